@@ -1,0 +1,21 @@
+"""Edit and judge the policies that decide what an AI coding agent may run.
+
+The names in `__all__` are the public Python interface. Every submodule is internal.
+"""
+
+from typing import TYPE_CHECKING
+
+__version__ = "0.1.0"
+__all__ = ["ArmorError", "Judgement", "judge", "load_policy"]
+
+if TYPE_CHECKING:
+    from armor_tui.workflow.api import ArmorError, Judgement, judge, load_policy
+
+
+def __getattr__(name: str) -> object:
+    # Loaded on first use: the hook imports this package for every tool call.
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from armor_tui.workflow import api
+
+    return getattr(api, name)

@@ -1,0 +1,1 @@
+"""Rules, and how a call is judged by them. Nothing here does I/O."""

@@ -1,0 +1,52 @@
+"""A tool call to judge."""
+
+from typing import NamedTuple
+
+from armor_tui.policy import js
+from armor_tui.policy.js import Json
+from armor_tui.policy.rule import Effect
+from armor_tui.policy.tools import SHELL, canonical
+
+
+class Scope(NamedTuple):
+    """Where a call is made. It selects the Command Policies that apply."""
+
+    workspace: str | None = None
+    project: str | None = None
+    ticket: str | None = None
+    cwd: str | None = None
+    # An agent chooses each call's `cwd`, but not the folder its session began in.
+    session_folder: str | None = None
+
+
+class Call(NamedTuple):
+    tool: str
+    input: Json
+    scope: Scope = Scope()
+    plan: tuple[str, ...] | None = None
+
+    @property
+    def line(self) -> str | None:
+        """The shell line, if this is a shell call that has one."""
+        if canonical(self.tool) != SHELL or not isinstance(self.input, dict):
+            return None
+        command = self.input.get("command")
+        if isinstance(command, list):
+            import shlex
+
+            return shlex.join(map(js.to_text, command))
+        return command if isinstance(command, str) else None
+
+    def to_json(self) -> dict[str, Json]:
+        scope = {key: value for key, value in self.scope._asdict().items() if value}
+        plan = {} if self.plan is None else {"plan": list(self.plan)}
+        return {"tool": self.tool, "input": self.input, **scope, **plan}
+
+
+class SavedTest(NamedTuple):
+    call: Call
+    expect: Effect | None = None
+
+
+def shell_call(line: str, scope: Scope = Scope()) -> Call:  # noqa: B008 - a Scope is immutable
+    return Call("Bash", {"command": line}, scope)

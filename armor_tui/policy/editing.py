@@ -1,0 +1,128 @@
+"""Making rules and changing a set of them. The editor and the command language both use these."""
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+
+from armor_tui.policy.conditions import IS, Condition
+from armor_tui.policy.errors import ArmorError
+from armor_tui.policy.js import Json
+from armor_tui.policy.reading import RULE_KEYS, fold, read_rule
+from armor_tui.policy.rule import Effect, Rule, RuleSet
+from armor_tui.policy.text import did_you_mean
+from armor_tui.policy.tools import ANY_TOOL
+from armor_tui.policy.words import OPERATOR_WORDS, field_name
+
+# The id of a rule that is not in a set yet. `insert` replaces it.
+UNNAMED = "new"
+
+
+def make_rule(
+    effect: Effect,
+    tool: str,
+    conditions: Iterable[Condition] = (),
+    data_class: str | None = None,
+    *,
+    rule_id: str = UNNAMED,
+    extra: dict[str, Json] | None = None,
+) -> Rule:
+    raw: dict[str, Json] = {"id": rule_id, "action": effect.action, "tool": tool}
+    if data_class:
+        raw["dataClass"] = data_class
+    for condition in conditions:
+        _write_condition(raw, condition)
+    rule = read_rule(raw | (extra or {}))
+    if rule.error:
+        raise ArmorError(rule.error)
+    return rule
+
+
+def _write_condition(raw: dict[str, Json], condition: Condition) -> None:
+    *parents, last = ("anyParam",) if condition.path is None else ("params", *condition.path)
+    clash = ArmorError(f"{field_name(condition.path)} has conditions that cannot be combined. Keep one.")
+    for key in parents:
+        raw = raw.setdefault(key, {})
+        if not isinstance(raw, dict):
+            raise clash
+    for operator, operand in condition.tests:
+        if operator == IS:
+            if last in raw or condition.path is None:
+                raise clash if last in raw else ArmorError('"is" needs a named field. Use "equal to".')
+            raw[last] = json.loads(operand)
+        elif not isinstance(raw.setdefault(last, {}), dict):
+            raise clash
+        elif operator in raw[last]:
+            raise ArmorError(
+                f'"{OPERATOR_WORDS[operator]}" can be used once on a field. '
+                'Write two rules for either text, or use "matching" for both.'
+            )
+        else:
+            raw[last][operator] = operand
+
+
+def unknown_keys(rule: Rule) -> dict[str, Json]:
+    known = set(map(fold, RULE_KEYS))
+    fields = rule.raw if isinstance(rule.raw, dict) else {}
+    return {key: value for key, value in fields.items() if fold(key) not in known}
+
+
+def with_field(rule: Rule, name: str, value: str) -> Rule:
+    spelled = next((key for key in rule.raw if fold(key) == fold(name)), name)
+    return read_rule(rule.raw | {spelled: value})
+
+
+def with_effect(rule: Rule, effect: Effect) -> Rule:
+    return with_field(rule, "action", effect.action)
+
+
+def next_number(rules: Iterable[Rule]) -> int:
+    numbers = (re.fullmatch("policy([0-9]{1,18})", rule.id) for rule in rules)
+    return 1 + max((int(found[1]) for found in numbers if found), default=0)
+
+
+def insert(rules: RuleSet, new: Sequence[Rule], index: int = 0) -> RuleSet:
+    """Put `new` at `index` in the order given. A rule whose id is unset or taken gets the next free one."""
+    taken = {UNNAMED, *(rule.id for rule in rules.entries)}
+    number = next_number((*rules.entries, *new))
+    named = []
+    for rule in new:
+        if rule.id in taken:
+            rule = with_field(rule, "id", f"policy{number}")
+            number += 1
+        taken.add(rule.id)
+        named.append(rule)
+    return rules.with_entries((*rules.entries[:index], *named, *rules.entries[index:]))
+
+
+def insert_above_default(rules: RuleSet, new: Sequence[Rule]) -> RuleSet:
+    return insert(rules, new, len(rules.entries) - bool(rules.default_rule))
+
+
+def replace(rules: RuleSet, index: int, *new: Rule) -> RuleSet:
+    """Replace the rule at `index`; with nothing, that removes it."""
+    return rules.with_entries(rules.entries[:index] + new + rules.entries[index + 1 :])
+
+
+def move(rules: RuleSet, index: int, to: int) -> RuleSet:
+    entries = list(rules.entries)
+    entries.insert(to, entries.pop(index))
+    return rules.with_entries(entries)
+
+
+def set_default(rules: RuleSet, effect: Effect) -> RuleSet:
+    if rules.default_rule:
+        return replace(rules, len(rules.entries) - 1, with_effect(rules.default_rule, effect))
+    return insert(rules, [make_rule(effect, ANY_TOOL)], len(rules.entries))
+
+
+def index_of(rules: RuleSet, rule_id: str) -> int:
+    ids = [rule.id for rule in rules.entries]
+    found = [index for index, known in enumerate(ids) if known == rule_id] or [
+        index for index, known in enumerate(ids) if known.lower() == rule_id.lower()
+    ]
+    if not found:
+        cure = did_you_mean(rule_id, ids) or " `armor policy list` shows the ids."
+        raise ArmorError(f'No rule has the id "{rule_id}".{cure}')
+    if len(found) > 1:
+        raise ArmorError(f'{len(found)} rules have the id "{rule_id}". Rename or remove one in the editor.')
+    return found[0]

@@ -1,0 +1,129 @@
+"""JSON values as JavaScript sees them, since the file format is defined by a Node program."""
+
+import json
+import math
+import re
+from collections.abc import Iterator
+from typing import Any
+
+Json = Any
+
+SPACE = (
+    "\t\n\v\f\r \xa0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a"
+    "\u2028\u2029\u202f\u205f\u3000\ufeff"
+)
+
+
+def trim(text: str) -> str:
+    return text.strip(SPACE)
+
+
+def is_number(value: Json) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool)
+
+
+def as_double(number: float) -> float:
+    try:
+        return float(number)
+    except OverflowError:
+        return math.inf if number > 0 else -math.inf
+
+
+def number_text(number: float) -> str:
+    value = as_double(number)
+    if value == 0:
+        return "0"
+    if value < 0:
+        return "-" + number_text(-value)
+    if math.isinf(value):
+        return "Infinity"
+    mantissa, _, exponent = repr(value).partition("e")
+    whole, _, fraction = mantissa.partition(".")
+    digits = (whole + fraction).lstrip("0")
+    point = len(digits) - len(fraction) + int(exponent or 0)
+    digits = digits.rstrip("0")
+    if len(digits) <= point <= 21:
+        return digits.ljust(point, "0")
+    if 0 < point <= 21:
+        return f"{digits[:point]}.{digits[point:]}"
+    if -6 < point <= 0:
+        return "0." + "0" * -point + digits
+    return f"{digits[0]}.{digits[1:]}".rstrip(".") + f"e{point - 1:+d}"
+
+
+def to_text(value: Json) -> str:
+    """`String(value)`."""
+    if isinstance(value, str):
+        return value
+    if is_number(value):
+        return number_text(value)
+    if isinstance(value, list):
+        return ",".join("" if item is None else to_text(item) for item in value)
+    return "[object Object]" if isinstance(value, dict) else json.dumps(value)
+
+
+def strictly_equal(left: Json, right: Json) -> bool:
+    if is_number(left) and is_number(right):
+        return as_double(left) == as_double(right)
+    return type(left) is type(right) and bool(left == right)
+
+
+def ordered_keys(mapping: dict[str, Json]) -> list[str]:
+    """Array indexes first and ascending, then the rest as written."""
+    indexes = {key for key in mapping if re.fullmatch("0|[1-9][0-9]{0,9}", key) and int(key) < 2**32 - 1}
+    return sorted(indexes, key=int) + [key for key in mapping if key not in indexes]
+
+
+def stringify(value: Json) -> str:
+    """`JSON.stringify(value)`."""
+    if isinstance(value, dict):
+        return "{" + ",".join(f"{dumps(key)}:{stringify(value[key])}" for key in ordered_keys(value)) + "}"
+    if isinstance(value, list):
+        return "[" + ",".join(map(stringify, value)) + "]"
+    if is_number(value):
+        return number_text(value) if math.isfinite(as_double(value)) else "null"
+    return dumps(value)
+
+
+def dumps(value: Json, indent: int | None = None) -> str:
+    """Readable JSON that always encodes as UTF-8: only lone surrogates are escaped."""
+    text = json.dumps(value, indent=indent, ensure_ascii=False)
+    return text if text.isascii() else text.encode("utf-8", "backslashreplace").decode()
+
+
+def fingerprint(value: Json) -> str:
+    """A hash of the whole content, whatever its key order and layout."""
+    import hashlib
+
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+
+
+def leaves(value: Json, key: str = "") -> Iterator[tuple[str, Json]]:
+    """Every value that is no container, with the nearest key above it."""
+    if isinstance(value, dict):
+        for name, item in value.items():
+            yield from leaves(item, name)
+    elif isinstance(value, list):
+        for item in value:
+            yield from leaves(item, key)
+    else:
+        yield key, value
+
+
+def strings(value: Json) -> list[str]:
+    return [leaf for _, leaf in leaves(value) if isinstance(leaf, str)]
+
+
+def nests_deeper(value: Json, limit: int) -> bool:
+    level = [value]
+    for _ in range(limit + 1):
+        level = [
+            child
+            for item in level
+            if isinstance(item, dict | list)
+            for child in (item.values() if isinstance(item, dict) else item)
+            if isinstance(child, dict | list)
+        ]
+        if not level:
+            return False
+    return True

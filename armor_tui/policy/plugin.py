@@ -1,0 +1,170 @@
+"""Everything peculiar to the ArmorCodex plugin, faults included."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from armor_tui.policy import js
+from armor_tui.policy.call import Call
+from armor_tui.policy.conditions import CONTAINS, Matching, is_matcher
+from armor_tui.policy.js import Json
+from armor_tui.policy.reading import from_clean
+from armor_tui.policy.rule import DATA_CLASSES, Effect, Rule, RuleSet
+from armor_tui.policy.subject import Subject
+from armor_tui.policy.text import count
+from armor_tui.policy.tools import canonical
+from armor_tui.policy.verdict import Verdict, by_rule
+
+_OWN_TOOLS = ("register_intent_plan", "policy_read", "policy_update")
+EXEMPT_TOOLS = frozenset(
+    {"toolsearch", "todowrite", "listmcpresourcestool", "readmcpresourcetool"}
+    | {"read", "grep", "glob", "websearch", "webfetch"}
+    | {
+        prefix + name
+        for prefix in ("", "mcp__armorcodex_policy__", "mcp__armorcodex-policy__")
+        for name in _OWN_TOOLS
+    }
+)
+UNSEEN_CLASSES = ("PHI", "PII")
+MAX_TEXT, MAX_ENTRIES, MAX_DEPTH = 2000, 50, 5
+_TOO_DEEP = object()
+_KEYWORDS = re.compile("card|credit|payment|cvv|iban|swift|bank|routing")
+_PAYMENT_TOOLS = re.compile("pay|transfer|charge|crypto|bank|card|stripe|billing")
+_DIGIT_RUN = re.compile(r"\b\d(?:[ -]*\d){12}\d{0,6}\b", re.ASCII)
+
+
+def normalise(raw: Json) -> dict[str, Json] | None:
+    """What the plugin keeps of a rule, if anything."""
+    if not isinstance(raw, dict):
+        return None
+    kept: dict[str, Json] = {key: _trimmed(raw.get(key)) for key in ("id", "action", "tool")}
+    if not all(kept.values()) or kept["action"] not in [effect.action for effect in Effect]:
+        return None
+    if _trimmed(raw.get("dataClass")) in DATA_CLASSES:
+        kept["dataClass"] = _trimmed(raw["dataClass"])
+    if isinstance(raw.get("params"), dict):
+        kept["params"] = raw["params"]
+    if isinstance(raw.get("anyParam"), str):
+        kept["anyParam"] = {CONTAINS: raw["anyParam"]}
+    elif is_matcher(raw.get("anyParam")):
+        kept["anyParam"] = raw["anyParam"]
+    return kept
+
+
+def _trimmed(value: Json) -> str:
+    return js.trim(value) if isinstance(value, str) else ""
+
+
+def _read(raw: Json) -> Rule | None:
+    kept = normalise(raw)
+    return from_clean(kept, kept) if kept else None
+
+
+@lru_cache(maxsize=65536)
+def reading_of(rule: Rule) -> Rule | None:
+    return _read(rule.raw)
+
+
+@lru_cache(maxsize=16)
+def view(rules: RuleSet) -> RuleSet:
+    """The rules as the plugin reads them."""
+    read = map(reading_of, rules.entries) if rules.plugin_source is None else map(_read, rules.plugin_source)
+    return RuleSet(tuple(filter(None, read)))
+
+
+def policy_hash(rules: RuleSet) -> str:
+    """The plugin's hash. It is blind to the rules that the plugin drops, so it is never our only check."""
+    import hashlib
+
+    return hashlib.sha256(js.stringify(view(rules).to_json()).encode()).hexdigest()
+
+
+def clip(value: Json, depth: int = 0) -> Json:
+    if depth >= MAX_DEPTH:
+        return _TOO_DEEP
+    if isinstance(value, dict):
+        return {key: clip(value[key], depth + 1) for key in js.ordered_keys(value)[:MAX_ENTRIES]}
+    if isinstance(value, list):
+        return [clip(item, depth + 1) for item in value[:MAX_ENTRIES]]
+    if isinstance(value, str) and len(value) > MAX_TEXT // 2:
+        units = value[: MAX_TEXT + 1].encode("utf-16-le", "surrogatepass")
+        if len(units) > 2 * MAX_TEXT:
+            return units[: 2 * MAX_TEXT].decode("utf-16-le", "surrogatepass") + "..."
+    return value
+
+
+def _keys(value: Json) -> Iterator[str]:
+    if isinstance(value, dict):
+        yield from value
+        value = list(value.values())
+    if isinstance(value, list):
+        for item in value:
+            yield from _keys(item)
+
+
+def classify(tool: str, call_input: Json) -> frozenset[str]:
+    texts = js.strings(call_input)
+    if any(_KEYWORDS.search(text.lower()) for text in (*texts, *_keys(call_input))):
+        return frozenset({"PCI", "PAYMENT"})
+    found = {"PAYMENT"} if _PAYMENT_TOOLS.search(tool) else set()
+    if runs := [re.sub("[ -]", "", run) for text in texts for run in _DIGIT_RUN.findall(text)]:
+        from stdnum import luhn
+
+        if any(map(luhn.is_valid, runs)):
+            found.add("PCI")
+    return frozenset(found)
+
+
+def subject_of(call: Call) -> Subject:
+    seen = clip(call.input if isinstance(call.input, dict) else {})
+    return Subject(canonical(call.tool), seen, classify, Matching())
+
+
+def judge(rules: RuleSet, call: Call) -> Verdict:
+    subject = subject_of(call)
+    if subject.tool in EXEMPT_TOOLS:
+        return Verdict(Effect.ALLOW, None, f"allowed: the plugin never checks {subject.tool}")
+    read = view(rules)
+    return by_rule(read, subject.first_match(read.entries), subject)
+
+
+def misreading(rule: Rule) -> str | None:
+    """What the plugin does with this rule that its author did not mean."""
+    read = reading_of(rule)
+    if read is None:
+        return "The plugin drops this rule"
+    if not rule.error and read.reach == rule.reach:
+        return None
+    if not read.has_condition:
+        return f"The plugin drops its condition and applies {read.effect} to every call of {read.tool}"
+    return "The plugin drops one of its conditions, or never matches it"
+
+
+def explain_difference(rules: RuleSet, call: Call, ours: Verdict, theirs: Verdict) -> str:
+    """Why the plugin gives another verdict than we do."""
+    if rules.plugin_source is not None:
+        return "it reads the file differently" if rules.plugin_source else "it finds no rules in the file"
+    if rules.errors:
+        return "it passes over what it cannot understand"
+    if canonical(call.tool) in EXEMPT_TOOLS:
+        return f"it never checks {canonical(call.tool)}"
+    deciding = [
+        rule
+        for rule in rules.entries
+        if rule is ours.rule or (theirs.rule and reading_of(rule) is theirs.rule)
+    ]
+    for rule in deciding:
+        if misreading(rule):
+            return f"it {'misreads' if reading_of(rule) else 'drops'} rule {rules.label(rule)}"
+    if subject_of(call).input != call.input:
+        return "it sees only the start of a long or deep input"
+    if any(rule.data_class for rule in deciding):
+        return "it finds data classes by keyword, and never PHI or PII"
+    return "it reads a shell line as one string"
+
+
+def stance(rules: RuleSet) -> str:
+    """What the plugin is doing with a file that has something wrong with it."""
+    if found := len(view(rules).entries):
+        return f"The plugin enforces the {count(found, 'rule')} that it finds there."
+    return "The plugin finds no rules there, so it allows everything."

@@ -1,0 +1,24 @@
+"""Tool names, their aliases and patterns."""
+
+from armor_tui.policy.js import trim
+
+SHELL = "bash"
+ANY_TOOL = "*"
+SHELL_ALIASES = ("exec_command", "shell", "local_shell", "unified_exec", "container.exec")
+FILE_WRITERS = ("apply_patch", "edit", "write", "multiedit", "notebookedit")
+COMMON_TOOLS = (SHELL, *FILE_WRITERS, "read", "grep", "glob", "webfetch", "websearch")
+
+
+def canonical(name: str) -> str:
+    name = trim(name).lower()
+    return SHELL if name in SHELL_ALIASES else name
+
+
+def covers(pattern: str, tool: str) -> bool:
+    """Whether a rule's tool applies to a call's. Both are canonical."""
+    return tool.startswith(pattern[:-1]) if pattern.endswith("*") else pattern == tool
+
+
+def codex_spelling(tool: str) -> str:
+    """Codex turns the hyphens of an MCP server's and tool's name into underscores."""
+    return tool.replace("-", "_") if tool.lower().startswith("mcp__") else tool

@@ -1,0 +1,1 @@
+"""Where files are, what they hold, and how they are written safely."""

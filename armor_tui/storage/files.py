@@ -1,0 +1,112 @@
+"""Reading and writing whole files, with errors that a person can act on."""
+
+import os
+import stat
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from armor_tui.policy import js
+from armor_tui.policy.errors import MAX_FILE_BYTES, ArmorError, Refusal
+from armor_tui.storage.paths import Paths
+
+_LOCK_WAIT_SECONDS = 30
+
+
+def read_bytes(path: Path) -> bytes | None:
+    """The file's content, or None if there is no such file."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except FileNotFoundError:
+        return None
+    except OSError as error:
+        raise ArmorError(
+            f"{path}: cannot be read: {error.strerror}. Check the path and its permissions."
+        ) from error
+    if len(data) > MAX_FILE_BYTES:
+        raise ArmorError(
+            f"{path}: is larger than the limit of {MAX_FILE_BYTES >> 20} MiB. Shorten or split it."
+        )
+    return data
+
+
+def read_required(path: Path) -> bytes:
+    data = read_bytes(path)
+    if data is None:
+        raise ArmorError(f"{path}: there is no such file. Check the path.")
+    return data
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise ArmorError(
+            f"{path}: cannot be written: {error.strerror}. It is unchanged. "
+            "Free some space or make its folder writable, then try again."
+        ) from error
+
+
+def write_atomically(path: Path, data: bytes, *, last_check: Callable[[], None] = lambda: None) -> None:
+    """Replace the file in one step. Its mode, its owner and a symlink to it stay; a new file is private."""
+    target = Path(os.path.realpath(path))
+    temporary = target.with_name(f".{target.name}.{os.urandom(6).hex()}.tmp")
+    with writing(path):
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with open(os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
+                with suppress(FileNotFoundError):
+                    before = target.stat()
+                    with suppress(PermissionError):
+                        os.chown(temporary, before.st_uid, before.st_gid)
+                    os.chmod(temporary, stat.S_IMODE(before.st_mode))
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            last_check()
+            os.replace(temporary, target)
+        finally:
+            temporary.unlink(missing_ok=True)
+    # The write has happened; a file system that cannot sync a folder must not report it as failed.
+    with suppress(OSError):
+        folder = os.open(target.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+
+
+def json_bytes(value: js.Json) -> bytes:
+    return (js.dumps(value, indent=2) + "\n").encode()
+
+
+def write_json(path: Path, value: js.Json) -> None:
+    write_atomically(path, json_bytes(value))
+
+
+def private_folder(paths: Paths, name: str = "") -> Path:
+    with writing(paths.private):
+        paths.private.mkdir(mode=0o700, parents=True, exist_ok=True)
+        (paths.private / name).mkdir(exist_ok=True)
+    return paths.private / name
+
+
+@contextmanager
+def locked(paths: Paths) -> Iterator[None]:
+    """Keep out our other writers of this data folder. The plugin takes no lock."""
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(private_folder(paths) / "lock", timeout=_LOCK_WAIT_SECONDS)
+    with writing(paths.folder):
+        try:
+            lock.acquire(poll_interval=0.01)
+        except Timeout as error:
+            raise Refusal(
+                f"Another armor has been writing in {paths.folder} for a while. Try again."
+            ) from error
+    try:
+        yield
+    finally:
+        lock.release()

@@ -1,0 +1,40 @@
+"""The kinds of policy file. Each goes through the same draft, stage, confirm and history."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from armor_tui.policy import plugin
+from armor_tui.policy.js import Json
+from armor_tui.policy.reading import read_rules
+from armor_tui.policy.rule import RuleSet
+from armor_tui.storage import paths as names
+from armor_tui.storage.paths import Paths
+
+
+class Kind(NamedTuple):
+    # Also the field of `Policies` that holds it.
+    name: str
+    title: str
+    # The keys of a bare file, which move under "policy" at the first write.
+    keys: tuple[str, ...]
+    empty: Callable[..., Any]
+    read: Callable[[Json], Any]
+    hash: Callable[[Any], str]
+    file: Callable[[Paths], Path]
+    pending: str
+    archive: str
+
+
+RULES = Kind(
+    name="rules",
+    title="rules",
+    keys=("rules",),
+    empty=RuleSet,
+    read=read_rules,
+    hash=plugin.policy_hash,
+    file=lambda paths: paths.policy,
+    pending=names.PENDING,
+    archive=names.ARCHIVE,
+)
+KINDS = (RULES,)

@@ -1,0 +1,62 @@
+"""Where each file is."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+DATA_VARIABLES = ("CODEX_PLUGIN_DATA", "CLAUDE_PLUGIN_DATA", "ARMORCODEX_DATA_DIR")
+POLICY = "policy.json"
+PENDING = "policy-pending.json"
+ARCHIVE = "policy-history.jsonl"
+PROFILES = "policy-profiles.json"
+TESTS = "policy-tests.jsonl"
+RUNTIME = "runtime.json"
+COMMANDS = "command-policies.json"
+COMMANDS_PENDING = "command-policies-pending.json"
+COMMANDS_ARCHIVE = "command-policies-history.jsonl"
+TICKETS = "ticket-permissions.json"
+PRIVATE = ".armor"
+
+
+class Paths(NamedTuple):
+    policy: Path
+    folder: Path
+
+    @property
+    def private(self) -> Path:
+        """Our own working files: the lock, backups, drafts, approvals and the activity log."""
+        return self.folder / PRIVATE
+
+
+def find_paths(
+    policy: str | os.PathLike[str] | None = None, environ: Mapping[str, str] = os.environ
+) -> Paths:
+    """The files as the plugin finds them, or those beside a named policy file."""
+    if policy is not None:
+        file = _absolute(policy)
+        file = file / POLICY if file.is_dir() else file
+        return Paths(file, file.parent)
+    named = (environ.get(name, "").strip() for name in DATA_VARIABLES)
+    folder = _absolute(next(filter(None, named), "~/.codex/armorcodex"))
+    return Paths(_absolute(environ.get("ARMORCODEX_POLICY_FILE", "").strip() or folder / POLICY), folder)
+
+
+def _absolute(path: str | os.PathLike[str]) -> Path:
+    return Path(os.path.expanduser(path)).absolute()
+
+
+def config_folder() -> Path:
+    return _absolute(os.environ.get("XDG_CONFIG_HOME") or "~/.config") / "armor-tui"
+
+
+def bundled(name: str) -> Path:
+    """`themes` or `sample_policies`: inside the package in a wheel, beside it in a checkout."""
+    package = Path(__file__).parent.parent
+    in_wheel = package / "_bundled" / name
+    return in_wheel if in_wheel.is_dir() else package.parent / name
+
+
+def short_path(path: Path) -> str:
+    home = Path.home()
+    return f"~/{path.relative_to(home)}" if path.is_relative_to(home) else str(path)

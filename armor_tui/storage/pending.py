@@ -1,0 +1,126 @@
+"""The slot that holds a staged proposal, in the format the plugin also reads and writes."""
+
+import os
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any
+
+from pydantic import AwareDatetime
+
+from armor_tui.policy import js
+from armor_tui.policy.entries import Document
+from armor_tui.policy.errors import MAX_NESTING, ArmorError
+from armor_tui.policy.js import Json
+from armor_tui.storage.clock import timestamp
+from armor_tui.storage.files import read_bytes, write_atomically, write_json
+from armor_tui.storage.kinds import Kind
+from armor_tui.storage.paths import Paths
+from armor_tui.storage.policy_file import Stored
+from armor_tui.storage.schemas import Schema, checked, read_json
+
+LIFETIME = timedelta(minutes=30)
+
+
+class Slot(Schema):
+    proposal_id: str
+    reason: str | None = None
+    staged_by: str | None = None
+    base_version: int
+    base_policy_hash: str
+    proposal_hash: str
+    proposed_policy: Any
+    staged_at: str | None = None
+    expires_at: AwareDatetime
+    # Ours alone, since the plugin's hashes are blind to some rules.
+    base_content_hash: str | None = None
+    proposal_content_hash: str | None = None
+
+
+@dataclass(frozen=True)
+class Proposal:
+    kind: Kind
+    raw: dict[str, Json]
+    slot: Slot
+    policy: Any
+
+    @property
+    def id(self) -> str:
+        return self.slot.proposal_id
+
+    @property
+    def staged_by(self) -> str:
+        return self.slot.staged_by or "unknown"
+
+    def obstacle(self, base: Stored, now: datetime) -> str | None:
+        """Why this cannot be applied to `base`."""
+        slot = self.slot
+        if now >= slot.expires_at:
+            return f"it expired at {slot.expires_at.astimezone():%H:%M on %Y-%m-%d}"
+        if slot.proposal_hash != self.kind.hash(self.policy) or slot.proposal_content_hash not in (
+            None,
+            js.fingerprint(slot.proposed_policy),
+        ):
+            return "it was tampered with: its content does not match its hash"
+        if slot.base_version != base.version:
+            return f"it is stale: it was staged on version {slot.base_version}, and the policy is now at {base.version}"
+        if slot.base_policy_hash != self.kind.hash(base.policy) or slot.base_content_hash not in (
+            None,
+            base.content_hash,
+        ):
+            return "it is stale: the policy was edited after it was staged"
+        if self.policy.errors:
+            return f"it cannot be understood: {self.policy.errors[0].removesuffix('.')}"
+        return None
+
+
+def _proposal(kind: Kind, raw: Json) -> Proposal:
+    if js.nests_deeper(raw, MAX_NESTING + 1):
+        raise ArmorError(f"this nests deeper than the limit of {MAX_NESTING} levels.")
+    slot = checked(Slot, raw)
+    return Proposal(kind, raw, slot, kind.read(slot.proposed_policy))
+
+
+def read_proposal(paths: Paths, kind: Kind) -> Proposal | None:
+    path = paths.folder / kind.pending
+    cure = "`armor no` sets it aside."
+    try:
+        raw = read_json(path)
+    except ArmorError as error:
+        raise ArmorError(f"{error} {cure}") from error
+    try:
+        return None if raw is None else _proposal(kind, raw)
+    except ArmorError as error:
+        raise ArmorError(f"{path}: {error} {cure}") from error
+
+
+def new_proposal(base: Stored, policy: Document, *, by: str, reason: str, now: datetime) -> Proposal:
+    # Hashed as it will be read back, whatever file it came from.
+    policy = policy.with_entries(policy.entries)
+    raw = {
+        "proposalId": f"pol_{os.urandom(4).hex()}",
+        "reason": reason,
+        "stagedBy": by,
+        "baseVersion": base.version,
+        "basePolicyHash": base.kind.hash(base.policy),
+        "proposalHash": base.kind.hash(policy),
+        "proposedPolicy": policy.to_json(),
+        "stagedAt": timestamp(now),
+        "expiresAt": timestamp(now + LIFETIME),
+        "baseContentHash": base.content_hash,
+        "proposalContentHash": js.fingerprint(policy.to_json()),
+    }
+    return _proposal(base.kind, raw)
+
+
+def write_proposal(paths: Paths, proposal: Proposal) -> None:
+    write_json(paths.folder / proposal.kind.pending, proposal.raw)
+
+
+def clear_proposal(paths: Paths, kind: Kind) -> None:
+    write_json(paths.folder / kind.pending, None)
+
+
+def set_aside_unreadable(paths: Paths, kind: Kind) -> None:
+    path = paths.folder / kind.pending
+    write_atomically(path.with_name(f"{path.name}.{os.urandom(4).hex()}.bak"), read_bytes(path) or b"")
+    clear_proposal(paths, kind)

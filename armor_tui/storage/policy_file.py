@@ -1,0 +1,140 @@
+"""Reading a policy file: its envelope, its policy, and what is wrong with it."""
+
+import json
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field
+
+from armor_tui.policy import js
+from armor_tui.policy.errors import MAX_NESTING, ArmorError
+from armor_tui.policy.js import Json
+from armor_tui.policy.reading import fold, respell_keys
+from armor_tui.storage.decoding import BadText, decode, parse_json
+from armor_tui.storage.files import read_bytes
+from armor_tui.storage.kinds import RULES, Kind
+from armor_tui.storage.schemas import Schema, checked
+
+
+class Stamp(Schema):
+    """Which version this is, who made it and when."""
+
+    version: int = Field(0, ge=0)
+    updated_at: str | None = None
+    updated_by: str | None = None
+
+
+class Envelope(Stamp):
+    history: list[Any] | None = None
+
+
+@dataclass(frozen=True)
+class Stored:
+    """A policy file as it was at one moment. `data` is None if there was none."""
+
+    kind: Kind
+    path: Path
+    data: bytes | None
+    policy: Any
+    envelope: Envelope = field(default_factory=Envelope)
+    # The file's top level, less the policy, so that a write keeps the keys we do not know.
+    outer: dict[str, Json] = field(default_factory=dict)
+    # The line of a fault, if it has one.
+    line: int = 0
+    # Set for a file that must never be written: another format, or one we could not back up.
+    protected: bool = False
+
+    @property
+    def version(self) -> int:
+        return self.envelope.version
+
+    @property
+    def content_hash(self) -> str:
+        """Covers all that the policy holds, or the bytes of a file that cannot be understood."""
+        return js.fingerprint((self.data or b"").hex() if self.policy.fault else self.policy.to_json())
+
+    @property
+    def is_misread(self) -> bool:
+        """Whether the plugin finds other rules in this file than we do."""
+        return self.kind is RULES and self.policy.plugin_source is not None
+
+    def require_sound(self) -> None:
+        if errors := self.policy.errors:
+            more = f" (and {len(errors) - 1} more)" if len(errors) > 1 else ""
+            cure = "" if self.protected else " `armor edit` opens it for mending."
+            raise ArmorError(f"{self.path}: {errors[0]}{more}{cure}")
+
+
+class _OtherFormat(ArmorError):
+    pass
+
+
+def load(kind: Kind, path: Path, previous: Stored | None = None) -> Stored:
+    """Never raises: what cannot be understood is recorded in the policy's `errors`."""
+    try:
+        data = read_bytes(path)
+    except ArmorError as error:
+        fault = str(error).removeprefix(f"{path}: ")
+        return Stored(kind, path, b"", kind.empty(fault=f"it {fault}"), protected=True)
+    if previous and previous.data == data and not previous.protected:
+        return previous
+    return from_bytes(kind, path, data)
+
+
+def from_bytes(kind: Kind, path: Path, data: bytes | None) -> Stored:
+    if data is None:
+        return Stored(kind, path, None, kind.empty())
+    try:
+        document = parse_json(decode(data))
+        body, outer = _split(kind, document)
+        stored = Stored(kind, path, data, kind.read(body), checked(Envelope, outer), outer)
+    except ArmorError as error:
+        line = error.line if isinstance(error, BadText) else 0
+        other_format = isinstance(error, _OtherFormat)
+        stored = Stored(kind, path, data, kind.empty(fault=str(error)), line=line, protected=other_format)
+    else:
+        if json.detect_encoding(data) == "utf-8" and _plugin_rules(document) == stored.policy.to_json().get(
+            "rules"
+        ):
+            return stored
+    return _with_plugin_source(stored, data) if kind is RULES else stored
+
+
+def _split(kind: Kind, document: Json) -> tuple[Json, dict[str, Json]]:
+    if not isinstance(document, dict):
+        raise ArmorError(f'the file must hold an object such as {{"{kind.keys[0]}": []}}.')
+    outer = respell_keys(document, ("policy", "version", "history", "updatedAt", "updatedBy"))
+    for level in (outer, outer.get("policy")):
+        if isinstance(level, dict) and str(level.get("schemaVersion")).startswith("armor.policy."):
+            raise _OtherFormat(
+                f"this is an {level['schemaVersion']} file, another policy language, which armor-tui "
+                "neither reads nor writes. Name another file with --policy."
+            )
+    if js.nests_deeper({**outer, "history": None}, MAX_NESTING):
+        raise ArmorError(f"this nests deeper than the limit of {MAX_NESTING} levels. Flatten it.")
+    bare = {key: outer.pop(key) for key in list(outer) if fold(key) in kind.keys}
+    if bare and outer.get("policy") is not None:
+        raise ArmorError(f'"{next(iter(bare))}" stands beside "policy". Keep only what is inside "policy".')
+    return bare or outer.get("policy"), outer
+
+
+def _plugin_rules(document: Json) -> list[Json]:
+    if isinstance(document, dict):
+        body = document.get("policy") or document
+        if isinstance(body, dict) and isinstance(rules := body.get("rules"), list):
+            return rules
+    return []
+
+
+def _with_plugin_source(stored: Stored, data: bytes) -> Stored:
+    def reject(constant: str) -> None:
+        raise ValueError(constant)
+
+    try:
+        # As Node does it: UTF-8 only, with bad bytes replaced and a BOM left in to fail.
+        found = _plugin_rules(json.loads(data.decode("utf-8", "replace"), parse_constant=reject))
+    except (ValueError, RecursionError):
+        found = []
+    found = [] if js.nests_deeper(found, MAX_NESTING * 4) else found
+    return replace(stored, policy=replace(stored.policy, plugin_source=tuple(found)))
