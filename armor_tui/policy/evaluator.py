@@ -5,7 +5,7 @@ from typing import NamedTuple
 from armor_tui.policy import plugin
 from armor_tui.policy.call import Call
 from armor_tui.policy.conditions import Matching
-from armor_tui.policy.rule import Effect, RuleSet
+from armor_tui.policy.rule import Effect, Rule, RuleSet
 from armor_tui.policy.subject import Subject
 from armor_tui.policy.tools import canonical
 from armor_tui.policy.verdict import ARMOR, Verdict, by_rule
@@ -46,3 +46,8 @@ def disagreement(policies: Policies, call: Call) -> str | None:
         return None
     why = plugin.explain_difference(policies.rules, call, ours, theirs)
     return f"armor says {ours.decision.upper()}, but the plugin says {theirs.decision.upper()}: {why}."
+
+
+def matches_alone(rule: Rule, call: Call) -> bool:
+    """Whether the rule would match the call if no other came first."""
+    return judge(Policies(RuleSet((rule,))), call).rule is rule

@@ -6,7 +6,7 @@ from armor_tui.policy.conditions import IS, MISSING, Condition, Matching, value_
 from armor_tui.policy.js import Json
 from armor_tui.policy.rule import Effect, Rule
 from armor_tui.policy.tools import covers
-from armor_tui.policy.words import field_name, summary, tests_in_words
+from armor_tui.policy.words import field_name, summary, tests_in_words, usual_path
 
 Classifier = Callable[[str, Json], frozenset[str]]
 
@@ -63,4 +63,6 @@ class Subject:
         if value_at(self.input, condition.path) is MISSING:
             return f"the input has no {name}"
         wanted = tests_in_words(condition.tests)
+        if condition.path == usual_path(self.tool) and condition.tests[0].operator != IS:
+            return f"not {wanted}"
         return f"{name} is not {wanted.removeprefix('is ') if condition.tests[0].operator == IS else wanted}"

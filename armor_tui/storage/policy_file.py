@@ -20,7 +20,7 @@ from armor_tui.storage.schemas import Schema, checked
 class Stamp(Schema):
     """Which version this is, who made it and when."""
 
-    version: int = Field(0, ge=0)
+    version: int = Field(default=0, ge=0)
     updated_at: str | None = None
     updated_by: str | None = None
 

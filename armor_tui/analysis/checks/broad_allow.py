@@ -1,0 +1,36 @@
+"""An allow of every shell command, every file write or every tool."""
+
+from collections.abc import Iterator
+
+from armor_tui.analysis.findings import Audit, Finding, Severity
+from armor_tui.policy.conditions import Matching
+from armor_tui.policy.editing import with_effect
+from armor_tui.policy.rule import Effect, Rule
+from armor_tui.policy.subject import Subject
+from armor_tui.policy.tools import ANY_TOOL, FILE_WRITERS, SHELL, covers
+
+# Texts with nothing in common: a condition that passes them all narrows nothing.
+_UNRELATED = ("rm -rf ~", "q", "Z9 /x")
+
+
+def _reach(rule: Rule) -> str | None:
+    if rule.tool == ANY_TOOL:
+        return "every call of every tool"
+    if covers(rule.tool, SHELL):
+        return "every shell command"
+    return "every file write" if any(covers(rule.tool, tool) for tool in FILE_WRITERS) else None
+
+
+def _narrows_nothing(rule: Rule) -> bool:
+    inputs = ({"command": text, "file_path": text} for text in _UNRELATED)
+    return all(
+        Subject(rule.tool, value, lambda *_: frozenset(), Matching()).matches(rule) for value in inputs
+    )
+
+
+def find(audit: Audit) -> Iterator[Finding]:
+    for rule in audit.each_rule():
+        candidate = rule.effect is Effect.ALLOW and rule is not audit.rules.default_rule
+        if candidate and (reach := _reach(rule)) and _narrows_nothing(rule):
+            fix = audit.replacing("hold them instead", rule, with_effect(rule, Effect.HOLD))
+            yield Finding(Severity.RISK, f"{audit.label(rule)} allows {reach} that reaches it.", rule, fix)

@@ -1,0 +1,18 @@
+"""A saved test whose verdict is not the expected one."""
+
+from collections.abc import Iterator
+
+from armor_tui.analysis.findings import Audit, Finding, Severity
+from armor_tui.policy.evaluator import judge
+from armor_tui.policy.text import shorten
+from armor_tui.policy.typed_call import call_text
+
+
+def find(audit: Audit) -> Iterator[Finding]:
+    if audit.policies.errors:
+        return
+    for call, expect in audit.tests:
+        if expect and (decision := judge(audit.policies, call).decision) is not expect:
+            text = call_text(call)
+            message = f"Test fails: {shorten(text, 200)} gets {decision.upper()}, not {expect.upper()}."
+            yield Finding(Severity.RISK, message, topic=text)

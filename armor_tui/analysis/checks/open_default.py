@@ -1,0 +1,21 @@
+"""No fail-closed default."""
+
+from collections.abc import Iterator
+
+from armor_tui.analysis.findings import Audit, Finding, Fix, Severity
+from armor_tui.policy.editing import set_default
+from armor_tui.policy.rule import Effect
+
+
+def find(audit: Audit) -> Iterator[Finding]:
+    rules = audit.rules
+    catch_all = next((rule for rule in rules.entries if rule.is_catch_all), None)
+    if not rules.fault and (
+        catch_all is None or (catch_all is rules.default_rule and rules.default is Effect.ALLOW)
+    ):
+        yield Finding(
+            Severity.WARNING,
+            "No fail-closed default: every call that no rule matches is allowed.",
+            catch_all,
+            Fix("hold by default", lambda: set_default(rules, Effect.HOLD)),
+        )

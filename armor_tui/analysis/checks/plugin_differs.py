@@ -1,0 +1,41 @@
+"""A file or rule that the plugin reads or enforces differently."""
+
+from collections.abc import Iterator
+
+from armor_tui.analysis.findings import Audit, Finding, Fix, Severity
+from armor_tui.policy import plugin
+from armor_tui.policy.reading import read_rule, respell
+from armor_tui.policy.rule import Effect
+
+
+def find(audit: Audit) -> Iterator[Finding]:
+    rules = audit.rules
+    if rules.plugin_source is not None and not rules.fault:
+        yield Finding(
+            Severity.RISK,
+            f"The file is not plain UTF-8 with lower-case keys: it has a BOM, is UTF-16, or the like. {plugin.stance(rules)}",
+            fix=Fix("rewrite the file", lambda: rules.with_entries(rules.entries)),
+        )
+    for rule in audit.each_rule():
+        label = audit.label(rule)
+        if misreading := plugin.misreading(rule):
+            fix = audit.replacing("respell it", rule, read_rule(respell(rule.raw)))
+            yield Finding(
+                Severity.RISK, f"{label} is not spelled exactly. {misreading}.", rule, fix, "spelling"
+            )
+        elif rule.effect is not Effect.ALLOW and rule.tool in plugin.EXEMPT_TOOLS:
+            message = f"The plugin never checks {rule.tool}, so only armor's hook enforces {label}."
+            yield Finding(Severity.WARNING, message, rule, topic="exempt")
+        elif rule.data_class in plugin.UNSEEN_CLASSES:
+            message = f"The plugin never finds {rule.data_class} data, so only armor's hook enforces {label}."
+            yield Finding(Severity.WARNING, message, rule, topic="class")
+        elif rule.data_class:
+            message = (
+                f'The plugin also applies {label} to any text with a word like "discard" or "swift" in it.'
+            )
+            yield Finding(
+                Severity.WARNING if rule.effect is Effect.ALLOW else Severity.NOTE,
+                message,
+                rule,
+                topic="class",
+            )

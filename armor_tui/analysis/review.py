@@ -1,0 +1,58 @@
+"""All that a person should know about a change before confirming it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from armor_tui.analysis.checks import run_checks
+from armor_tui.analysis.diff import Difference, diff
+from armor_tui.analysis.findings import Finding
+from armor_tui.analysis.weakening import weakened
+from armor_tui.policy.call import SavedTest
+from armor_tui.policy.evaluator import Policies, judge
+from armor_tui.policy.rule import Effect
+from armor_tui.policy.verdict import ARMOR
+
+
+class Outcome(NamedTuple):
+    test: SavedTest
+    before: Effect
+    after: Effect
+
+    @property
+    def fails(self) -> bool:
+        return self.test.expect not in (None, self.after)
+
+
+class Review(NamedTuple):
+    before: Policies
+    after: Policies
+    rows: list[Difference]
+    flips: list[Outcome]
+    new: list[Finding]
+    fixed: list[Finding]
+    standing: list[Finding]
+
+
+def run_tests(
+    before: Policies, after: Policies, tests: Sequence[SavedTest], enforcer: str = ARMOR
+) -> list[Outcome]:
+    return [
+        Outcome(test, judge(before, test.call, enforcer).decision, judge(after, test.call, enforcer).decision)
+        for test in tests
+    ]
+
+
+def review(kind: str, before: Policies, after: Policies, tests: Sequence[SavedTest]) -> Review:
+    """`kind` is the field of the policies that changes."""
+    rows = diff(getattr(before, kind), getattr(after, kind))
+    old, new = run_checks(before, tests), run_checks(after, tests)
+    old_names, new_names = ({finding.identity for finding in findings} for findings in (old, new))
+    return Review(
+        before,
+        after,
+        rows,
+        [outcome for outcome in run_tests(before, after, tests) if outcome.before is not outcome.after],
+        new=[*weakened(rows), *(finding for finding in new if finding.identity not in old_names)],
+        fixed=[finding for finding in old if finding.identity not in new_names],
+        standing=[finding for finding in new if finding.identity in old_names],
+    )

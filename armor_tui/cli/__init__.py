@@ -1,0 +1,31 @@
+"""The `armor` command. A command's code is imported only when it runs."""
+
+import os
+import sys
+
+from armor_tui.policy.errors import ArmorError
+from armor_tui.policy.text import visible
+
+
+def main(argv: list[str] | None = None) -> int:
+    words = sys.argv[1:] if argv is None else argv
+    try:
+        from armor_tui.cli.arguments import run
+
+        code = run(words)
+        sys.stdout.flush()
+    except ArmorError as error:
+        print(f"armor: {visible(str(error))}", file=sys.stderr)
+        return error.exit_code
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        # Otherwise Python reports the closed pipe once more as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except Exception as error:
+        if os.environ.get("ARMOR_DEBUG"):
+            raise
+        print(f"armor: unexpected {visible(repr(error))}. Set ARMOR_DEBUG=1 to see where.", file=sys.stderr)
+        return 2
+    return code

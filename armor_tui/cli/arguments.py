@@ -1,0 +1,100 @@
+"""The commands that take flags, and their help."""
+
+import argparse
+from importlib import import_module
+from typing import NoReturn
+
+from armor_tui import __version__
+from armor_tui.policy.errors import ArmorError
+from armor_tui.policy.verdict import ARMOR, ENFORCERS
+
+_EXAMPLES = """\
+examples:
+  armor                        open the editor on the active policy
+  armor demo                   try the editor on a scratch copy of a sample
+  armor test 'git push -f'     judge a shell line, without running it
+"""
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise ArmorError(f"{message}. See `{self.prog} --help`.")
+
+
+class _Commands:
+    def __init__(self, parser: argparse.ArgumentParser) -> None:
+        self.subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
+
+    def add(self, name: str, handler: str, purpose: str, *examples: str) -> argparse.ArgumentParser:
+        command = self.subparsers.add_parser(
+            name,
+            help=purpose,
+            description=f"{purpose[0].upper()}{purpose[1:]}.",
+            epilog="examples:\n" + "\n".join(f"  armor {name} {example}" for example in examples),
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+            allow_abbrev=False,
+        )
+        command.set_defaults(handler=handler)
+        _add_policy(command, argparse.SUPPRESS)
+        return command
+
+
+def _add_policy(parser: argparse.ArgumentParser, default: str | None) -> None:
+    parser.add_argument(
+        "--policy", metavar="FILE", default=default, help="the policy file; side files go beside it"
+    )
+
+
+def _flag(command: argparse.ArgumentParser, name: str, purpose: str) -> None:
+    command.add_argument(name, action="store_true", help=purpose)
+
+
+def _add_opening(commands: _Commands) -> None:
+    edit = commands.add("edit", "editor.edit", "open the editor", "team/policy.json")
+    edit.add_argument("file", nargs="?", metavar="FILE", help="by default, the active policy")
+    demo = commands.add("demo", "editor.demo", "open the editor on a scratch copy of a sample", "read-only")
+    demo.add_argument("sample", nargs="?", metavar="SAMPLE")
+
+    test = commands.add(
+        "test",
+        "judging.test",
+        "judge calls without running them",
+        "'git push -f'",
+        """--tool mcp__db__query --input '{"sql": "drop table t"}'""",
+        "--calls calls.jsonl --json",
+    )
+    test.add_argument("line", nargs="?", metavar="LINE", help="a shell line; with none, the saved tests run")
+    test.add_argument("--tool", metavar="NAME", help="judge a call of this tool")
+    test.add_argument("--input", metavar="JSON", help="that call's input")
+    test.add_argument("--calls", metavar="FILE", help="judge a call a line; - is standard input")
+    test.add_argument("--enforcer", choices=ENFORCERS, default=ARMOR, help="armorcodex predicts the plugin")
+    _flag(test, "--pending", "judge under the waiting proposal")
+    test.add_argument("--cwd", metavar="FOLDER", help="the folder the call runs in")
+    for scope in ("workspace", "project", "ticket"):
+        test.add_argument(f"--{scope}", metavar="NAME", help=f"the call's {scope}, for Command Policies")
+    test.add_argument(
+        "--plan", metavar="TOOLS", action="append", help="the intent plan: tools, with commas between"
+    )
+    _flag(test, "--json", "print a JSON line for each call")
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="armor",
+        description="Edit the policy that decides what an AI coding agent may run.",
+        epilog=_EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"armor-tui {__version__}")
+    _add_policy(parser, None)
+    parser.set_defaults(handler="editor.edit", file=None)
+    commands = _Commands(parser)
+    _add_opening(commands)
+    return parser
+
+
+def run(words: list[str]) -> int:
+    arguments = build_parser().parse_args(words)
+    module, _, function = arguments.handler.partition(".")
+    return int(getattr(import_module(f"armor_tui.cli.{module}"), function)(arguments))

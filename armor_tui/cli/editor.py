@@ -1,0 +1,35 @@
+"""`armor`, `armor edit` and `armor demo`."""
+
+import sys
+from argparse import Namespace
+
+from armor_tui.policy.errors import ArmorError
+from armor_tui.storage.paths import Paths, find_paths
+from armor_tui.workflow.actor import current_actor
+from armor_tui.workflow.context import Context
+from armor_tui.workflow.demo import DEFAULT_SAMPLE, scratch_sample
+from armor_tui.workflow.session import Session
+
+
+def edit(arguments: Namespace) -> int:
+    return _open(find_paths(arguments.file or arguments.policy))
+
+
+def demo(arguments: Namespace) -> int:
+    name = arguments.sample or DEFAULT_SAMPLE
+    with scratch_sample(name) as paths:
+        return _open(paths, name)
+
+
+def _open(paths: Paths, sample: str | None = None) -> int:
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise ArmorError(
+            "The editor needs a terminal. `armor --help` lists the commands that work without one."
+        )
+    from armor_tui.ui.app import run_editor
+
+    session = Session(Context(paths, current_actor()))
+    code = run_editor(session, sample)
+    if not sample and any(lane.draft.is_dirty for lane in session.lanes.values()):
+        print("Your draft is not enforced. It is kept, and the editor will offer it next time.")
+    return code

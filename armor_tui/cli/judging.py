@@ -1,0 +1,122 @@
+"""`armor test`."""
+
+import sys
+from argparse import Namespace
+from dataclasses import asdict
+from pathlib import Path
+
+from armor_tui.cli.output import show, show_json
+from armor_tui.policy.call import SavedTest
+from armor_tui.policy.errors import MAX_FILE_BYTES, ArmorError
+from armor_tui.policy.evaluator import Policies, disagreement, judge
+from armor_tui.policy.text import count, shorten
+from armor_tui.policy.tools import SHELL
+from armor_tui.policy.typed_call import call_text
+from armor_tui.policy.verdict import ARMOR
+from armor_tui.storage.calls_file import read_call, read_calls, read_tests
+from armor_tui.storage.decoding import parse_json
+from armor_tui.storage.files import read_required
+from armor_tui.storage.paths import TESTS, Paths, find_paths
+from armor_tui.workflow.actor import current_actor
+from armor_tui.workflow.api import judgement
+from armor_tui.workflow.context import Context
+from armor_tui.workflow.views.table import Cell, Row, Table, effect_cell, say
+from armor_tui.workflow.views.trace import trace_table, verdict_tables
+
+
+def test(arguments: Namespace) -> int:
+    context = Context(find_paths(arguments.policy), current_actor())
+    policies = context.policies(sound=arguments.enforcer == ARMOR)
+    if arguments.pending:
+        policies = context.proposed(policies)
+    single = _single_call(arguments)
+    tests = [
+        _in_scope(test, arguments) for test in ([single] if single else _many_calls(arguments, context.paths))
+    ]
+    if arguments.json:
+        return _print_json(policies, tests, arguments.enforcer)
+    if single:
+        verdict = judge(policies, tests[0].call, arguments.enforcer)
+        show([*verdict_tables(policies, tests[0].call, verdict, arguments.enforcer), trace_table(verdict)])
+        return 0
+    if not tests:
+        show([say(f"There are no calls to judge. The editor saves tests in {context.paths.folder / TESTS}.")])
+        return 0
+    return _print_table(policies, tests, arguments.enforcer)
+
+
+def _single_call(arguments: Namespace) -> SavedTest | None:
+    named = arguments.tool is not None or arguments.input is not None
+    if (arguments.line is not None) + named + (arguments.calls is not None) > 1:
+        raise ArmorError("Give one of a shell line, --tool with --input, or --calls.")
+    if arguments.line is not None:
+        return read_call({"tool": SHELL, "input": {"command": arguments.line}})
+    if not named:
+        return None
+    if arguments.tool is None:
+        raise ArmorError("--input needs --tool NAME.")
+    try:
+        return read_call({"tool": arguments.tool, "input": parse_json(arguments.input or "{}")})
+    except ArmorError as error:
+        raise ArmorError(f"--tool and --input: {error}") from error
+
+
+def _many_calls(arguments: Namespace, paths: Paths) -> list[SavedTest]:
+    if arguments.calls is None:
+        return read_tests(paths)
+    if arguments.calls != "-":
+        return read_calls(read_required(Path(arguments.calls)), arguments.calls)
+    data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
+    if len(data) > MAX_FILE_BYTES:
+        raise ArmorError(f"Standard input is larger than the limit of {MAX_FILE_BYTES >> 20} MiB. Split it.")
+    return read_calls(data, "standard input")
+
+
+def _in_scope(test: SavedTest, arguments: Namespace) -> SavedTest:
+    """The flags fill in what a call does not say itself."""
+    call = test.call
+    scope = {key: value or getattr(arguments, key, None) for key, value in call.scope._asdict().items()}
+    if call.plan is None and arguments.plan is not None:
+        tools = (tool.strip("[]\"'") for tool in ",".join(arguments.plan).replace(",", " ").split())
+        call = call._replace(plan=tuple(filter(None, tools)))
+    return test._replace(call=call._replace(scope=call.scope._replace(**scope)))
+
+
+def _print_json(policies: Policies, tests: list[SavedTest], enforcer: str) -> int:
+    failed = False
+    for call, expect in tests:
+        result = asdict(judgement(policies, call, enforcer))
+        if expect:
+            result |= {"expect": expect, "ok": expect == result["decision"]}
+            failed |= not result["ok"]
+        if note := disagreement(policies, call):
+            result["note"] = note
+        show_json(result, indent=None)
+    return int(failed)
+
+
+def _print_table(policies: Policies, tests: list[SavedTest], enforcer: str) -> int:
+    rows: list[Row] = []
+    failures = 0
+    for call, expect in tests:
+        verdict = judge(policies, call, enforcer)
+        fails = expect not in (None, verdict.decision)
+        failures += fails
+        result = Cell("FAIL", "deny") if fails else Cell("ok" if expect else "", "muted")
+        rule = Cell(verdict.rule.id if verdict.rule else "–", "muted")
+        rows.append(
+            [
+                result,
+                effect_cell(verdict.decision),
+                effect_cell(expect),
+                rule,
+                Cell(shorten(call_text(call), 300)),
+            ]
+        )
+        notes = [verdict.reason if fails else None, disagreement(policies, call)]
+        rows += [[*[Cell("")] * 4, Cell(note, "muted")] for note in notes if note]
+    total = say(
+        f"{count(len(tests), 'call')} judged, {failures or 'none'} failing.", "deny" if failures else "allow"
+    )
+    show([Table("", rows, ("", "VERDICT", "EXPECTED", "RULE", "CALL")), total])
+    return int(bool(failures))

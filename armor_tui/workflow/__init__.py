@@ -1,0 +1,1 @@
+"""Drafting, staging and confirming, with no terminal involved."""

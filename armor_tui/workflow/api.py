@@ -1,0 +1,58 @@
+"""The public Python calls."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from armor_tui.policy import evaluator
+from armor_tui.policy.call import Call
+from armor_tui.policy.errors import ArmorError
+from armor_tui.policy.evaluator import Policies
+from armor_tui.policy.js import Json
+from armor_tui.policy.verdict import ARMOR, ENFORCERS
+from armor_tui.storage.calls_file import read_call
+from armor_tui.storage.paths import find_paths
+from armor_tui.workflow.actor import current_actor
+from armor_tui.workflow.context import Context
+
+__all__ = ["ArmorError", "Judgement", "judge", "load_policy"]
+
+
+@dataclass(frozen=True)
+class Judgement:
+    decision: str
+    rule: str | None
+    data_classes: list[str]
+    reason: str
+
+
+def load_policy(path: str | os.PathLike[str] | None = None) -> Policies:
+    """Load a policy file and its side files, by default the active ones, to pass to `judge`.
+
+    Raises ArmorError if one cannot be understood.
+    """
+    return Context(find_paths(path), current_actor()).policies()
+
+
+def judge(
+    policy: Policies,
+    tool: str,
+    input: Json,
+    *,
+    enforcer: str = ARMOR,
+    cwd: str | None = None,
+    workspace: str | None = None,
+    project: str | None = None,
+    ticket: str | None = None,
+    plan: Sequence[str] | None = None,
+) -> Judgement:
+    if enforcer not in ENFORCERS:
+        raise ArmorError(f"There is no enforcer {enforcer}. Use {' or '.join(ENFORCERS)}.")
+    scope = {"cwd": cwd, "workspace": workspace, "project": project, "ticket": ticket, "plan": plan}
+    return judgement(policy, read_call({"tool": tool, "input": input, **scope}).call, enforcer)
+
+
+def judgement(policies: Policies, call: Call, enforcer: str) -> Judgement:
+    verdict = evaluator.judge(policies, call, enforcer)
+    rule = verdict.rule.id if verdict.rule else None
+    return Judgement(verdict.decision.value, rule, evaluator.data_classes(call, enforcer), verdict.reason)

@@ -1,0 +1,65 @@
+"""What the editor shows about a draft. Worked out away from the keyboard, the quick parts first."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from armor_tui.analysis.checks import run_checks
+from armor_tui.analysis.diff import Difference, changes, diff
+from armor_tui.analysis.findings import Finding
+from armor_tui.policy.call import SavedTest
+from armor_tui.policy.evaluator import Policies, judge
+from armor_tui.policy.rule import Effect
+from armor_tui.storage.kinds import KINDS
+
+
+@dataclass(frozen=True)
+class Assessment:
+    of: Policies | None = None
+    changes: dict[str, list[Difference]] = field(default_factory=dict)
+    marks: dict[Any, str] = field(default_factory=dict)
+    # The verdict under the active policy and under the draft, by the identity of each test.
+    verdicts: dict[int, tuple[Effect, Effect]] = field(default_factory=dict)
+    tests: Sequence[SavedTest] = ()
+    decided: Counter[Any] = field(default_factory=Counter)
+    findings: list[Finding] | None = None
+    findings_of: Policies | None = None
+    by_entry: dict[Any, list[Finding]] = field(default_factory=dict)
+
+    @property
+    def failing(self) -> int:
+        return sum(test.expect not in (None, self.verdicts[id(test)][1]) for test in self.tests)
+
+
+def assess(
+    earlier: Assessment, active: Policies, drafted: Policies, tests: Sequence[SavedTest], enforcer: str
+) -> Iterator[Assessment]:
+    """Ever fuller assessments. The earlier findings stand in until the new ones are ready."""
+    changed = {
+        kind.name: changes(diff(before, after))
+        for kind in KINDS
+        if (before := getattr(active, kind.name)) is not (after := getattr(drafted, kind.name))
+    }
+    after_edit = [judge(drafted, test.call, enforcer) for test in tests]
+    assessment = replace(
+        earlier,
+        of=drafted,
+        changes=changed,
+        marks={row.new: row.mark for rows in changed.values() for row in rows},
+        verdicts={
+            id(test): (
+                judge(active, test.call, enforcer).decision if changed else verdict.decision,
+                verdict.decision,
+            )
+            for test, verdict in zip(tests, after_edit, strict=True)
+        },
+        tests=tests,
+        decided=Counter(verdict.rule.id for verdict in after_edit if verdict.rule),
+    )
+    yield assessment
+    findings = run_checks(drafted, tests)
+    by_entry: dict[Any, list[Finding]] = {}
+    for finding in findings:
+        by_entry.setdefault(finding.entry, []).append(finding)
+    yield replace(assessment, findings=findings, findings_of=drafted, by_entry=by_entry)

@@ -1,0 +1,51 @@
+"""The confirm step: the only way to a written policy."""
+
+from contextlib import suppress
+
+from armor_tui.policy.entries import Document
+from armor_tui.policy.errors import ArmorError, Refusal
+from armor_tui.storage import pending
+from armor_tui.storage.files import locked
+from armor_tui.storage.policy_file import Stored
+from armor_tui.storage.policy_writer import Written, write_policy
+from armor_tui.workflow import unconfirmed
+from armor_tui.workflow.actor import who
+from armor_tui.workflow.context import Context
+from armor_tui.workflow.staging import Staged, require_applicable
+
+
+def confirm(context: Context, shown: Staged, mended: Stored | None = None) -> Written:
+    """Apply exactly what a person was shown, or nothing."""
+    context.actor.require_person("apply a change")
+    kind = shown.proposal.kind
+    with locked(context.paths):
+        base, proposal = context.load(kind), pending.read_proposal(context.paths, kind)
+        if proposal is None:
+            raise Refusal(f"Proposal {shown.proposal.id} is no longer waiting, so nothing was applied.")
+        if Staged(proposal, base).fingerprint != shown.fingerprint:
+            raise Refusal("The proposal or the policy changed after it was shown, so nothing was applied.")
+        require_fresh(context, shown)
+        reason = proposal.slot.reason or "confirmed"
+        written = _write(context, base, proposal.policy, reason, proposal.staged_by, mended)
+        # The policy is applied, and a proposal left behind is stale and harmless.
+        with suppress(ArmorError):
+            pending.clear_proposal(context.paths, kind)
+        return written
+
+
+def require_fresh(context: Context, staged: Staged) -> None:
+    if obstacle := staged.proposal.obstacle(staged.base, context.clock()):
+        raise Refusal(f"Proposal {staged.proposal.id} was not applied: {obstacle}. Stage the change again.")
+
+
+def _write(
+    context: Context, base: Stored, policy: Document, reason: str, author: str, mended: Stored | None = None
+) -> Written:
+    require_applicable(base, policy)
+    if author != context.actor.name:
+        reason += f" (staged by {who(author)})"
+    written = write_policy(
+        context.paths, base, policy, by=context.actor.name, reason=reason, now=context.clock(), mended=mended
+    )
+    unconfirmed.accept(context.paths, base.kind, written.version, policy)
+    return written

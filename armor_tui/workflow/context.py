@@ -1,0 +1,50 @@
+"""What every step needs to know: the files, who is asking, and the time."""
+
+from typing import NamedTuple
+
+from armor_tui.policy.entries import Document
+from armor_tui.policy.errors import ArmorError
+from armor_tui.policy.evaluator import Policies
+from armor_tui.storage import policy_file
+from armor_tui.storage.clock import Clock, system_clock
+from armor_tui.storage.kinds import KINDS, Kind
+from armor_tui.storage.paths import Paths
+from armor_tui.storage.pending import Proposal, read_proposal
+from armor_tui.storage.policy_file import Stored
+from armor_tui.workflow.actor import Actor
+
+
+class Context(NamedTuple):
+    paths: Paths
+    actor: Actor
+    clock: Clock = system_clock
+
+    def load(self, kind: Kind, previous: Stored | None = None) -> Stored:
+        return policy_file.load(kind, kind.file(self.paths), previous)
+
+    def policies(self, *, sound: bool = True) -> Policies:
+        """The active policies. With `sound`, one that cannot be understood is an error."""
+        files = [self.load(kind) for kind in KINDS]
+        for stored in files:
+            if sound or stored.protected:
+                stored.require_sound()
+        return Policies(**{stored.kind.name: stored.policy for stored in files})
+
+    def proposals(self) -> list[Proposal]:
+        return [proposal for kind in KINDS if (proposal := read_proposal(self.paths, kind))]
+
+    def proposed(self, policies: Policies) -> Policies:
+        """The policies as they would be if every staged proposal were applied."""
+        if not (proposals := self.proposals()):
+            raise ArmorError(f"No proposal is waiting in {self.paths.folder}. Stage a change first.")
+        for proposal in proposals:
+            if proposal.policy.errors:
+                raise ArmorError(
+                    f"Proposal {proposal.id}: {proposal.policy.errors[0]} `armor no` discards it."
+                )
+            policies = with_policy(policies, proposal.kind, proposal.policy)
+        return policies
+
+
+def with_policy(policies: Policies, kind: Kind, policy: Document) -> Policies:
+    return policies._replace(**{kind.name: policy})  # type: ignore[arg-type]

@@ -1,0 +1,113 @@
+"""Putting a change into the proposal slot, and taking it out."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from armor_tui.policy import js
+from armor_tui.policy.entries import Document, same_content
+from armor_tui.policy.errors import ArmorError, Refusal
+from armor_tui.storage import pending
+from armor_tui.storage.files import locked
+from armor_tui.storage.kinds import Kind
+from armor_tui.storage.pending import Proposal
+from armor_tui.storage.policy_file import Stored
+from armor_tui.workflow.actor import who
+from armor_tui.workflow.context import Context
+
+
+class Staged(NamedTuple):
+    """A proposal together with the policy it was shown against."""
+
+    proposal: Proposal
+    base: Stored
+
+    @property
+    def fingerprint(self) -> str:
+        """Changes if anything that a person could have read about the proposal or its base does."""
+        return js.fingerprint(
+            [self.proposal.raw, self.base.version, self.base.content_hash, self.base.is_misread]
+        )
+
+
+class SlotTaken(Refusal):
+    def __init__(self, staged: Staged) -> None:
+        super().__init__(
+            f"Proposal {staged.proposal.id}, staged by {who(staged.proposal.staged_by)}, is waiting, so nothing "
+            "was staged. A person can read it with `armor policy pending`, then run `armor yes` or `armor no`."
+        )
+        self.staged = staged
+
+
+def _waiting(context: Context, base: Stored) -> Proposal | None:
+    """The proposal in the slot, unless it could never be applied."""
+    try:
+        proposal = pending.read_proposal(context.paths, base.kind)
+    except ArmorError:
+        pending.set_aside_unreadable(context.paths, base.kind)
+        return None
+    return proposal if proposal and not proposal.obstacle(base, context.clock()) else None
+
+
+def require_applicable(base: Stored, policy: Document) -> None:
+    if base.protected:
+        base.require_sound()
+    if policy.errors:
+        raise ArmorError(f"{base.path}: {policy.errors[0]} Mend that first, in `armor edit`.")
+
+
+def _put(context: Context, base: Stored, policy: Document, reason: str) -> Staged:
+    require_applicable(base, policy)
+    proposal = pending.new_proposal(base, policy, by=context.actor.name, reason=reason, now=context.clock())
+    pending.write_proposal(context.paths, proposal)
+    return Staged(proposal, base)
+
+
+def stage_change(
+    context: Context, kind: Kind, change: Callable[[Any], Document], reason: str
+) -> Staged | None:
+    """Stage a change on top of the actor's own waiting proposal. None if the policy would stay as it is."""
+    with locked(context.paths):
+        base = context.load(kind)
+        if base.policy.fault:
+            base.require_sound()
+        waiting = _waiting(context, base)
+        if waiting and not context.actor.owns(waiting.staged_by):
+            raise SlotTaken(Staged(waiting, base))
+        policy = change(waiting.policy if waiting else base.policy)
+        if same_content(policy, base.policy):
+            if waiting:
+                pending.clear_proposal(context.paths, kind)
+            return None
+        earlier = f"{waiting.slot.reason}; " if waiting and waiting.slot.reason else ""
+        return _put(context, base, policy, earlier + reason)
+
+
+def stage_draft(
+    context: Context, base: Stored, policy: Document, reason: str, replacing: Proposal | None
+) -> Staged:
+    """Stage a whole policy that was drafted on `base`. Only the proposal `replacing` gives way to it."""
+    with locked(context.paths):
+        current = context.load(base.kind, base)
+        if current.data != base.data:
+            raise Refusal(
+                "The policy changed just now, so nothing was staged. Look at it, then review again."
+            )
+        waiting = _waiting(context, base)
+        if waiting and not is_same(waiting, replacing):
+            raise SlotTaken(Staged(waiting, base))
+        return _put(context, base, policy, reason)
+
+
+def is_same(left: Proposal | None, right: Proposal | None) -> bool:
+    return js.fingerprint(left and left.raw) == js.fingerprint(right and right.raw)
+
+
+def discard(context: Context, proposal: Proposal) -> None:
+    if not context.actor.owns(proposal.staged_by):
+        context.actor.require_person(f"discard {proposal.id}, which {who(proposal.staged_by)} staged")
+    with locked(context.paths):
+        if not is_same(pending.read_proposal(context.paths, proposal.kind), proposal):
+            raise Refusal(
+                f"Proposal {proposal.id} was replaced or removed meanwhile, so nothing was discarded."
+            )
+        pending.clear_proposal(context.paths, proposal.kind)

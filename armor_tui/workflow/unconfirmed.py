@@ -1,0 +1,53 @@
+"""Versions of a policy that nobody confirmed."""
+
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from armor_tui.policy.entries import Document
+from armor_tui.policy.errors import ArmorError
+from armor_tui.storage.history import recent_versions
+from armor_tui.storage.kinds import Kind
+from armor_tui.storage.notes import read_note, write_note
+from armor_tui.storage.paths import Paths
+from armor_tui.storage.policy_file import Stored
+from armor_tui.workflow.actor import MCP
+
+
+class Known(NamedTuple):
+    """A policy that a person confirmed or saw."""
+
+    version: int
+    policy: Any
+
+
+class Unconfirmed(NamedTuple):
+    what: str
+    before: Any
+
+
+def accept(paths: Paths, kind: Kind, version: int, policy: Document) -> None:
+    write_note(paths, f"accepted-{kind.file(paths).name}", {"version": version, "policy": policy.to_json()})
+
+
+def last_accepted(paths: Paths, kind: Kind) -> Known | None:
+    note = read_note(paths, f"accepted-{kind.file(paths).name}")
+    with suppress(ArmorError, KeyError, TypeError, ValueError):
+        return Known(int(note["version"]), kind.read(note["policy"]))
+    return None
+
+
+def find_unconfirmed(stored: Stored, known: Known | None) -> Unconfirmed | None:
+    content = stored.policy.to_json()
+    if stored.policy.fault or (known and known.policy.to_json() == content):
+        return None
+    past = [version for version in recent_versions(stored) if version.updated_by != MCP.name]
+    with suppress(ArmorError):
+        if past and (known is None or past[-1].version > known.version):
+            known = Known(past[-1].version, stored.kind.read(past[-1].policy))
+    if stored.envelope.updated_by == MCP.name:
+        before = known.policy if known else stored.kind.empty()
+        return Unconfirmed(f"The agent set v{stored.version} through MCP", before)
+    if known is None or known.policy.to_json() == content:
+        return None
+    what = "is gone" if stored.data is None else "was edited by hand"
+    return Unconfirmed(f"{stored.path.name} {what}", known.policy)

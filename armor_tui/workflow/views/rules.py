@@ -1,0 +1,90 @@
+"""Rules, diffs and findings as rows."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from armor_tui.analysis.diff import ADDED, EDITED, MOVED, REMOVED, SAME, Difference
+from armor_tui.analysis.findings import Finding, Severity
+from armor_tui.policy import js
+from armor_tui.policy.editing import unknown_keys
+from armor_tui.policy.rule import Rule, RuleSet
+from armor_tui.policy.text import count
+from armor_tui.policy.words import summary
+from armor_tui.workflow.views.table import Cell, Row, Table, effect_cell
+
+MARK_ROLES = {ADDED: "accent", REMOVED: "deny", EDITED: "accent", MOVED: "accent", SAME: ""}
+_SEVERITY_CELLS = {
+    Severity.RISK: Cell("RISK", "deny"),
+    Severity.WARNING: Cell("WARN", "hold"),
+    Severity.NOTE: Cell("NOTE", "muted"),
+}
+
+
+def rule_cells(rule: Rule) -> tuple[Cell, Cell, Cell]:
+    """The effect, the tool and the condition."""
+    if rule.error:
+        return Cell("BROKE", "deny"), Cell(rule.tool, "muted"), Cell(summary(rule), "muted")
+    always = Cell("everything else" if rule.is_catch_all else "every call", "muted")
+    return (
+        effect_cell(rule.effect),
+        Cell(rule.tool, "strong"),
+        Cell(summary(rule)) if rule.has_condition else always,
+    )
+
+
+def rules_table(rules: RuleSet, title: str = "") -> Table:
+    rows = [
+        [Cell(str(rules.positions[rule]), "muted"), Cell(rule.id, "muted"), *rule_cells(rule)]
+        for rule in rules.entries
+    ]
+    return Table(title, rows, ("#", "ID", "EFFECT", "TOOL", "WHEN"))
+
+
+def entry_rows(entry: Any) -> list[Row]:
+    """All that an entry holds, for a diff."""
+    effect, tool, words = rule_cells(entry)
+    extra = unknown_keys(entry) if not entry.error else {}
+    rows: list[Row] = [[effect, tool, Cell(entry.id, "muted"), words]]
+    return rows + [
+        [Cell(""), Cell(""), Cell(""), Cell(f"{key}: {js.dumps(value)}", "muted")]
+        for key, value in extra.items()
+    ]
+
+
+def _marked(mark: str, was: int, now: int, entry: Any, role: str) -> Iterator[Row]:
+    lead = [Cell(mark, role), Cell(str(was or ""), "muted"), Cell(str(now or ""), "muted")]
+    for row in entry_rows(entry)[: 1 if mark in (SAME, MOVED) else None]:
+        yield [*lead, *(cell._replace(role="muted") if mark == SAME else cell for cell in row)]
+        lead = [Cell("")] * 3
+
+
+def diff_table(differences: Sequence[Difference], title: str = "Changes") -> Table:
+    """The changed entries in full, each with its neighbours."""
+    changed = {at for at, row in enumerate(differences) if row.mark != SAME}
+    rows: list[Row] = []
+    skipped = 0
+    for at, (mark, old, new, was, now) in enumerate(differences):
+        if not changed & {at - 1, at, at + 1}:
+            skipped += 1
+            continue
+        if skipped:
+            rows.append([Cell(""), Cell(f"⋯ {skipped:,} unchanged", "muted")])
+            skipped = 0
+        if mark == EDITED:
+            rows += [*_marked(REMOVED, was, 0, old, "deny"), *_marked(ADDED, 0, now, new, "accent")]
+        else:
+            rows += _marked(mark, was, now, new or old, MARK_ROLES[mark])
+    if not changed:
+        return Table(title, [[Cell("No entry changes.", "muted")]])
+    if skipped:
+        rows.append([Cell(""), Cell(f"⋯ {skipped:,} unchanged", "muted")])
+    return Table(title, rows, ("", "was", "now", ""))
+
+
+def severity_cell(finding: Finding) -> Cell:
+    return _SEVERITY_CELLS[finding.severity]
+
+
+def tally(findings: Sequence[Finding]) -> str:
+    numbers = {severity: sum(finding.severity is severity for finding in findings) for severity in Severity}
+    return ", ".join(count(number, severity) for severity, number in numbers.items() if number) or "none"

@@ -1,0 +1,72 @@
+"""The editor's lines about its state. `{name}` in a hint stands for the key of that action."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from math import ceil
+from typing import NamedTuple
+
+from armor_tui.policy import plugin
+from armor_tui.policy.text import count
+from armor_tui.storage.kinds import RULES
+from armor_tui.storage.pending import Proposal
+from armor_tui.workflow.actor import who
+from armor_tui.workflow.assessment import Assessment
+from armor_tui.workflow.lane import Lane
+from armor_tui.workflow.session import Session
+from armor_tui.workflow.views.table import Cell
+
+
+class Status(NamedTuple):
+    badge: Cell
+    text: str
+    hint: str = ""
+    verdict: Cell | None = None
+
+
+def time_left(proposal: Proposal, now: datetime) -> str:
+    minutes = ceil((proposal.slot.expires_at - now).total_seconds() / 60)
+    return f"expires in {minutes} min" if minutes > 0 else "expired"
+
+
+def status(lane: Lane, assessment: Assessment) -> Status:
+    """Which of the three states holds: active, draft or proposal."""
+    if lane.is_staged and lane.proposal:
+        return Status(Cell("STAGED", "hold"), f"{lane.proposal.id}, not enforced yet", "{review} to review")
+    if lane.draft.is_dirty:
+        size = count(len(assessment.changes.get(lane.kind.name, ())) or 1, "change")
+        return Status(Cell("DRAFT", "accent"), f"{size}, not enforced yet", "{review} to review")
+    if lane.active.policy.errors:
+        return Status(Cell("BROKEN", "deny"), f"{lane.active.path.name} cannot be fully understood")
+    if lane.active.data is None:
+        return Status(Cell("EMPTY", "muted"), f"there is no {lane.active.path.name} yet")
+    by = lane.active.envelope.updated_by
+    return Status(
+        Cell("ACTIVE", "allow"), f"v{lane.active.version}, as on disk" + (f", set by {who(by)}" if by else "")
+    )
+
+
+def alerts(session: Session, shown: Lane) -> Iterator[Status]:
+    """What needs a person's eye, the most pressing first."""
+    for lane in session.lanes.values():
+        active, name = lane.active, lane.active.path.name
+        if lane.draft.conflicts:
+            text = (
+                f"Your draft and {name} both changed {count(len(lane.draft.conflicts), 'entry', 'entries')}"
+            )
+            yield Status(Cell("CONFLICT", "deny"), text, "{review} to settle")
+        if active.policy.errors or active.is_misread:
+            stance = plugin.stance(active.policy) if lane.kind is RULES else "The hook denies every call."
+            what = active.policy.errors[0] if active.policy.errors else "The plugin cannot read it as we do."
+            yield Status(Cell("FILE", "deny"), f"{name}: {what} {stance}")
+        if lane.unconfirmed:
+            yield Status(Cell("UNCONFIRMED", "deny"), lane.unconfirmed.what, "{unconfirmed} shows the diff")
+        if lane.proposal and not lane.is_staged:
+            left = time_left(lane.proposal, session.context.clock())
+            text = f"{who(lane.proposal.staged_by)} staged a change to the {lane.kind.title}, {left}"
+            yield Status(Cell("PROPOSAL", "hold"), text[0].upper() + text[1:], "{review} to review")
+        elif lane.draft.is_dirty and lane is not shown:
+            yield Status(Cell("DRAFT", "accent"), f"The {lane.kind.title} have a draft too, not enforced yet")
+        if lane.proposal_error:
+            yield Status(Cell("FILE", "hold"), lane.proposal_error)
+    for error in session.side_errors:
+        yield Status(Cell("FILE", "hold"), error)

@@ -1,0 +1,47 @@
+import os
+import time
+
+import pytest
+
+from armor_tui.storage.paths import find_paths
+from armor_tui.workflow.actor import AGENT_VARIABLES
+from armor_tui.workflow.context import Context
+from tests.support import NOW, PERSON
+
+_STEERING = (
+    "ARMOR",
+    "CODEX",
+    "CLAUDE",
+    "XDG_",
+    "NO_COLOR",
+    "FORCE_COLOR",
+    "EDITOR",
+    "VISUAL",
+    *AGENT_VARIABLES,
+)
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Every test gets a scratch home and none of the variables that point at real files."""
+    folder = tmp_path / "home"
+    folder.mkdir()
+    for name in [name for name in os.environ if name.startswith(_STEERING)]:
+        monkeypatch.delenv(name)
+    for name, value in {"HOME": str(folder), "USER": "dev", "TZ": "UTC"}.items():
+        monkeypatch.setenv(name, value)
+    time.tzset()
+    monkeypatch.chdir(folder)
+    return folder
+
+
+@pytest.fixture
+def paths():
+    found = find_paths()
+    found.folder.mkdir(parents=True)
+    return found
+
+
+@pytest.fixture
+def context(paths):
+    return Context(paths, PERSON, lambda: NOW)

@@ -1,0 +1,73 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from armor_tui.policy import js, plugin
+from armor_tui.policy.call import Call, shell_call
+from armor_tui.policy.evaluator import disagreement, judge
+from armor_tui.storage.kinds import RULES
+from armor_tui.storage.policy_file import from_bytes
+from tests.support import cases, command_rule, decide, policies, rule
+
+
+@pytest.mark.parametrize("case", cases("armorcodex-verdicts"))
+def test_recorded_verdicts_and_hashes(case):
+    rules = from_bytes(RULES, Path("policy.json"), json.dumps(case["file"]).encode()).policy
+    assert plugin.policy_hash(rules) == case["hash"]
+    for call in case["calls"]:
+        verdict = plugin.judge(rules, Call(call["tool"], call["input"]))
+        assert verdict.decision == call["expect"], call
+        assert "rule" not in call or verdict.rule.id == call["rule"]
+
+
+@pytest.mark.parametrize(
+    ("number", "text"),
+    [
+        (1.0, "1"),
+        (-0.0, "0"),
+        (100, "100"),
+        (0.000001, "0.000001"),
+        (1.5e-7, "1.5e-7"),
+        (1e21, "1e+21"),
+        (123456789012345678901, "123456789012345680000"),
+        (-2.50, "-2.5"),
+    ],
+)
+def test_numbers_print_as_in_javascript(number, text):
+    assert js.stringify(number) == text
+
+
+def test_lone_surrogates_are_escaped_in_the_hash():
+    assert js.stringify({"b": "\ud83d é", "1": None}) == '{"1":null,"b":"\\ud83d é"}'
+
+
+def test_text_is_clipped_by_utf16_units():
+    under = policies(command_rule("a", "deny", "contains", "curl"))
+    assert decide(under, "😀" * 998 + "curl", "armorcodex") == "deny"
+    assert decide(under, "😀" * 999 + "curl", "armorcodex") == "allow"
+    assert decide(under, "😀" * 999 + "curl") == "deny"
+
+
+@pytest.mark.parametrize(
+    ("spelled", "call", "why"),
+    [
+        (rule("a", "Deny"), shell_call("ls"), "drops rule #1"),
+        (rule("a", "deny", "Read"), Call("Read", {}), "never checks read"),
+        (rule("a", "deny", anyParam={"$startswith": "rm"}), shell_call("ls"), "misreads rule #1"),
+        (rule("a", "deny", "*", anyParam="curl"), Call("x", {"a": "." * 3000 + "curl"}), "only the start"),
+    ],
+)
+def test_a_disagreement_says_why(spelled, call, why):
+    assert why in disagreement(policies(spelled), call)
+
+
+def test_a_runaway_regex_fails_closed():
+    line = "a" * 60 + "!"
+    denied = judge(policies(command_rule("a", "deny", "matches", "^(a+)+$")), shell_call(line))
+    assert denied.decision == "deny"
+    assert "ran out of time" in denied.reason
+    assert (
+        decide(policies(command_rule("a", "allow", "matches", "^(a+)+$|!"), rule("b", "hold")), line)
+        == "hold"
+    )
