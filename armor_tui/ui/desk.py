@@ -1,0 +1,118 @@
+"""What the screens share: the session, what is known about the draft, and the way to change it."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import TYPE_CHECKING, cast
+
+from rich.style import Style
+from textual.dom import DOMNode
+from textual.message import Message
+from textual.timer import Timer
+from textual.worker import get_current_worker
+
+from armor_tui.policy.entries import Document
+from armor_tui.policy.errors import ArmorError
+from armor_tui.policy.text import visible
+from armor_tui.ui.keys import Keymap
+from armor_tui.workflow.assessment import Assessment, assess
+from armor_tui.workflow.lane import Lane
+from armor_tui.workflow.session import Session
+
+if TYPE_CHECKING:
+    from armor_tui.ui.app import ArmorApp
+
+# Long enough for the key's own paint to go first, and for a held key to start no work.
+_SETTLE_SECONDS = 0.04
+
+
+class FromThread(Message):
+    """A worker's result on its way to the app's own thread. Unlike `call_from_thread`, it never blocks."""
+
+    def __init__(self, deliver: Callable[[], object]) -> None:
+        super().__init__()
+        self.deliver = deliver
+
+
+class Desk:
+    def __init__(self, app: "ArmorApp", session: Session, keymap: Keymap, sample: str | None) -> None:
+        self.app, self.session, self.keymap, self.sample = app, session, keymap, sample
+        self.lane = session.rules
+        self.assessment = Assessment()
+        self.styles: dict[str, Style] = {}
+        self.is_assessing = False
+        self._timer: Timer | None = None
+        self._round = 0
+
+    def say(self, text: str, *, bad: bool = False) -> None:
+        self.app.notify(
+            visible(text), severity="error" if bad else "information", timeout=8 if bad else 3, markup=False
+        )
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """Show a refusal or bad input as a message."""
+        try:
+            yield
+        except ArmorError as error:
+            self.say(str(error), bad=True)
+
+    def edit(self, lane: Lane, policy: Document, reason: str = "", since: Document | None = None) -> None:
+        lane.edit(policy, reason, since)
+        self.changed()
+
+    def reload(self) -> None:
+        before = self.session.active, self.session.saved_tests, self.session.enforcer
+        for notice in self.session.reload():
+            self.say(notice.text)
+            if notice.urgent:
+                self.app.bell()
+        if before == (self.session.active, self.session.saved_tests, self.session.enforcer):
+            self.app.redraw()
+        else:
+            self.changed()
+
+    def changed(self) -> None:
+        """Show the session's new state now, and assess it once the keyboard rests."""
+        self._round += 1
+        self.is_assessing = True
+        self.app.workers.cancel_group(self.app, "assess")
+        if self._timer:
+            self._timer.stop()
+        self._timer = self.app.set_timer(_SETTLE_SECONDS, self._start_assessing)
+        self.app.redraw()
+
+    def in_background(self, group: str, work: Callable[[], object]) -> None:
+        self.app.run_worker(work, group=group, thread=True, exclusive=True)
+
+    def deliver(self, result: Callable[[], object]) -> None:
+        """From a worker: run `result` on the app's thread, unless the worker has been cancelled."""
+        worker = get_current_worker()
+        self.app.post_message(FromThread(lambda: worker.is_cancelled or result()))
+
+    def _start_assessing(self) -> None:
+        session, this_round = self.session, self._round
+        stages = assess(self.assessment, session.active, session.drafted, session.tests, session.enforcer)
+
+        def work() -> None:
+            self.deliver(partial(self._assessed, this_round, next(stages)))
+            try:
+                session.keep_drafts()
+            except ArmorError as error:
+                self.deliver(partial(self.say, f"The draft has no safety copy. {error}", bad=True))
+            for assessment in stages:
+                self.deliver(partial(self._assessed, this_round, assessment))
+            self.deliver(partial(self._assessed, this_round, None))
+
+        self.in_background("assess", work)
+
+    def _assessed(self, of_round: int, assessment: Assessment | None) -> None:
+        if of_round == self._round:
+            self.assessment, self.is_assessing = assessment or self.assessment, assessment is not None
+            self.app.redraw()
+
+
+class AtDesk(DOMNode):
+    @property
+    def desk(self) -> Desk:
+        return cast("ArmorApp", self.app).desk

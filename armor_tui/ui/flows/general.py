@@ -1,0 +1,39 @@
+"""Help, the palette and themes."""
+
+from functools import partial
+
+from armor_tui.ui.desk import Desk
+from armor_tui.ui.keys import GROUPS
+from armor_tui.ui.screens.base import KeyedScreen
+from armor_tui.ui.screens.picker import Option, Picker
+from armor_tui.workflow.views.table import Cell
+
+
+async def show_help() -> None:
+    from armor_tui.ui.screens.help import Help
+
+    await Help("Keys").open()
+
+
+async def show_palette(screen: KeyedScreen) -> None:
+    options = [
+        Option(
+            Cell(screen.desk.keymap[action.id], "accent"), action.purpose, partial(screen.perform, action.id)
+        )
+        for title, group in GROUPS.items()
+        for action in group
+        if title != "Move" and action.id not in ("palette", "back") and screen.handler(action.id)
+    ]
+    await Picker("Actions", options, searchable=True).pick()
+
+
+async def choose_theme(desk: Desk) -> None:
+    app = desk.app
+    options = [
+        Option(Cell(name, "strong"), "dark" if palette.dark else "light", partial(app.choose_palette, name))
+        for name, palette in app.palettes.items()
+    ]
+    start = list(app.palettes).index(app.palette_name)
+    picker = Picker("Theme", options, start=start, on_cancel=partial(app.show_palette, app.palette_name))
+    picker.on_highlight = lambda option: app.show_palette(option.name.text)
+    await picker.pick()

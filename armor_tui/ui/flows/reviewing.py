@@ -1,0 +1,92 @@
+"""From a draft to its review."""
+
+from functools import partial
+
+from armor_tui.analysis.diff import changes, diff
+from armor_tui.policy.errors import Refusal
+from armor_tui.policy.text import count
+from armor_tui.ui.desk import Desk
+from armor_tui.ui.screens.picker import Option, Picker
+from armor_tui.workflow.lane import Lane
+from armor_tui.workflow.staging import SlotTaken
+from armor_tui.workflow.views.rules import diff_table, entry_rows
+from armor_tui.workflow.views.table import Cell, Table, say
+
+
+async def review(desk: Desk) -> None:
+    """Review what the tab in view has waiting, or else what the other has."""
+    from armor_tui.ui.screens.review import ReviewScreen
+
+    desk.reload()
+    lanes = (desk.lane, *desk.session.lanes.values())
+    lane = next((lane for lane in lanes if lane.draft.is_dirty or lane.proposal), desk.lane)
+    if lane.draft.conflicts:
+        await _settle_conflict(desk, lane)
+        return
+    try:
+        screen = ReviewScreen(lane, lane.stage())
+    except SlotTaken as taken:
+        screen = ReviewScreen(lane, taken.staged, partial(review, desk))
+    await desk.app.push_screen(screen)
+    desk.app.redraw()
+
+
+async def _settle_conflict(desk: Desk, lane: Lane) -> None:
+    conflict = lane.draft.conflicts[0]
+
+    async def settle(*, keep_mine: bool) -> None:
+        lane.settle_conflict(conflict, keep_mine=keep_mine)
+        desk.changed()
+        if lane.draft.is_dirty:
+            await review(desk)
+
+    sides = [
+        Table(title, entry_rows(entry) if entry else [[Cell("removed", "muted")]])
+        for title, entry in (("In your draft", conflict.mine), ("On disk", conflict.theirs))
+    ]
+    options = [
+        Option(
+            Cell("Keep mine", "strong"), "The draft replaces what is on disk", partial(settle, keep_mine=True)
+        ),
+        Option(
+            Cell("Take theirs", "strong"), "Drop this part of the draft", partial(settle, keep_mine=False)
+        ),
+    ]
+    await Picker(f"Conflict in {(conflict.mine or conflict.theirs).id}", options, intro=sides).pick()
+
+
+async def show_unconfirmed(desk: Desk) -> None:
+    from armor_tui.ui.screens.unconfirmed import UnconfirmedScreen
+
+    for lane in (desk.lane, *desk.session.lanes.values()):
+        if lane.unconfirmed:
+            await desk.app.push_screen(UnconfirmedScreen(lane, lane.unconfirmed))
+            desk.app.redraw()
+            return
+    raise Refusal("No change is unconfirmed.")
+
+
+async def offer_left_draft(desk: Desk) -> None:
+    if (kept := desk.session.left_draft()) is None:
+        return
+
+    async def settle(*, resume: bool) -> None:
+        desk.session.settle(kept, resume=resume)
+        desk.changed()
+        await offer_left_draft(desk)
+
+    rows = diff(kept.base, kept.policy)
+    preview = [diff_table(rows)].copy
+    options = [
+        Option(
+            Cell("Resume it", "strong"),
+            "It stays a draft until you apply it",
+            partial(settle, resume=True),
+            preview,
+        ),
+        Option(Cell("Throw it away", "strong"), "", partial(settle, resume=False), preview),
+    ]
+    intro = say(
+        f"The editor closed with {count(len(changes(rows)), 'change')} to the {kept.kind.title} not applied."
+    )
+    await Picker("A draft was left", options, intro=[intro]).pick()

@@ -1,0 +1,110 @@
+"""A change laid out for reading: its diff, its risks and what it means for the agent."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from textual.app import ComposeResult
+from textual.containers import Container
+
+from armor_tui.analysis.review import Review, review
+from armor_tui.policy import js
+from armor_tui.policy.entries import Document
+from armor_tui.ui.screens.base import KeyedScreen
+from armor_tui.ui.widgets.bars import Bar, KeyBar
+from armor_tui.ui.widgets.lines import TextPane, set_titles
+from armor_tui.workflow.context import with_policy
+from armor_tui.workflow.lane import Lane
+from armor_tui.workflow.views import review as views
+from armor_tui.workflow.views.table import Cell, Table, plain, say
+
+
+class ChangeScreen(KeyedScreen):
+    def __init__(self, lane: Lane) -> None:
+        super().__init__()
+        self.lane = lane
+        self.review: Review | None = None
+        self.heading, self.keys = Bar(classes="raised"), KeyBar()
+        self.verdict = TextPane(id="verdict", classes="snug", focusable=False, spaced=False)
+        self.panes = [TextPane(id=name, classes="pane") for name in ("changes", "risks", "effects")]
+        self.columns = Container(*self.panes, id="columns")
+        self.column = TextPane(classes="pane")
+        self._raw: list[Table] | None = None
+
+    def compose(self) -> ComposeResult:
+        yield from (self.heading, self.verdict, self.columns, self.column, *self.footer(), self.keys)
+
+    def footer(self) -> ComposeResult:
+        yield from ()
+
+    def raw_json(self) -> js.Json:
+        raise NotImplementedError
+
+    def notices(self) -> Sequence[Table]:
+        """What stands pinned above the panes."""
+        return []
+
+    def compare(self, before: Document, after: Document) -> None:
+        session, kind = self.desk.session, self.lane.kind
+        old, new = (with_policy(session.active, kind, policy) for policy in (before, after))
+        self.review, self._raw, tests, desk = None, None, session.tests, self.desk
+        desk.in_background(
+            "review", lambda: desk.deliver(partial(self._reviewed, review(kind.name, old, new, tests)))
+        )
+
+    def _reviewed(self, result: Review) -> None:
+        if self.is_attached:
+            self.review = result
+            self.redraw()
+
+    def tables(self) -> list[Table]:
+        if self.review is None:
+            return [
+                Table(title, [[Cell("Working…", "muted")]])
+                for title in ("Changes", "Risks", "What changes for the agent")
+            ]
+        found = (
+            views.changes_table(self.review),
+            views.risks_table(self.review),
+            views.effects_table(self.review),
+        )
+        return [
+            table if table.rows else table._replace(rows=[[Cell("None found.", "muted")]]) for table in found
+        ]
+
+    def redraw(self) -> None:
+        single = self.has_class("narrow") or self._raw is not None
+        self.columns.display, self.column.display = not single, single
+        self.verdict.show(self.notices())
+        tables = self.tables()
+        if single:
+            self.column.show(self._raw or tables)
+        else:
+            for pane, table in zip(self.panes, tables, strict=True):
+                set_titles(pane, table.title)
+                pane.show([table._replace(title="")])
+        if not self.is_typing and self.focused not in (readable := [self.column] if single else self.panes):
+            self.set_focus(readable[0])
+
+    def do_raw(self) -> None:
+        lines = js.dumps(self.raw_json(), indent=2).split("\n")
+        self._raw = None if self._raw else [Table("", [[Cell(line)] for line in lines])]
+        self.redraw()
+
+    def do_copy(self) -> None:
+        self.app.copy_to_clipboard(plain(self._raw or [*self.notices(), *self.tables()]))
+        self.desk.say("Copied.")
+
+    def do_next_pane(self) -> None:
+        self.focus_next(TextPane)
+
+    def do_previous_pane(self) -> None:
+        self.focus_previous(TextPane)
+
+    def do_back(self) -> None:
+        self.app.pop_screen()
+
+    do_quit = do_back
+
+
+def notice(word: str, role: str, text: str) -> Table:
+    return Table("", [[Cell(word, role), Cell(text)]]) if word else say(text, role)

@@ -1,0 +1,186 @@
+"""The main screen: the tabs, what needs attention, and the keys that work on every tab."""
+
+from typing import Any
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+
+from armor_tui.policy.errors import Refusal
+from armor_tui.storage.paths import short_path
+from armor_tui.ui.flows import editing, general, reviewing
+from armor_tui.ui.keys import ACTIONS
+from armor_tui.ui.screens.base import KeyedScreen
+from armor_tui.ui.widgets.bars import Bar, KeyBar, badge, label
+from armor_tui.ui.widgets.inputs import LineInput
+from armor_tui.ui.widgets.lead_list import LeadList
+from armor_tui.ui.widgets.lines import TextPane
+from armor_tui.ui.widgets.rule_list import RuleList
+from armor_tui.ui.widgets.workbench import Workbench
+from armor_tui.workflow.views.status import alerts, status
+from armor_tui.workflow.views.table import Cell, Table, effect_cell
+
+
+class FilterLine(Horizontal):
+    HINTS = (("accept", "Keep the filter"), ("back", "Clear it"))
+
+    def __init__(self, main: "MainScreen") -> None:
+        self.input = LineInput(placeholder="words to look for")
+        super().__init__(label("Filter"), self.input, classes="line")
+        self._main = main
+
+    def on_input_changed(self) -> None:
+        if self.display:
+            self._main.lead.set_filter(self.input.text)
+
+    def do_accept(self) -> None:
+        self.on_input_changed()
+        self._main.do_list_pane()
+
+    def do_back(self) -> None:
+        self.input.text = ""
+        self.do_accept()
+
+    def do_down(self) -> None:
+        self._main.lead.do_down()
+
+    def do_up(self) -> None:
+        self._main.lead.do_up()
+
+
+class MainScreen(KeyedScreen):
+    def __init__(self) -> None:
+        super().__init__()
+        self.rules = RuleList()
+        self.tabs: dict[str, LeadList[Any]] = {"Rules": self.rules}
+        self.lead: LeadList[Any] = self.rules
+        self.bench = Workbench(self.rules)
+        self.top, self.status, self.keys = Bar(classes="raised"), Bar(classes="raised"), KeyBar()
+        self.alerts = TextPane(id="alerts", classes="snug", focusable=False)
+        self.filter = FilterLine(self)
+
+    def compose(self) -> ComposeResult:
+        yield from (self.top, self.alerts, self.bench, self.filter, self.status, self.keys)
+
+    def on_mount(self) -> None:
+        self.set_focus(self.lead)
+        self.redraw()
+        self.call_after_refresh(self.app.call_later, reviewing.offer_left_draft, self.desk)
+
+    def on_descendant_focus(self) -> None:
+        self.redraw()
+
+    def redraw(self) -> None:
+        self.filter.display = self.focused is self.filter.input
+        self.bench.redraw()
+        self._show_top()
+        self._show_status()
+        if self.is_typing:
+            self.keys.offer((self.filter if self.filter.display else self.bench.tests.line).HINTS)
+        else:
+            self.keys.offer((*self.bench.hints, "help", "quit"))
+
+    def _show_top(self) -> None:
+        desk, active = self.desk, self.desk.lane.active
+        tabs = [
+            Cell(f" {name} ", "accent badge" if lead is self.lead else "muted")
+            for name, lead in self.tabs.items()
+        ]
+        place = f"demo: {desk.sample}" if desk.sample else short_path(active.path)
+        rules = desk.session.rules.draft.policy
+        default = [] if rules.fault else [Cell("default ", "muted"), effect_cell(rules.default), Cell(" ")]
+        self.top.show(tabs, [Cell(f"{place}  ", "muted"), Cell(f"v{active.version}  ", "strong"), *default])
+
+    def _show_status(self) -> None:
+        desk = self.desk
+        word, text, hint, verdict = status(desk.lane, desk.assessment)
+        after = [
+            cell for cell in (verdict, Cell(hint.format_map(desk.keymap), "muted")) if cell and cell.text
+        ]
+        self.status.show(
+            [
+                badge(word),
+                Cell(f" {text}"),
+                *(part for cell in after for part in (Cell(" · ", "muted"), cell)),
+            ]
+        )
+        rows = [
+            [alert.badge, Cell(" · ".join(filter(None, (alert.text, alert.hint.format_map(desk.keymap)))))]
+            for alert in alerts(desk.session, desk.lane)
+        ]
+        self.alerts.display = bool(rows)
+        self.alerts.show([Table("", rows)])
+
+    def unhandled(self, action: str) -> bool:
+        if (needs := ACTIONS[action].needs) and not self.is_typing:
+            self.desk.say(f"{ACTIONS[action].label} does nothing here. {needs}")
+        return not self.is_typing
+
+    def _step_pane(self, step: int) -> None:
+        panes = self.bench.panes
+        at = panes.index(self.focused) if self.focused in panes else -step
+        self.set_focus(panes[(at + step) % len(panes)], scroll_visible=False)
+        self.redraw()
+
+    def do_next_pane(self) -> None:
+        self._step_pane(1)
+
+    def do_previous_pane(self) -> None:
+        self._step_pane(-1)
+
+    def do_list_pane(self) -> None:
+        self.set_focus(self.lead, scroll_visible=False)
+        self.redraw()
+
+    def do_back(self) -> None:
+        if self.focused is self.lead:
+            self.lead.set_filter("")
+        self.do_list_pane()
+
+    def do_filter(self) -> None:
+        self.filter.display, self.filter.input.text = True, self.lead.wanted
+        self.set_focus(self.filter.input)
+
+    def do_try(self) -> None:
+        self.bench.try_call()
+
+    def _step_draft(self, *, forward: bool) -> None:
+        if not self.desk.lane.step(forward=forward):
+            raise Refusal(f"There is nothing to {'redo' if forward else 'undo'}.")
+        self.desk.changed()
+
+    def do_undo(self) -> None:
+        self._step_draft(forward=False)
+
+    def do_redo(self) -> None:
+        self._step_draft(forward=True)
+
+    def do_discard(self) -> None:
+        lane = self.desk.lane
+        if not lane.draft.is_dirty:
+            raise Refusal("There is no draft to discard. A proposal is discarded from its review.")
+        self.desk.edit(lane, lane.draft.base)
+        self.desk.say(f"Draft discarded. {self.desk.keymap['undo']} brings it back.")
+
+    async def do_default(self) -> None:
+        await editing.choose_default(self.desk)
+
+    async def do_external(self) -> None:
+        await editing.edit_externally(self.desk, self.desk.lane)
+
+    async def do_review(self) -> None:
+        await reviewing.review(self.desk)
+
+    async def do_unconfirmed(self) -> None:
+        await reviewing.show_unconfirmed(self.desk)
+
+    async def do_help(self) -> None:
+        await general.show_help()
+
+    async def do_palette(self) -> None:
+        await general.show_palette(self)
+
+    async def do_theme(self) -> None:
+        await general.choose_theme(self.desk)
+
+    def do_quit(self) -> None:
+        self.app.exit()

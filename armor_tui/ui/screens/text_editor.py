@@ -1,0 +1,46 @@
+"""Mending JSON by hand, with the error and its place shown as one types."""
+
+from collections.abc import Callable
+
+from textual.app import ComposeResult
+
+from armor_tui.policy.errors import ArmorError
+from armor_tui.storage.decoding import BadText
+from armor_tui.ui.screens.base import Dialog, Result
+from armor_tui.ui.widgets.lines import TextPane
+from armor_tui.ui.widgets.text_box import TextBox
+from armor_tui.workflow.views.table import Cell, Table
+
+
+class TextEditor(Dialog[Result]):
+    HINTS = (("save", "Save to the draft"), ("back", "Cancel"))
+    BOX = "tall"
+
+    def __init__(self, title: str, text: str, read: Callable[[str], Result]) -> None:
+        super().__init__(title)
+        self._read = read
+        self.editor = TextBox(text)
+        self.notes = TextPane(classes="notes", focusable=False)
+
+    def contents(self) -> ComposeResult:
+        yield self.editor
+        yield self.notes
+
+    def on_mount(self) -> None:
+        if isinstance(error := self._check(), BadText) and error.line:
+            self.editor.move_cursor((error.line - 1, max(error.column - 1, 0)))
+
+    def on_text_area_changed(self) -> None:
+        self._check()
+
+    def _check(self) -> ArmorError | None:
+        try:
+            self._read(self.editor.typed)
+        except ArmorError as error:
+            self.notes.show([Table("", [[Cell("ERROR", "deny"), Cell(str(error))]])])
+            return error
+        self.notes.show([Table("", [[Cell("OK", "allow"), Cell("This can be understood.")]])])
+        return None
+
+    async def do_save(self) -> None:
+        await self.finish(self._read(self.editor.typed))

@@ -1,0 +1,35 @@
+"""A change that is already in force, and that nobody confirmed."""
+
+from armor_tui.policy import js
+from armor_tui.ui.screens.change import ChangeScreen, notice
+from armor_tui.workflow.lane import Lane
+from armor_tui.workflow.unconfirmed import Unconfirmed
+from armor_tui.workflow.views.table import Cell, Table
+
+
+class UnconfirmedScreen(ChangeScreen):
+    def __init__(self, lane: Lane, found: Unconfirmed) -> None:
+        super().__init__(lane)
+        self._found, self._stored = found, lane.active
+
+    def on_mount(self) -> None:
+        self.heading.show([Cell(" Unconfirmed ", "deny badge"), Cell(f" {self._found.what}")])
+        self.keys.offer(
+            (("apply", "Accept it"), ("undo", "Draft the policy before it"), "raw", "copy", "back")
+        )
+        self.compare(self._found.before, self._stored.policy)
+
+    def raw_json(self) -> js.Json:
+        return self._stored.policy.to_json()
+
+    def notices(self) -> list[Table]:
+        return [notice("IN FORCE", "deny", "This change is already enforced, and nobody confirmed it.")]
+
+    def do_apply(self) -> None:
+        self.lane.accept_unconfirmed(self._stored)
+        self.do_back()
+        self.desk.changed()
+
+    def do_undo(self) -> None:
+        self.desk.edit(self.lane, self._found.before, "undid a change that nobody confirmed")
+        self.do_back()

@@ -1,0 +1,42 @@
+"""What the checks found in the draft."""
+
+from armor_tui.analysis.findings import Finding
+from armor_tui.ui.flows.editing import draft_fix
+from armor_tui.ui.layout import GAP, fit
+from armor_tui.ui.widgets.list_pane import ListPane
+from armor_tui.workflow.views.rules import severity_cell, tally
+from armor_tui.workflow.views.table import Cell, Row, Table, say
+
+
+class FindingList(ListPane[Finding]):
+    HINTS = ("fix", ("accept", "Go to its rule"), "undo", "review")
+
+    def redraw(self) -> None:
+        self.show(self.desk.assessment.findings or ())
+
+    @property
+    def summary(self) -> str:
+        return tally(self.items) if self.desk.assessment.findings is not None else "checking"
+
+    @property
+    def fix_hint(self) -> str:
+        fix = self.selected and self.selected.fix
+        return f"{self.desk.keymap['fix']}: {fix.label}" if fix else ""
+
+    def identity(self, item: Finding) -> object:
+        return item.identity
+
+    def row(self, item: Finding, index: int, width: int) -> Row:
+        return [severity_cell(item), GAP, fit(Cell(item.message), width - 6)]
+
+    def when_empty(self) -> list[Table]:
+        return [say("Nothing to warn about.", "muted")] if self.desk.assessment.findings is not None else []
+
+    def detail(self) -> list[Table]:
+        if (finding := self.selected) is None:
+            return []
+        heading = Table("", [[severity_cell(finding), Cell(finding.check, "muted")]])
+        return [heading, say(finding.message), say(self.fix_hint, "accent")]
+
+    def do_fix(self) -> None:
+        draft_fix(self.desk, [self.chosen()])

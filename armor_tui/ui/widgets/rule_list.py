@@ -1,0 +1,177 @@
+"""The rules in priority order, and the keys that edit them."""
+
+from armor_tui.analysis.diff import MARK_VERBS
+from armor_tui.analysis.findings import Severity
+from armor_tui.policy import editing, js, plugin
+from armor_tui.policy.errors import ArmorError, Refusal
+from armor_tui.policy.reading import read_rule
+from armor_tui.policy.rule import Effect, Rule, RuleSet
+from armor_tui.policy.text import count
+from armor_tui.policy.words import conditions_in_words, in_words, summary
+from armor_tui.storage.decoding import parse_json
+from armor_tui.ui.flows import editing as flows
+from armor_tui.ui.layout import GAP, fit
+from armor_tui.ui.widgets.lead_list import LeadList
+from armor_tui.ui.widgets.lines import set_titles
+from armor_tui.workflow.views.rules import rule_cells, severity_cell
+from armor_tui.workflow.views.table import Cell, Row, Table, say
+
+_TOOL_WIDTH = len("apply_patch")
+_NEXT_EFFECT = {Effect.ALLOW: Effect.HOLD, Effect.HOLD: Effect.DENY, Effect.DENY: Effect.ALLOW}
+
+
+class RuleList(LeadList[Rule]):
+    HINTS = ("add", "edit", "delete", ("move_down move_up", "Move"), "try", "review", "undo", "filter")
+    DETAIL_TITLE = "Rule"
+
+    @property
+    def rules(self) -> RuleSet:
+        rules: RuleSet = self.desk.session.rules.draft.policy
+        return rules
+
+    def redraw(self) -> None:
+        self.show(self.rules.entries)
+        set_titles(self, "1 Rules · first match wins", self.place)
+
+    def identity(self, item: Rule) -> object:
+        return item.id
+
+    def text_of(self, item: Rule) -> str:
+        return f"{in_words(item)} {item.id} {summary(item)}"
+
+    def _position(self, rule: Rule, index: int) -> int:
+        return self.rules.positions.get(rule, 0) if self.wanted else index + 1
+
+    def row(self, item: Rule, index: int, width: int) -> Row:
+        assessment = self.desk.assessment
+        findings = [
+            found for found in assessment.by_entry.get(item, ()) if found.severity is not Severity.NOTE
+        ]
+        effect, tool, words = rule_cells(item)
+        digits = max(len(str(len(self.rules.entries))), 2)
+        lead = [
+            Cell(assessment.marks.get(item, " "), "accent"),
+            Cell("!", severity_cell(findings[0]).role) if findings else Cell(" "),
+            fit(Cell(str(self._position(item, index)), "muted"), digits, right=True),
+            GAP,
+            effect,
+            GAP,
+            # A long name runs into the next column, so that it costs the other rows no room.
+            fit(tool, min(max(len(tool.text), _TOOL_WIDTH), width // 2)),
+            GAP,
+        ]
+        tail = [GAP, fit(Cell(item.id, "muted"), min(len(item.id), width // 6), right=True)]
+        return [*lead, fit(words, width - sum(len(cell.text) for cell in (*lead, *tail))), *tail]
+
+    def when_empty(self) -> list[Table]:
+        if self.rules.fault:
+            mend = (
+                []
+                if self.desk.session.rules.active.protected
+                else [("edit", "Mend it here"), ("external", "Mend it in $EDITOR")]
+            )
+            return [
+                say("This file cannot be understood.", "deny"),
+                say(self.rules.fault),
+                say(plugin.stance(self.rules), "hold"),
+                self.steps(*mend),
+            ]
+        return [
+            say("No rules yet, so the agent may run anything.", "strong"),
+            self.steps(
+                ("add", "Add your first rule"), ("default", "Choose what happens when no rule matches")
+            ),
+        ]
+
+    def detail(self) -> list[Table]:
+        if (rule := self.selected) is None:
+            return []
+        assessment = self.desk.assessment
+        effect, tool, _ = rule_cells(rule)
+        state = MARK_VERBS.get(assessment.marks.get(rule, ""))
+        tables = [
+            Table(
+                "", [[effect, tool, Cell(rule.id + (f" · {state} in the draft" if state else ""), "muted")]]
+            )
+        ]
+        if rule.error or rule.has_condition:
+            tables.append(say(in_words(rule) if rule.error else conditions_in_words(rule)))
+        facts = [f"{key}: {js.to_text(value)}" for key, value in editing.unknown_keys(rule).items()]
+        facts.append(f"Decides {assessment.decided[rule.id]} of {count(len(assessment.tests), 'test')}.")
+        tables += [say(fact, "muted") for fact in facts]
+        return [
+            *tables,
+            Table(
+                "",
+                [[severity_cell(found), Cell(found.message)] for found in assessment.by_entry.get(rule, ())],
+            ),
+        ]
+
+    def _index(self) -> int:
+        rule = self.chosen()
+        return self.rules.positions[rule] - 1 if self.wanted else self.cursor
+
+    def _change(self, rules: RuleSet, cursor: int | None = None) -> None:
+        self.desk.session.rules.edit(rules)
+        self.show(self.rules.entries, cursor)
+        self.desk.changed()
+
+    async def do_add(self) -> None:
+        await flows.add_rule(self.desk, self.select)
+
+    async def do_edit(self) -> None:
+        if self.rules.fault:
+            await flows.edit_as_text(self.desk, self.desk.session.rules)
+            return
+        rules, index = self.rules, self._index()
+
+        def save(rule: Rule) -> None:
+            self.desk.edit(self.desk.session.rules, editing.replace(rules, index, rule), since=rules)
+
+        if self.chosen().error:
+            from armor_tui.ui.screens.text_editor import TextEditor
+
+            await TextEditor("Mend the rule", js.dumps(self.chosen().raw, indent=2), _read_mended).open(save)
+        else:
+            from armor_tui.ui.screens.rule_form import RuleForm
+
+            await RuleForm(rules, self.chosen(), index).open(save)
+
+    do_accept = do_edit
+
+    def do_delete(self) -> None:
+        self._change(editing.replace(self.rules, self._index()), self.cursor)
+
+    def do_cycle(self) -> None:
+        rule = self.chosen()
+        if rule.error:
+            raise Refusal("This rule cannot be understood. Edit it first.")
+        self._change(
+            editing.replace(self.rules, self._index(), editing.with_effect(rule, _NEXT_EFFECT[rule.effect]))
+        )
+
+    def _move(self, step: int) -> None:
+        if self.wanted:
+            raise Refusal("Clear the filter first: a move must show what it passes.")
+        if 0 <= (to := self._index() + step) < len(self.items):
+            self._change(editing.move(self.rules, self.cursor, to), to)
+
+    def do_move_down(self) -> None:
+        self._move(1)
+
+    def do_move_up(self) -> None:
+        self._move(-1)
+
+    def do_fix(self) -> None:
+        flows.draft_fix(self.desk, self.desk.assessment.by_entry.get(self.chosen(), []))
+
+    def do_copy(self) -> None:
+        self.app.copy_to_clipboard(in_words(self.chosen()))
+        self.desk.say("Copied the rule, in words.")
+
+
+def _read_mended(text: str) -> Rule:
+    rule = read_rule(parse_json(text))
+    if rule.error:
+        raise ArmorError(rule.error)
+    return rule
