@@ -2,11 +2,18 @@ import os
 import time
 
 import pytest
+from hypothesis import HealthCheck, settings
 
 from armor_tui.storage.paths import find_paths
 from armor_tui.workflow.actor import AGENT_VARIABLES
 from armor_tui.workflow.context import Context
 from tests.support import NOW, PERSON
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.register_profile("long", settings.get_profile("seeded"), derandomize=False, max_examples=3000)
+settings.load_profile("seeded")
 
 _STEERING = (
     "ARMOR",

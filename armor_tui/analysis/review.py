@@ -18,16 +18,12 @@ class Outcome(NamedTuple):
     before: Effect
     after: Effect
 
-    @property
-    def fails(self) -> bool:
-        return self.test.expect not in (None, self.after)
-
 
 class Review(NamedTuple):
     before: Policies
     after: Policies
     rows: list[Difference]
-    flips: list[Outcome]
+    outcomes: list[Outcome]
     new: list[Finding]
     fixed: list[Finding]
     standing: list[Finding]
@@ -51,7 +47,7 @@ def review(kind: str, before: Policies, after: Policies, tests: Sequence[SavedTe
         before,
         after,
         rows,
-        [outcome for outcome in run_tests(before, after, tests) if outcome.before is not outcome.after],
+        run_tests(before, after, tests),
         new=[*weakened(rows), *(finding for finding in new if finding.identity not in old_names)],
         fixed=[finding for finding in old if finding.identity not in new_names],
         standing=[finding for finding in new if finding.identity in old_names],

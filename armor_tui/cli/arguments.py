@@ -1,23 +1,40 @@
 """The commands that take flags, and their help."""
 
 import argparse
+import re
 from importlib import import_module
 from typing import NoReturn
 
 from armor_tui import __version__
 from armor_tui.policy.errors import ArmorError
+from armor_tui.policy.text import did_you_mean
 from armor_tui.policy.verdict import ARMOR, ENFORCERS
 
+_LANGUAGE = ("policy", "profile", "mcp", "yes", "no", "say", "help", "armor")
 _EXAMPLES = """\
+changing the policy (each has its own --help):
+  policy                add, remove, move and list rules; templates and history
+  profile               save the rules under a name, and switch between names
+  mcp                   trust, hold or deny an MCP server; `mcp serve` starts ours
+  yes, no               apply or discard the staged proposal
+  say                   the older sentences, such as 'Policy new: deny bash'
+
 examples:
   armor                        open the editor on the active policy
   armor demo                   try the editor on a scratch copy of a sample
   armor test 'git push -f'     judge a shell line, without running it
+  armor policy add hold bash starting with "git push"
+  armor yes
 """
 
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
+        if unknown := re.match(r"argument COMMAND: invalid choice: '(.*?)' \(choose from (.*)\)", message):
+            choices = [*re.findall(r"[\w-]+", unknown[2]), *_LANGUAGE]
+            raise ArmorError(
+                f'There is no command "{unknown[1]}".{did_you_mean(unknown[1], choices)} See `armor --help`.'
+            )
         raise ArmorError(f"{message}. See `{self.prog} --help`.")
 
 
@@ -94,7 +111,17 @@ def build_parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _is_language(words: list[str]) -> bool:
+    skipped = 2 if words[:1] == ["--policy"] else 1 if words and words[0].startswith("--policy=") else 0
+    first = " ".join(words[skipped:]).lower().split()[:1]
+    return bool(first) and first[0] in _LANGUAGE
+
+
 def run(words: list[str]) -> int:
+    if _is_language(words):
+        from armor_tui.cli.language import run_words
+
+        return run_words(words)
     arguments = build_parser().parse_args(words)
     module, _, function = arguments.handler.partition(".")
     return int(getattr(import_module(f"armor_tui.cli.{module}"), function)(arguments))

@@ -38,3 +38,4 @@ RULES = Kind(
     archive=names.ARCHIVE,
 )
 KINDS = (RULES,)
+KIND_NAMED = {kind.name: kind for kind in KINDS}

@@ -60,7 +60,9 @@ def lay_out(table: Table, width: int) -> list[Row]:
         ]
         indent = sum(cell_len(cell.text) for cell in cells)
         if cells and indent + min(cell_len(last.text), _NARROWEST_TEXT) > width:
-            lines += _flowed([cell for cell in lead if cell.text.strip()], width)
+            lines += (
+                [cells] if indent <= width else _flowed([cell for cell in lead if cell.text.strip()], width)
+            )
             cells, indent = [Cell("    ")], 4
             if not last.text:
                 continue

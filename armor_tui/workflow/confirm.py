@@ -1,11 +1,14 @@
 """The confirm step: the only way to a written policy."""
 
+from collections.abc import Callable
 from contextlib import suppress
+from typing import Any
 
-from armor_tui.policy.entries import Document
+from armor_tui.policy.entries import Document, same_content
 from armor_tui.policy.errors import ArmorError, Refusal
 from armor_tui.storage import pending
 from armor_tui.storage.files import locked
+from armor_tui.storage.kinds import Kind
 from armor_tui.storage.policy_file import Stored
 from armor_tui.storage.policy_writer import Written, write_policy
 from armor_tui.workflow import unconfirmed
@@ -33,6 +36,21 @@ def confirm(context: Context, shown: Staged, mended: Stored | None = None) -> Wr
         return written
 
 
+def apply_at_once(
+    context: Context, kind: Kind, change: Callable[[Any], Document], reason: str
+) -> tuple[Stored, Any]:
+    """Apply a person's own change, leaving any waiting proposal out of it. Returns the base and the new policy."""
+    context.actor.require_person("apply a change")
+    with locked(context.paths):
+        base = context.load(kind)
+        if base.policy.fault:
+            base.require_sound()
+        policy = change(base.policy)
+        if not same_content(policy, base.policy):
+            _write(context, base, policy, reason, context.actor.name)
+        return base, policy
+
+
 def require_fresh(context: Context, staged: Staged) -> None:
     if obstacle := staged.proposal.obstacle(staged.base, context.clock()):
         raise Refusal(f"Proposal {staged.proposal.id} was not applied: {obstacle}. Stage the change again.")
@@ -43,7 +61,7 @@ def _write(
 ) -> Written:
     require_applicable(base, policy)
     if author != context.actor.name:
-        reason += f" (staged by {who(author)})"
+        reason += f"; staged by {who(author)}"
     written = write_policy(
         context.paths, base, policy, by=context.actor.name, reason=reason, now=context.clock(), mended=mended
     )

@@ -37,7 +37,7 @@ class Editor:
         await self.pilot.pause()
 
     async def until(self, condition):
-        async with asyncio.timeout(30):
+        async with asyncio.timeout(15):
             while not condition():
                 await asyncio.sleep(0.01)
 

@@ -6,13 +6,21 @@ from armor_tui.ui.desk import Desk
 from armor_tui.ui.keys import GROUPS
 from armor_tui.ui.screens.base import KeyedScreen
 from armor_tui.ui.screens.picker import Option, Picker
-from armor_tui.workflow.views.table import Cell
+from armor_tui.ui.screens.reader import Reader
+from armor_tui.workflow.views.table import Cell, Table, say
 
 
-async def show_help() -> None:
-    from armor_tui.ui.screens.help import Help
-
-    await Help("Keys").open()
+async def show_help(desk: Desk) -> None:
+    tables = [
+        say("Edits change the draft. Review stages it as a proposal. Only Apply changes what is enforced.")
+    ]
+    for title in sorted(GROUPS, key=lambda title: title == "Move"):
+        rows = [
+            [Cell(" ".join(desk.keymap.keys(action.id)).ljust(11), "strong"), Cell(action.purpose)]
+            for action in GROUPS[title]
+        ]
+        tables.append(Table(title, rows))
+    await Reader("Keys", tables).open()
 
 
 async def show_palette(screen: KeyedScreen) -> None:

@@ -56,7 +56,11 @@ class KeyedScreen(Screen[None], AtDesk, inherit_bindings=False):
             if event.key in getattr(focused, "OWN_KEYS", ()):
                 return False
             own = self.active_bindings.get(event.key)
-            if own and own.node is focused and event.key != "enter":
+            if (
+                own
+                and own.node is focused
+                and not own.binding.action.startswith(("submit", "scroll_", "page_"))
+            ):
                 return await self.app.run_action(own.binding.action, focused)
         return action is not None and (await self.perform(action) or self.unhandled(action))
 

@@ -5,9 +5,10 @@ from typing import Any
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
+from armor_tui.policy.call import Call
 from armor_tui.policy.errors import Refusal
 from armor_tui.storage.paths import short_path
-from armor_tui.ui.flows import editing, general, reviewing
+from armor_tui.ui.flows import commands, editing, general, reviewing
 from armor_tui.ui.keys import ACTIONS
 from armor_tui.ui.screens.base import KeyedScreen
 from armor_tui.ui.widgets.bars import Bar, KeyBar, badge, label
@@ -15,9 +16,19 @@ from armor_tui.ui.widgets.inputs import LineInput
 from armor_tui.ui.widgets.lead_list import LeadList
 from armor_tui.ui.widgets.lines import TextPane
 from armor_tui.ui.widgets.rule_list import RuleList
+from armor_tui.ui.widgets.split import Split
 from armor_tui.ui.widgets.workbench import Workbench
 from armor_tui.workflow.views.status import alerts, status
 from armor_tui.workflow.views.table import Cell, Table, effect_cell
+
+TABS = ("Rules", "History")
+
+
+def _lead_of(tab: str) -> LeadList[Any]:
+    """The other tabs are built when they are first shown."""
+    from armor_tui.ui.widgets.history_list import HistoryList
+
+    return {"History": HistoryList}[tab]()
 
 
 class FilterLine(Horizontal):
@@ -51,17 +62,23 @@ class MainScreen(KeyedScreen):
     def __init__(self) -> None:
         super().__init__()
         self.rules = RuleList()
-        self.tabs: dict[str, LeadList[Any]] = {"Rules": self.rules}
-        self.lead: LeadList[Any] = self.rules
         self.bench = Workbench(self.rules)
+        self.tab = "Rules"
+        self.view: Workbench | Split = self.bench
+        self._splits: dict[str, Split] = {}
         self.top, self.status, self.keys = Bar(classes="raised"), Bar(classes="raised"), KeyBar()
         self.alerts = TextPane(id="alerts", classes="snug", focusable=False)
         self.filter = FilterLine(self)
+
+    @property
+    def lead(self) -> LeadList[Any]:
+        return self.view.lead
 
     def compose(self) -> ComposeResult:
         yield from (self.top, self.alerts, self.bench, self.filter, self.status, self.keys)
 
     def on_mount(self) -> None:
+        self.top.on_pick = lambda name: name in TABS and self.call_later(self.show_tab, name)
         self.set_focus(self.lead)
         self.redraw()
         self.call_after_refresh(self.app.call_later, reviewing.offer_left_draft, self.desk)
@@ -71,20 +88,17 @@ class MainScreen(KeyedScreen):
 
     def redraw(self) -> None:
         self.filter.display = self.focused is self.filter.input
-        self.bench.redraw()
+        self.view.redraw()
         self._show_top()
         self._show_status()
         if self.is_typing:
             self.keys.offer((self.filter if self.filter.display else self.bench.tests.line).HINTS)
         else:
-            self.keys.offer((*self.bench.hints, "help", "quit"))
+            self.keys.offer((*self.view.hints, "help", "quit"))
 
     def _show_top(self) -> None:
         desk, active = self.desk, self.desk.lane.active
-        tabs = [
-            Cell(f" {name} ", "accent badge" if lead is self.lead else "muted")
-            for name, lead in self.tabs.items()
-        ]
+        tabs = [Cell(f" {name} ", "accent badge" if name == self.tab else "muted") for name in TABS]
         place = f"demo: {desk.sample}" if desk.sample else short_path(active.path)
         rules = desk.session.rules.draft.policy
         default = [] if rules.fault else [Cell("default ", "muted"), effect_cell(rules.default), Cell(" ")]
@@ -115,8 +129,25 @@ class MainScreen(KeyedScreen):
             self.desk.say(f"{ACTIONS[action].label} does nothing here. {needs}")
         return not self.is_typing
 
+    async def show_tab(self, name: str) -> None:
+        if name == "Rules":
+            self.desk.lane = self.desk.session.rules
+        elif name not in self._splits:
+            self._splits[name] = Split(_lead_of(name))
+            await self.mount(self._splits[name], after=self.bench)
+        self.tab, self.view = name, self._splits.get(name, self.bench)
+        for view in (self.bench, *self._splits.values()):
+            view.display = view is self.view
+        self.do_list_pane()
+
+    async def do_next_tab(self) -> None:
+        await self.show_tab(TABS[(TABS.index(self.tab) + 1) % len(TABS)])
+
+    async def do_previous_tab(self) -> None:
+        await self.show_tab(TABS[TABS.index(self.tab) - 1])
+
     def _step_pane(self, step: int) -> None:
-        panes = self.bench.panes
+        panes = self.view.panes
         at = panes.index(self.focused) if self.focused in panes else -step
         self.set_focus(panes[(at + step) % len(panes)], scroll_visible=False)
         self.redraw()
@@ -140,8 +171,10 @@ class MainScreen(KeyedScreen):
         self.filter.display, self.filter.input.text = True, self.lead.wanted
         self.set_focus(self.filter.input)
 
-    def do_try(self) -> None:
-        self.bench.try_call()
+    async def do_try(self, call: Call | None = None) -> None:
+        if self.view is not self.bench:
+            await self.show_tab("Rules")
+        self.bench.try_call(call)
 
     def _step_draft(self, *, forward: bool) -> None:
         if not self.desk.lane.step(forward=forward):
@@ -164,6 +197,15 @@ class MainScreen(KeyedScreen):
     async def do_default(self) -> None:
         await editing.choose_default(self.desk)
 
+    async def do_template(self) -> None:
+        await commands.choose_template(self.desk)
+
+    async def do_profile(self) -> None:
+        await commands.choose_profile(self.desk)
+
+    async def do_command(self) -> None:
+        await commands.open_prompt(self.desk)
+
     async def do_external(self) -> None:
         await editing.edit_externally(self.desk, self.desk.lane)
 
@@ -174,7 +216,7 @@ class MainScreen(KeyedScreen):
         await reviewing.show_unconfirmed(self.desk)
 
     async def do_help(self) -> None:
-        await general.show_help()
+        await general.show_help(self.desk)
 
     async def do_palette(self) -> None:
         await general.show_palette(self)

@@ -21,7 +21,17 @@ _NEXT_EFFECT = {Effect.ALLOW: Effect.HOLD, Effect.HOLD: Effect.DENY, Effect.DENY
 
 
 class RuleList(LeadList[Rule]):
-    HINTS = ("add", "edit", "delete", ("move_down move_up", "Move"), "try", "review", "undo", "filter")
+    HINTS = (
+        "add",
+        "edit",
+        "delete",
+        ("move_down move_up", "Move"),
+        "try",
+        "review",
+        "undo",
+        "command",
+        "filter",
+    )
     DETAIL_TITLE = "Rule"
 
     @property
@@ -79,7 +89,9 @@ class RuleList(LeadList[Rule]):
         return [
             say("No rules yet, so the agent may run anything.", "strong"),
             self.steps(
-                ("add", "Add your first rule"), ("default", "Choose what happens when no rule matches")
+                ("template", "Start from a template"),
+                ("add", "Add your first rule"),
+                ("default", "Choose what happens when no rule matches"),
             ),
         ]
 

@@ -1,0 +1,1 @@
+"""What talks to an agent, or reads its files."""

@@ -1,0 +1,123 @@
+"""The command language at the shell."""
+
+import os
+import sys
+from collections.abc import Sequence
+
+from armor_tui.cli.output import show, show_json
+from armor_tui.policy.errors import ArmorError, Refusal
+from armor_tui.policy.language.clauses import EFFECTS
+from armor_tui.policy.language.parser import FORMS, parse_arguments
+from armor_tui.policy.tools import COMMON_TOOLS
+from armor_tui.storage.paths import find_paths
+from armor_tui.workflow.actor import current_actor
+from armor_tui.workflow.commands.reading import help_tables
+from armor_tui.workflow.commands.reply import Reply
+from armor_tui.workflow.commands.runner import run
+from armor_tui.workflow.context import Context
+from armor_tui.workflow.views.table import Table
+
+# After one of these comes a text of the user's own, even if it looks like a flag.
+_BEFORE_TEXT = (
+    "containing",
+    "with",
+    "to",
+    "matching",
+    "touching",
+    "is",
+    "--allow",
+    "--block",
+    "--drop",
+    "--description",
+)
+
+
+def run_words(arguments: list[str]) -> int:
+    words, flags = _split_flags(arguments)
+    words = [words[0].lower(), *words[1:]] if " " not in words[0] else words
+    if "--help" in flags or (len(words) == 1 and words[0] not in ("yes", "no") and " " not in words[0]):
+        topic = " ".join(words[:2]).lower()
+        show(
+            help_tables(
+                topic if any(form.keywords == topic for form in FORMS) else words[0].replace("help", "")
+            )
+        )
+        return 0 if "--help" in flags or words == ["help"] else 2
+    paths = find_paths(flags.get("--policy"))
+    if words == ["mcp", "serve"]:
+        from armor_tui.agents.mcp_server import build_server
+
+        build_server(paths).run()
+        return 0
+    _reject_expanded_star(words)
+    older = words[0] == "say"
+    command = parse_arguments(_unexpand_home(words[older:]), older=older)
+    return answer(run(Context(paths, current_actor()), command, ask), as_json="--json" in flags)
+
+
+def answer(reply: Reply, *, as_json: bool) -> int:
+    if as_json:
+        show_json(reply.data)
+    else:
+        show(reply.tables)
+    if reply.refusal:
+        raise Refusal(reply.refusal)
+    return 0
+
+
+def ask(tables: Sequence[Table]) -> bool:
+    show(tables)
+    print("\nApply it? [y/N] ", end="", flush=True)
+    return sys.stdin.readline().strip().lower() in ("y", "yes")
+
+
+def _split_flags(arguments: list[str]) -> tuple[list[str], dict[str, str]]:
+    words: list[str] = []
+    flags = {}
+    rest = iter(arguments)
+    for argument in rest:
+        name, equals, value = argument.partition("=")
+        if (words and words[-1].lower() in _BEFORE_TEXT) or name not in (
+            "--policy",
+            "--json",
+            "--help",
+            "-h",
+        ):
+            words.append(argument)
+        elif name == "--policy":
+            flags[name] = value if equals else next(rest, "")
+            if not flags[name]:
+                raise ArmorError("--policy needs the path of a file.")
+        else:
+            flags["--help" if name == "-h" else name] = ""
+    return words, flags
+
+
+def _reject_expanded_star(words: list[str]) -> None:
+    try:
+        names = {name for name in os.listdir() if not name.startswith(".")}
+    except OSError:
+        return
+    for at in range(2, len(words)) if names else ():
+        where_a_tool_goes = (
+            words[at - 1].lower() in (*EFFECTS, "and", "approval") and words[at] not in COMMON_TOOLS
+        )
+        if set(words[at : at + len(names)]) == names and (len(names) > 1 or where_a_tool_goes):
+            raise ArmorError(
+                "The shell turned a * into the names of the files here. Nothing was changed; quote it: '*'"
+            )
+
+
+def _unexpand_home(words: list[str]) -> list[str]:
+    """The shell has expanded `~` in a path to guard, and the agent may write that path either way."""
+    home = os.path.expanduser("~").rstrip("/") + "/"
+    return [
+        "~/" + word.removeprefix(home)
+        if word.startswith(home) and home != "/" and _names_a_path(words[:at])
+        else word
+        for at, word in enumerate(words)
+    ]
+
+
+def _names_a_path(before: list[str]) -> bool:
+    return " ".join(before[-2:]).lower().endswith(("touching", "access to"))

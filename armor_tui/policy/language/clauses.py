@@ -1,0 +1,124 @@
+"""The words for rules.
+
+clauses    = clause { ("," | "and" | ", and") clause }
+clause     = effect ( "access to" TEXT | tool { ("," | "and") tool } ) { ["and"] condition }
+condition  = [ "where" FIELD | "anywhere" ] ( operator TEXT | QUOTED ) | "for" class
+"""
+
+import re
+
+from armor_tui.policy import conditions as ops
+from armor_tui.policy.conditions import Condition, Path, Test
+from armor_tui.policy.editing import make_rule
+from armor_tui.policy.errors import ArmorError
+from armor_tui.policy.language.tokens import Cursor, Token
+from armor_tui.policy.rule import DATA_CLASSES, Effect, Rule
+from armor_tui.policy.tools import ANY_TOOL, COMMON_TOOLS, canonical
+from armor_tui.policy.trust import spellings
+from armor_tui.policy.words import OPERATOR_WORDS, read_field, read_test, usual_path
+
+EFFECTS = {
+    **dict.fromkeys(("deny", "block", "forbid", "disallow", "do not allow", "don't allow"), Effect.DENY),
+    **dict.fromkeys(("hold", "ask", "require approval", "require_approval"), Effect.HOLD),
+    **dict.fromkeys(("allow", "permit"), Effect.ALLOW),
+}
+_EVERY_TOOL = ("all tools", "any tool", "everything")
+_OPERATORS = {words: operator for operator, words in OPERATOR_WORDS.items()} | {
+    "access to": ops.PATH_CONTAINS
+}
+# The plugin's PAYMENT misses a bare card number, and its PCI misses a payment tool.
+_KINDS_OF_DATA = {"payment": ("PAYMENT", "PCI"), "card": ("PCI",), "health": ("PHI",), "personal": ("PII",)}
+_CLASSES = {
+    **{f"{name.lower()} data": (name,) for name in DATA_CLASSES},
+    **{f"{kind} data": classes for kind, classes in _KINDS_OF_DATA.items()},
+    **{name.lower(): (name,) for name in DATA_CLASSES},
+}
+_CONDITION_STARTS = (*_OPERATORS, "for", "where", "anywhere")
+# Words of the language, and of the prose around it, which would otherwise become a rule for no real tool.
+_NO_TOOLS = {word for phrase in (*EFFECTS, *_EVERY_TOOL, *_CONDITION_STARTS) for word in phrase.split()}
+_NO_TOOLS |= {"a", "and", "anything", "but", "except", "it", "nothing", "only", "or", "that", "the", "this"}
+_TOOL = r"\*|[\w.:-]*\w\*?"
+_USUAL = ("", "")
+
+
+def read_clauses(cursor: Cursor) -> list[Rule]:
+    """The rules in the order they were written."""
+    rules = _clause(cursor)
+    while cursor.next:
+        if not _separator(cursor):
+            raise cursor.failure("a condition, or a comma and another rule")
+        rules += _clause(cursor)
+    return rules
+
+
+def _separator(cursor: Cursor) -> bool:
+    return cursor.takes(", and", ",", "and")
+
+
+def _continues(cursor: Cursor, *, unless: tuple[str, ...]) -> bool:
+    """Step over a separator, unless one of these phrases follows it."""
+    start = cursor.at
+    if _separator(cursor) and not cursor.sees(unless):
+        return True
+    cursor.at = start
+    return False
+
+
+def _clause(cursor: Cursor) -> list[Rule]:
+    effect = cursor.need(EFFECTS, "an effect: allow, deny or hold")
+    if effect is Effect.HOLD:
+        cursor.takes("for")
+    tools = [ANY_TOOL] if cursor.sees(["access to"]) else [_tool(cursor)]
+    while _continues(cursor, unless=(*EFFECTS, *_CONDITION_STARTS)):
+        tools.append(_tool(cursor))
+    tests, classes = _conditions(cursor)
+    rules = []
+    for tool in dict.fromkeys(name for typed in tools for name in spellings(effect, canonical(typed))):
+        by_path: dict[Path | None, list[Test]] = {}
+        for path, test in tests:
+            by_path.setdefault(usual_path(tool) if path is _USUAL else path, []).append(test)
+        conditions = [Condition(path, tuple(found)) for path, found in by_path.items()]
+        rules += [make_rule(effect, tool, conditions, data_class) for data_class in classes or [None]]
+    return rules
+
+
+def _tool(cursor: Cursor) -> str:
+    if (token := cursor.next) and not token.quoted and "," in token.text.strip(","):
+        cursor.tokens[cursor.at : cursor.at + 1] = map(Token, filter(None, re.split("(,)", token.text)))
+    cursor.split_comma()
+    if cursor.takes(*_EVERY_TOOL):
+        return ANY_TOOL
+    if cursor.next and cursor.next.text.lower() in _NO_TOOLS:
+        raise cursor.failure("a tool's name, or * for any")
+    return cursor.value("a tool's name, or * for any", _TOOL, offer=COMMON_TOOLS)
+
+
+def _conditions(cursor: Cursor) -> tuple[list[tuple[Path | None, Test]], list[str | None]]:
+    tests: list[tuple[Path | None, Test]] = []
+    classes: list[str | None] = []
+    path: Path | None = _USUAL
+    while True:
+        start = cursor.at
+        _separator(cursor)
+        if cursor.takes("for"):
+            if classes:
+                raise ArmorError("A rule has one data class. Write a clause for each.")
+            classes += cursor.need(_CLASSES, "payment, card, health or personal data")
+        elif cursor.takes("anywhere"):
+            path = None
+            tests.append((path, _test(cursor)))
+        elif cursor.takes("where"):
+            path = read_field(cursor.value("a field of the input"))
+            tests.append((path, _test(cursor)))
+        elif cursor.sees(_OPERATORS) or (cursor.next and cursor.next.quoted and cursor.at == start):
+            tests.append((path, _test(cursor)))
+        else:
+            cursor.at = start
+            return tests, classes
+
+
+def _test(cursor: Cursor) -> Test:
+    bare = cursor.next is not None and cursor.next.quoted
+    operator = ops.CONTAINS if bare else cursor.need(_OPERATORS)
+    cursor.split_comma()
+    return read_test(operator, cursor.value("a word or a quoted text"))

@@ -1,0 +1,115 @@
+"""Reading a command, correcting a near miss, and completing a started one."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from armor_tui.policy.errors import ArmorError
+from armor_tui.policy.language.commands import Command, Form
+from armor_tui.policy.language.rule_forms import RULE_FORMS, SENTENCES
+from armor_tui.policy.language.tokens import Cursor, NotUnderstood, Token, from_arguments, spell, tokenize
+from armor_tui.policy.text import nearest
+
+FORMS = RULE_FORMS
+_MOST_CORRECTIONS = 3
+
+
+def _forms(older: bool) -> dict[str, Form]:
+    """Both sets are always understood; where they share their words, `older` picks the meaning."""
+    first, second = (SENTENCES, FORMS) if older else (FORMS, SENTENCES)
+    return {form.keywords: form for form in first} | {form.keywords: form for form in (*second, *first)}
+
+
+def _read(cursor: Cursor, older: bool) -> Command:
+    cursor.takes("armor")
+    cursor.offered.clear()
+    form = cursor.need(_forms(older), "a command such as policy add, policy list or yes")
+    cursor.usage = form.usage
+    cursor.offered = {at: words for at, words in cursor.offered.items() if at >= cursor.at}
+    action = form.read(cursor)
+    cursor.end()
+    return Command(action, spell(cursor.tokens), at_once=older and form in SENTENCES)
+
+
+def _tokens_of(text: str) -> list[Token]:
+    return tokenize(re.sub(r"(?i)^(\s*policy\s+new)\s*:", r"\1: ", text))
+
+
+def parse(text: str, *, older: bool = False) -> Command:
+    """With `older`, a sentence such as `Policy new: …` is marked to be applied at once."""
+    return _parse(_tokens_of(text), older)
+
+
+def parse_arguments(arguments: Sequence[str], *, older: bool = False) -> Command:
+    """Words from a shell. The last may hold the rest of the command, or all of it, in one piece."""
+    if len(arguments) == 1:
+        return parse(arguments[0], older=older)
+    tokens = from_arguments(arguments)
+    try:
+        return _parse(tokens, older)
+    except ArmorError as error:
+        stopped_at = error.__cause__.found if isinstance(error.__cause__, NotUnderstood) else None
+        if tokens and stopped_at is tokens[-1] and tokens[-1].quoted and len(tokens) <= 3:
+            return _parse([*tokens[:-1], *tokenize(tokens[-1].text)], older)
+        raise
+
+
+def _parse(tokens: Sequence[Token], older: bool) -> Command:
+    cursor = Cursor(tokens)
+    try:
+        return _read(cursor, older)
+    except NotUnderstood as error:
+        if corrected := _corrected(cursor.tokens, error, older, _MOST_CORRECTIONS):
+            cure = f"Did you mean: {corrected}"
+        else:
+            cure = (
+                f"The form is: {cursor.usage}" if cursor.usage else "`armor policy help` lists the commands."
+            )
+        raise ArmorError(f"{error} Nothing was changed. {cure}") from error
+
+
+def _guesses(tokens: list[Token], error: NotUnderstood) -> Iterator[list[Token]]:
+    before, rest = tokens[: error.at], tokens[error.at :]
+    if not rest:
+        return
+    if word := nearest(rest[0].text, [choice.split()[0] for choice in error.choices]):
+        yield [*before, Token(word), *rest[1:]]
+    if "containing" in error.choices and rest[0].text.lower() not in (
+        "or",
+        "but",
+        "except",
+        "not",
+        "unless",
+        "if",
+    ):
+        yield [*before, Token("containing"), Token(" ".join(token.text for token in rest), quoted=True)]
+    if "bash" in error.choices:
+        yield [*before, Token("bash"), *rest]
+    if error.at <= 1:
+        yield from ([Token("policy"), *filler, *tokens[error.at :]] for filler in ([], [Token("add")]))
+
+
+def _corrected(tokens: list[Token], error: NotUnderstood, older: bool, tries: int) -> str | None:
+    for guess in _guesses(tokens, error) if tries else ():
+        cursor = Cursor(guess)
+        try:
+            return _read(cursor, older).text
+        except NotUnderstood as later:
+            if later.at > error.at and (found := _corrected(cursor.tokens, later, older, tries - 1)):
+                return found
+        except ArmorError:
+            continue
+    return None
+
+
+def completions(text: str) -> list[str]:
+    """The words that could finish the last word of `text`, or follow it if it ends in a space."""
+    head, _, started = text.rpartition(" ")
+    with suppress(ArmorError):
+        cursor = Cursor(_tokens_of(head))
+        with suppress(ArmorError):
+            _read(cursor, older=False)
+        offered = cursor.offered.get(len(cursor.tokens), [])
+        words = (choice if cursor.usage else choice.split()[0] for choice in offered)
+        return [word for word in dict.fromkeys(words) if word.startswith(started.lower()) and word[0] != ","]
+    return []

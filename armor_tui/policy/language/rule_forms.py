@@ -1,0 +1,120 @@
+"""The commands about rules, profiles and MCP servers, and the older sentences."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from armor_tui.policy import editing
+from armor_tui.policy.errors import ArmorError
+from armor_tui.policy.language.clauses import EFFECTS, read_clauses
+from armor_tui.policy.language.commands import Edit, Form, request
+from armor_tui.policy.language.tokens import Cursor
+from armor_tui.policy.reading import read_rule
+from armor_tui.policy.rule import Effect, Rule, RuleSet
+from armor_tui.policy.templates import TEMPLATES
+from armor_tui.policy.trust import set_trust
+
+_ID = "a rule's id"
+
+
+def _add_in_turn(rules: RuleSet, new: Sequence[Rule]) -> RuleSet:
+    """Each goes to the top in turn, so the first written gets the first id and the last the first place."""
+    added = editing.insert(rules, new).entries
+    return rules.with_entries(added[: len(new)][::-1] + added[len(new) :])
+
+
+def _add(cursor: Cursor) -> Edit:
+    return Edit(partial(_add_in_turn, new=read_clauses(cursor)))
+
+
+def _remove(cursor: Cursor) -> Edit:
+    rule_id = cursor.value(_ID)
+    return Edit(lambda rules: editing.replace(rules, editing.index_of(rules, rule_id)))
+
+
+def _move(cursor: Cursor) -> Edit:
+    rule_id = cursor.value(_ID)
+    cursor.takes("to position", "to")
+    position = int(cursor.value("a position, from 1", "[0-9]{1,9}"))
+
+    def apply(rules: RuleSet) -> RuleSet:
+        index = editing.index_of(rules, rule_id)
+        if not 1 <= position <= len(rules.entries):
+            raise ArmorError(f"There is no position {position}. Use 1 to {len(rules.entries)}.")
+        return editing.move(rules, index, position - 1)
+
+    return Edit(apply)
+
+
+def _update(cursor: Cursor) -> Edit:
+    rule_id = cursor.value(_ID).removesuffix(":")
+    cursor.takes(":")
+    first, *more = read_clauses(cursor)
+
+    def apply(rules: RuleSet) -> RuleSet:
+        index = editing.index_of(rules, rule_id)
+        old = rules.entries[index]
+        kept = read_rule(first.raw | {"id": old.id} | ({} if old.error else editing.unknown_keys(old)))
+        return editing.insert(editing.replace(rules, index, kept), more[::-1], index)
+
+    return Edit(apply)
+
+
+def _reset(_cursor: Cursor) -> Edit:
+    return Edit(lambda rules: rules.with_entries(()))
+
+
+def _default(cursor: Cursor) -> Edit:
+    return Edit(partial(editing.set_default, effect=cursor.need(EFFECTS, "allow, deny or hold")))
+
+
+def _template(cursor: Cursor) -> Edit:
+    return Edit(cursor.need(TEMPLATES).applied_to)
+
+
+def _trust(effect: Effect, cursor: Cursor) -> Edit:
+    server = cursor.value("an MCP server's name", r"[\w-]+(__\*)?").removeprefix("mcp__").removesuffix("__*")
+    return Edit(partial(set_trust, server=server, effect=effect))
+
+
+RULE_FORMS = (
+    Form("policy add", "EFFECT TOOL [CONDITION]…, …", "add rules at the top", _add),
+    Form("policy remove", "ID", "remove a rule", _remove),
+    Form("policy move", "ID POSITION", "move a rule; positions start at 1", _move),
+    Form("policy default", "allow|deny|hold", "set what happens when no rule matches", _default),
+    Form("policy reset", "", "remove every rule", _reset),
+    Form("policy template", "|".join(TEMPLATES), "replace the rules by a template", _template),
+    request("policy restore", "VERSION", "go back to a version from the history"),
+    request("policy list", "", "show the rules"),
+    request("policy view", "", "show the policy as JSON"),
+    request("policy pending", "", "show what is waiting to be confirmed"),
+    request("policy history", "", "show past versions"),
+    request("policy confirm", "[ID]", "the same as yes", "yes"),
+    request("policy cancel", "[ID]", "the same as no", "no"),
+    request("policy help", "", "show these commands", "help"),
+    request("yes", "[ID]", "apply the proposal (a person only)"),
+    request("no", "[ID]", "discard the proposal"),
+    request("profile list", "", "show the saved profiles"),
+    request("profile save", "NAME", "save the active rules as a profile"),
+    request("profile switch", "NAME", "replace the rules by a profile"),
+    request("profile delete", "NAME", "delete a profile"),
+    request("mcp list", "", "show how far each MCP server is trusted"),
+    Form(
+        "mcp approve",
+        "SERVER",
+        "allow a server's tools, below every other rule",
+        partial(_trust, Effect.ALLOW),
+    ),
+    Form("mcp hold", "SERVER", "hold a server's tools", partial(_trust, Effect.HOLD)),
+    Form("mcp deny", "SERVER", "deny a server's tools", partial(_trust, Effect.DENY)),
+)
+
+SENTENCES = (
+    request("policy list", "", "show the rules"),
+    request("policy get", "ID", "show one rule"),
+    Form("policy new:", "EFFECT TOOL [CONDITION]…", "add rules at the top", _add),
+    Form("policy update", "ID: EFFECT TOOL [CONDITION]…", "rewrite a rule in its place", _update),
+    Form("policy delete", "ID", "remove a rule", _remove),
+    Form("policy prioritize", "ID POSITION", "move a rule", _move),
+    Form("policy reset", "", "remove every rule", _reset),
+    request("policy help", "", "show these commands", "help"),
+)

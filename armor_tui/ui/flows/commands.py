@@ -1,0 +1,93 @@
+"""The command language and its pickers, acting on the draft."""
+
+from functools import partial
+
+from armor_tui.analysis.diff import diff
+from armor_tui.analysis.review import run_tests
+from armor_tui.policy.language.commands import Command, Edit
+from armor_tui.policy.language.parser import parse
+from armor_tui.policy.templates import TEMPLATES
+from armor_tui.policy.text import count
+from armor_tui.policy.words import quote
+from armor_tui.storage.profiles import read_profiles
+from armor_tui.ui.desk import Desk
+from armor_tui.ui.flows.reviewing import review
+from armor_tui.ui.screens.picker import Option, Picker
+from armor_tui.ui.screens.reader import Reader
+from armor_tui.workflow.commands.sources import resolve
+from armor_tui.workflow.context import with_policy
+from armor_tui.workflow.views.review import flip_rows
+from armor_tui.workflow.views.rules import diff_table
+from armor_tui.workflow.views.table import Cell, Table, say
+
+
+def preview(desk: Desk, edit: Edit) -> list[Table]:
+    """What the edit would do to the draft."""
+    session = desk.session
+    lane = session.lanes[edit.kind]
+    policy = edit.apply(lane.draft.policy)
+    outcomes = run_tests(session.drafted, with_policy(session.drafted, lane.kind, policy), session.tests)
+    return [
+        diff_table(diff(lane.draft.policy, policy), ""),
+        Table("Tests that would change", flip_rows(outcomes)),
+    ]
+
+
+async def carry_out(desk: Desk, command: Command) -> None:
+    from armor_tui.workflow.commands.runner import run
+
+    context = desk.session.context
+    action = resolve(context, command)
+    if isinstance(action, Edit):
+        lane = desk.session.lanes[action.kind]
+        lane.require_editable()
+        desk.edit(lane, action.apply(lane.draft.policy), command.text)
+    elif action.verb == "yes":
+        await review(desk)
+    else:
+        reply = run(context, command)
+        desk.reload()
+        if "message" in reply.data:
+            desk.say(reply.data["message"])
+        else:
+            await Reader(command.text, reply.tables).open()
+
+
+async def open_prompt(desk: Desk, text: str = "") -> None:
+    from armor_tui.ui.screens.command_prompt import CommandPrompt
+
+    prompt = CommandPrompt()
+    await prompt.open(partial(carry_out, desk))
+    prompt.input.text = text
+
+
+def command_option(desk: Desk, name: str, about: str, text: str) -> Option:
+    def show() -> list[Table]:
+        action = resolve(desk.session.context, parse(text))
+        return preview(desk, action) if isinstance(action, Edit) else []
+
+    return Option(Cell(name, "strong"), about, partial(carry_out, desk, parse(text)), show)
+
+
+async def choose_template(desk: Desk) -> None:
+    options = [
+        command_option(desk, name, template.about, f"policy template {name}")
+        for name, template in TEMPLATES.items()
+    ]
+    await Picker("Replace the rules by a template", options).pick()
+
+
+async def choose_profile(desk: Desk) -> None:
+    options = [
+        command_option(desk, name, count(len(rules.entries), "rule"), f"profile switch {quote(name)}")
+        for name, rules in read_profiles(desk.session.context.paths).items()
+        if name
+    ]
+    about = [say("Saves the active rules under a name. A draft is not included.", "muted")]
+    save = Option(
+        Cell("Save…", "accent"),
+        "the active rules, as a profile",
+        partial(open_prompt, desk, "profile save "),
+        about.copy,
+    )
+    await Picker("Switch to a profile", [*options, save]).pick()

@@ -1,0 +1,52 @@
+"""What a command answers."""
+
+from typing import NamedTuple
+
+from armor_tui.analysis.diff import changes
+from armor_tui.analysis.findings import Finding
+from armor_tui.analysis.review import Review, review
+from armor_tui.policy.entries import Document
+from armor_tui.policy.errors import ArmorError
+from armor_tui.policy.evaluator import Policies
+from armor_tui.policy.js import Json
+from armor_tui.storage.calls_file import read_tests
+from armor_tui.storage.policy_file import Stored
+from armor_tui.workflow.context import Context, with_policy
+from armor_tui.workflow.views.review import review_tables
+from armor_tui.workflow.views.table import Table, say
+
+
+class Reply(NamedTuple):
+    tables: list[Table]
+    # What `--json` prints.
+    data: dict[str, Json]
+    # Set when the command was carried out only in part.
+    refusal: str = ""
+
+
+def message(text: str, **data: Json) -> Reply:
+    return Reply([say(text)], {"message": text, **data})
+
+
+def finding_json(finding: Finding) -> dict[str, Json]:
+    rule = finding.entry.id if finding.entry else None
+    return {"check": finding.check, "severity": finding.severity, "rule": rule, "message": finding.message}
+
+
+def review_json(result: Review) -> dict[str, Json]:
+    rows = [
+        {"id": (row.new or row.old).id, "was": row.was or None, "now": row.now or None}
+        for row in changes(result.rows)
+    ]
+    return {"changes": rows, "findings": list(map(finding_json, result.new))}
+
+
+def reviewed(context: Context, base: Stored, policy: Document, active: Policies | None = None) -> Reply:
+    """The review of a change, for those who read it outside the editor."""
+    before = with_policy(active or context.policies(sound=False), base.kind, base.policy)
+    try:
+        tests, notes = read_tests(context.paths), []
+    except ArmorError as error:
+        tests, notes = [], [say(f"The saved tests were not run. {error}", "hold")]
+    result = review(base.kind.name, before, with_policy(before, base.kind, policy), tests)
+    return Reply([*review_tables(result), *notes], review_json(result))

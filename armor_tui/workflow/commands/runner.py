@@ -1,0 +1,59 @@
+"""One entry for every typed command, whoever typed it."""
+
+from collections.abc import Callable
+
+from armor_tui.policy.entries import same_content
+from armor_tui.policy.language.commands import Command, Edit, Request
+from armor_tui.storage.kinds import KIND_NAMED
+from armor_tui.workflow.commands import proposals, reading
+from armor_tui.workflow.commands.reply import Reply, message, reviewed
+from armor_tui.workflow.commands.sources import resolve
+from armor_tui.workflow.confirm import apply_at_once
+from armor_tui.workflow.context import Context
+from armor_tui.workflow.staging import stage_change
+from armor_tui.workflow.views.table import say
+
+_REQUESTS: dict[str, Callable[[Context, str | None], Reply]] = {
+    "help": reading.show_help,
+    "no": proposals.cancel,
+    "policy pending": proposals.show_pending,
+    "policy list": reading.list_rules,
+    "policy view": reading.view,
+    "policy get": reading.get_rule,
+    "policy history": reading.history,
+    "mcp list": reading.list_servers,
+    "profile list": reading.list_profiles,
+    "profile save": reading.save_profile,
+    "profile delete": reading.delete_profile,
+}
+_UNCHANGED = "The policy is like that already, so there is nothing to confirm."
+
+
+def run(context: Context, command: Command, ask: proposals.Ask | None = None) -> Reply:
+    action = resolve(context, command)
+    if isinstance(action, Request):
+        if action.verb == "yes":
+            return proposals.confirm_proposal(context, action.argument, ask)
+        return _REQUESTS[action.verb](context, action.argument)
+    if command.at_once and context.actor.is_person:
+        return _apply(context, action, command.text)
+    reply = stage(context, action, command.text)
+    if command.at_once and "proposalId" in reply.data:
+        return reply._replace(
+            refusal=f"Only a person can apply a change, and {context.actor.doubt}. It is staged instead."
+        )
+    return reply
+
+
+def stage(context: Context, edit: Edit, reason: str) -> Reply:
+    staged = stage_change(context, KIND_NAMED[edit.kind], edit.apply, reason)
+    return proposals.show_staged(context, staged) if staged else message(_UNCHANGED)
+
+
+def _apply(context: Context, edit: Edit, reason: str) -> Reply:
+    base, policy = apply_at_once(context, KIND_NAMED[edit.kind], edit.apply, reason)
+    if same_content(base.policy, policy):
+        return message(_UNCHANGED)
+    tables, data, _ = reviewed(context, base, policy)
+    done = say(f"Applied. {base.path.name} is now v{base.version + 1}.", "allow")
+    return Reply([*tables, done], {**data, "version": base.version + 1})

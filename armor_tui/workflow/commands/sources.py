@@ -1,0 +1,48 @@
+"""Changes that take their content from a file: the history, or a profile."""
+
+from collections.abc import Callable
+
+from armor_tui.policy.entries import Document
+from armor_tui.policy.errors import ArmorError
+from armor_tui.policy.language.commands import Command, Edit, Request
+from armor_tui.storage.history import Version, all_versions
+from armor_tui.storage.kinds import RULES, Kind
+from armor_tui.storage.profiles import read_profile
+from armor_tui.workflow.context import Context
+
+
+def replacement(kind: Kind, policy: Document) -> Edit:
+    return Edit(lambda current: current.with_entries(policy.entries), kind.name)
+
+
+def policy_of(kind: Kind, version: Version) -> Document:
+    try:
+        policy: Document = kind.read(version.policy)
+    except ArmorError as error:
+        raise ArmorError(f"Version {version.version} in the history cannot be understood: {error}") from error
+    return policy
+
+
+def _restore(context: Context, number: str, kind: Kind = RULES) -> Edit:
+    versions = all_versions(context.paths, context.load(kind))
+    for version in reversed(versions):
+        if str(version.version) == number.lower().removeprefix("v"):
+            return replacement(kind, policy_of(kind, version))
+    known = (
+        f"It has versions {versions[0].version} to {versions[-1].version}." if versions else "It is empty."
+    )
+    raise ArmorError(f"The history has no version {number}. {known}")
+
+
+_SOURCES: dict[str, Callable[[Context, str], Edit]] = {
+    "policy restore": _restore,
+    "profile switch": lambda context, name: replacement(RULES, read_profile(context.paths, name)),
+}
+
+
+def resolve(context: Context, command: Command) -> Edit | Request:
+    """The command's change, or its request if it changes no policy."""
+    action = command.action
+    if isinstance(action, Request) and action.verb in _SOURCES:
+        return _SOURCES[action.verb](context, action.argument or "")
+    return action
