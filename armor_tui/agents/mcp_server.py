@@ -27,7 +27,7 @@ _READ_ONLY = ToolAnnotations(read_only_hint=True)
 _COMMAND_HELP = (
     "Stage a change to the policy, for a person to review. You cannot apply it. "
     'Example: policy add hold bash starting with "git push". The commands are:\n'
-    + "\n".join(form.usage for form in FORMS if form.keywords not in ("yes", "policy confirm"))
+    + "\n".join(form.usage for form in FORMS if form.keywords not in ("yes", "policy confirm", "ticket"))
 )
 
 
@@ -50,7 +50,7 @@ def build_server(paths: Paths) -> MCPServer:
     @server.tool(annotations=_READ_ONLY)
     def policy_read() -> str:
         """Show the active policy, and any proposal that is waiting for a person."""
-        return answer("policy list", "policy pending")
+        return answer("policy list", "command-policy list", "policy pending")
 
     @server.tool(description=_COMMAND_HELP)
     def policy_command(command: str) -> str:

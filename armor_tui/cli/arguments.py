@@ -10,12 +10,14 @@ from armor_tui.policy.errors import ArmorError
 from armor_tui.policy.text import did_you_mean
 from armor_tui.policy.verdict import ARMOR, ENFORCERS
 
-_LANGUAGE = ("policy", "profile", "mcp", "yes", "no", "say", "help", "armor")
+_LANGUAGE = ("policy", "profile", "mcp", "command-policy", "ticket", "yes", "no", "say", "help", "armor")
 _EXAMPLES = """\
 changing the policy (each has its own --help):
-  policy                add, remove, move and list rules; templates and history
+  policy                add, remove, move and list rules; templates, guards, history
   profile               save the rules under a name, and switch between names
   mcp                   trust, hold or deny an MCP server; `mcp serve` starts ours
+  command-policy        regex allow and block lists, mapped to scopes
+  ticket                one ticket's own patterns
   yes, no               apply or discard the staged proposal
   say                   the older sentences, such as 'Policy new: deny bash'
 

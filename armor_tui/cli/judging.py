@@ -1,5 +1,6 @@
 """`armor test`."""
 
+import os
 import sys
 from argparse import Namespace
 from dataclasses import asdict
@@ -7,11 +8,12 @@ from pathlib import Path
 
 from armor_tui.cli.output import show, show_json
 from armor_tui.policy.call import SavedTest
+from armor_tui.policy.enforcers import disagreement
 from armor_tui.policy.errors import MAX_FILE_BYTES, ArmorError
-from armor_tui.policy.evaluator import Policies, disagreement, judge
-from armor_tui.policy.text import count, shorten
+from armor_tui.policy.evaluator import Policies, judge
+from armor_tui.policy.text import count
 from armor_tui.policy.tools import SHELL
-from armor_tui.policy.typed_call import call_text
+from armor_tui.policy.typed_call import shown_call
 from armor_tui.policy.verdict import ARMOR
 from armor_tui.storage.calls_file import read_call, read_calls, read_tests
 from armor_tui.storage.decoding import parse_json
@@ -76,6 +78,7 @@ def _in_scope(test: SavedTest, arguments: Namespace) -> SavedTest:
     """The flags fill in what a call does not say itself."""
     call = test.call
     scope = {key: value or getattr(arguments, key, None) for key, value in call.scope._asdict().items()}
+    scope["cwd"] = scope["cwd"] and os.path.abspath(os.path.expanduser(scope["cwd"]))
     if call.plan is None and arguments.plan is not None:
         tools = (tool.strip("[]\"'") for tool in ",".join(arguments.plan).replace(",", " ").split())
         call = call._replace(plan=tuple(filter(None, tools)))
@@ -110,7 +113,7 @@ def _print_table(policies: Policies, tests: list[SavedTest], enforcer: str) -> i
                 effect_cell(verdict.decision),
                 effect_cell(expect),
                 rule,
-                Cell(shorten(call_text(call), 300)),
+                Cell(shown_call(call)),
             ]
         )
         notes = [verdict.reason if fails else None, disagreement(policies, call)]

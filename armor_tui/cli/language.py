@@ -8,6 +8,7 @@ from armor_tui.cli.output import show, show_json
 from armor_tui.policy.errors import ArmorError, Refusal
 from armor_tui.policy.language.clauses import EFFECTS
 from armor_tui.policy.language.parser import FORMS, parse_arguments
+from armor_tui.policy.language.tokens import BEFORE_TEXT
 from armor_tui.policy.tools import COMMON_TOOLS
 from armor_tui.storage.paths import find_paths
 from armor_tui.workflow.actor import current_actor
@@ -17,25 +18,13 @@ from armor_tui.workflow.commands.runner import run
 from armor_tui.workflow.context import Context
 from armor_tui.workflow.views.table import Table
 
-# After one of these comes a text of the user's own, even if it looks like a flag.
-_BEFORE_TEXT = (
-    "containing",
-    "with",
-    "to",
-    "matching",
-    "touching",
-    "is",
-    "--allow",
-    "--block",
-    "--drop",
-    "--description",
-)
-
 
 def run_words(arguments: list[str]) -> int:
     words, flags = _split_flags(arguments)
     words = [words[0].lower(), *words[1:]] if " " not in words[0] else words
-    if "--help" in flags or (len(words) == 1 and words[0] not in ("yes", "no") and " " not in words[0]):
+    if "--help" in flags or (
+        len(words) == 1 and words[0] not in ("yes", "no", "ticket") and " " not in words[0]
+    ):
         topic = " ".join(words[:2]).lower()
         show(
             help_tables(
@@ -77,7 +66,7 @@ def _split_flags(arguments: list[str]) -> tuple[list[str], dict[str, str]]:
     rest = iter(arguments)
     for argument in rest:
         name, equals, value = argument.partition("=")
-        if (words and words[-1].lower() in _BEFORE_TEXT) or name not in (
+        if (words and words[-1].lower() in BEFORE_TEXT) or name not in (
             "--policy",
             "--json",
             "--help",

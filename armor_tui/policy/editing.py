@@ -3,15 +3,17 @@
 import json
 import re
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 
 from armor_tui.policy.conditions import IS, Condition
 from armor_tui.policy.errors import ArmorError
+from armor_tui.policy.guards import GUARDS
 from armor_tui.policy.js import Json
 from armor_tui.policy.reading import RULE_KEYS, fold, read_rule
 from armor_tui.policy.rule import Effect, Rule, RuleSet
 from armor_tui.policy.text import did_you_mean
 from armor_tui.policy.tools import ANY_TOOL
-from armor_tui.policy.words import OPERATOR_WORDS, field_name
+from armor_tui.policy.words import OPERATOR_WORDS, field_name, guard_of
 
 # The id of a rule that is not in a set yet. `insert` replaces it.
 UNNAMED = "new"
@@ -113,6 +115,22 @@ def set_default(rules: RuleSet, effect: Effect) -> RuleSet:
     if rules.default_rule:
         return replace(rules, len(rules.entries) - 1, with_effect(rules.default_rule, effect))
     return insert(rules, [make_rule(effect, ANY_TOOL)], len(rules.entries))
+
+
+def add_guard(rules: RuleSet, name: str) -> RuleSet:
+    guard = GUARDS[name]
+    there = {rule.tool: rule for rule in rules.entries if guard_of(rule) == name}
+    new = [
+        there.get(tool)
+        or make_rule(guard.effect, tool, [condition], rule_id=name + "-files" * (tool == ANY_TOOL))
+        for tool, condition in guard.matchers
+    ]
+    rest = [rule for rule in rules.entries if guard_of(rule) != name]
+    # A hold goes under the denies at the top, so that it lifts none of them.
+    leading = list(takewhile(lambda rule: rule.effect is Effect.DENY and rule.has_condition, rest))
+    if len(there) == len(new) and all(rules.positions[rule] <= len(leading) + len(new) for rule in new):
+        return rules
+    return insert(rules.with_entries(rest), new, 0 if guard.effect is Effect.DENY else len(leading))
 
 
 def index_of(rules: RuleSet, rule_id: str) -> int:

@@ -1,53 +1,104 @@
 """Judge a call under either enforcer."""
 
+from collections.abc import Iterable, Sequence
+from copy import copy
 from typing import NamedTuple
 
-from armor_tui.policy import plugin
+from armor_tui.policy import js
 from armor_tui.policy.call import Call
+from armor_tui.policy.command_policies import CommandPolicies, Ticket
 from armor_tui.policy.conditions import Matching
+from armor_tui.policy.layers import layers_for
 from armor_tui.policy.rule import Effect, Rule, RuleSet
-from armor_tui.policy.subject import Subject
-from armor_tui.policy.tools import canonical
-from armor_tui.policy.verdict import ARMOR, Verdict, by_rule
+from armor_tui.policy.shell.matching import Part, judge_commands, strictest
+from armor_tui.policy.shell.reader import Reading, read_line
+from armor_tui.policy.subject import Selector, Subject
+from armor_tui.policy.tools import SHELL, canonical
+from armor_tui.policy.verdict import ARMOR, Answer, Verdict, by_rule, within_plan
+
+_WORTH_AN_INDEX = 8
 
 
 class Policies(NamedTuple):
     """Everything that has a say in a verdict."""
 
     rules: RuleSet
+    commands: CommandPolicies = CommandPolicies()
+    tickets: dict[str, Ticket] = {}
+    # What `~` means in a mapping's target.
+    home: str = "/~"
+    # Why the tickets cannot be understood.
+    fault: str = ""
 
     @property
     def errors(self) -> list[str]:
-        return self.rules.errors
+        return self.rules.errors or self.commands.errors or ([self.fault] if self.fault else [])
 
 
-def judge(policies: Policies, call: Call, enforcer: str = ARMOR) -> Verdict:
+def likely_rules(rules: RuleSet, tool: str, texts: Iterable[str]) -> Sequence[Rule]:
+    if len(rules.entries) < _WORTH_AN_INDEX:
+        return rules.entries
+    from armor_tui.policy.index import index_of
+
+    return index_of(rules).candidates(tool, texts)
+
+
+def judge(policies: Policies, call: Call, enforcer: str = ARMOR, select: Selector = likely_rules) -> Verdict:
     if enforcer != ARMOR:
-        return plugin.judge(policies.rules, call)
+        from armor_tui.policy import plugin
+
+        return plugin.judge(policies.rules, call, select)
     if errors := policies.errors:
         return Verdict(Effect.DENY, None, f"denied: the policy cannot be understood: {errors[0]}")
-    subject = Subject(canonical(call.tool), call.input, plugin.classify, Matching())
-    return by_rule(policies.rules, subject.first_match(policies.rules.entries), subject)
-
-
-def data_classes(call: Call, enforcer: str = ARMOR) -> list[str]:
-    found = (
-        plugin.classify(canonical(call.tool), call.input)
-        if enforcer == ARMOR
-        else plugin.subject_of(call).classes
+    line = call.line
+    reading = None if line is None else read_line(line)
+    if reading and reading.refused:
+        return Verdict(
+            Effect.DENY, None, f"denied: the line is refused because {reading.refused}. Split it up."
+        )
+    subject = Subject(
+        canonical(call.tool), call.input, lambda _, value: _classify(call.tool, value), Matching()
     )
-    return sorted(found)
+    texts = js.texts(call.input)
+    if reading:
+        texts += {*reading.lines, *(form for command in reading.commands for form in command.forms)}
+    verdict = _by_rules(policies.rules, select(policies.rules, subject.tool, texts), subject, reading)
+    if subject.tool == SHELL:
+        answers = []
+        for layer in layers_for(policies.commands, policies.tickets, call.scope, policies.home):
+            said = _by_rules(layer.rules, select(layer.rules, SHELL, texts), copy(subject), reading)
+            answers.append(Answer(layer, said.decision, list(said.parts)))
+        verdict = _with_answers(verdict, answers)
+    return within_plan(verdict, call)
 
 
-def disagreement(policies: Policies, call: Call) -> str | None:
-    """What the plugin would say instead of the armor enforcer, and why."""
-    ours, theirs = judge(policies, call), plugin.judge(policies.rules, call)
-    if ours.decision is theirs.decision:
-        return None
-    why = plugin.explain_difference(policies.rules, call, ours, theirs)
-    return f"armor says {ours.decision.upper()}, but the plugin says {theirs.decision.upper()}: {why}."
+def _by_rules(
+    rules: RuleSet, candidates: Sequence[Rule], subject: Subject, reading: Reading | None
+) -> Verdict:
+    if reading is None:
+        return by_rule(rules, subject.first_match(candidates), subject)
+    parts: list[Part] = judge_commands(rules, candidates, subject, reading)
+    part = strictest(parts)
+    return Verdict(part.decision, part.rule, rules=rules, subject=part.subject, parts=tuple(parts))
+
+
+def _with_answers(verdict: Verdict, answers: list[Answer]) -> Verdict:
+    if not answers:
+        return verdict
+    verdict = verdict._replace(answers=tuple(answers))
+    answer = max(answers, key=lambda answer: answer.decision.strictness)
+    if answer.decision.strictness > verdict.decision.strictness:
+        return verdict._replace(decision=answer.decision, rule=None, decided_by=answer)
+    return verdict
+
+
+def _classify(tool: str, call_input: js.Json) -> frozenset[str]:
+    from armor_tui.policy.data_classes import classify
+
+    return classify(tool, call_input)
 
 
 def matches_alone(rule: Rule, call: Call) -> bool:
-    """Whether the rule would match the call if no other came first."""
-    return judge(Policies(RuleSet((rule,))), call).rule is rule
+    """Whether the rule would match the call, or one of its commands, if no other came first."""
+    verdict = judge(Policies(RuleSet((rule,))), call._replace(plan=None))
+    return verdict.rule is rule or any(part.rule is rule for part in verdict.parts)

@@ -114,6 +114,11 @@ def strings(value: Json) -> list[str]:
     return [leaf for _, leaf in leaves(value) if isinstance(leaf, str)]
 
 
+def texts(value: Json) -> list[str]:
+    """Everything that a matcher could be applied to."""
+    return [to_text(leaf) for _, leaf in leaves(value) if isinstance(leaf, str) or is_number(leaf)]
+
+
 def nests_deeper(value: Json, limit: int) -> bool:
     level = [value]
     for _ in range(limit + 1):

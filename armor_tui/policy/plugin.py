@@ -10,10 +10,10 @@ from armor_tui.policy.conditions import CONTAINS, Matching, is_matcher
 from armor_tui.policy.js import Json
 from armor_tui.policy.reading import from_clean
 from armor_tui.policy.rule import DATA_CLASSES, Effect, Rule, RuleSet
-from armor_tui.policy.subject import Subject
+from armor_tui.policy.subject import Selector, Subject, every_rule
 from armor_tui.policy.text import count
 from armor_tui.policy.tools import canonical
-from armor_tui.policy.verdict import Verdict, by_rule
+from armor_tui.policy.verdict import Verdict, by_rule, within_plan
 
 _OWN_TOOLS = ("register_intent_plan", "policy_read", "policy_update")
 EXEMPT_TOOLS = frozenset(
@@ -120,12 +120,13 @@ def subject_of(call: Call) -> Subject:
     return Subject(canonical(call.tool), seen, classify, Matching())
 
 
-def judge(rules: RuleSet, call: Call) -> Verdict:
+def judge(rules: RuleSet, call: Call, select: Selector = every_rule) -> Verdict:
     subject = subject_of(call)
     if subject.tool in EXEMPT_TOOLS:
         return Verdict(Effect.ALLOW, None, f"allowed: the plugin never checks {subject.tool}")
     read = view(rules)
-    return by_rule(read, subject.first_match(read.entries), subject)
+    verdict = by_rule(read, subject.first_match(select(read, subject.tool, js.texts(subject.input))), subject)
+    return within_plan(verdict, call) if verdict.decision is Effect.ALLOW else verdict
 
 
 def misreading(rule: Rule) -> str | None:
@@ -144,6 +145,8 @@ def explain_difference(rules: RuleSet, call: Call, ours: Verdict, theirs: Verdic
     """Why the plugin gives another verdict than we do."""
     if rules.plugin_source is not None:
         return "it reads the file differently" if rules.plugin_source else "it finds no rules in the file"
+    if ours.decided_by:
+        return "it knows nothing of Command Policies"
     if rules.errors:
         return "it passes over what it cannot understand"
     if canonical(call.tool) in EXEMPT_TOOLS:

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from armor_tui.policy.conditions import Condition
 from armor_tui.policy.js import Json
-from armor_tui.policy.tools import ANY_TOOL
+from armor_tui.policy.tools import ANY_TOOL, SHELL, covers
 
 DATA_CLASSES = ("PCI", "PAYMENT", "PII", "PHI")
 
@@ -88,6 +88,14 @@ class RuleSet:
     def positions(self) -> dict[Rule, int]:
         """Each rule's place, from 1."""
         return dict(zip(self.entries, range(1, len(self.entries) + 1), strict=True))
+
+    @cached_property
+    def guards_the_shell(self) -> bool:
+        """Whether a command that cannot be read might be slipping past a rule."""
+        return any(
+            rule.effect is not Effect.ALLOW and rule.has_condition and covers(rule.tool, SHELL)
+            for rule in self.entries
+        )
 
     def label(self, rule: Rule) -> str:
         return f"#{self.positions[rule]}" + (f" ({rule.id})" if rule.id else "")

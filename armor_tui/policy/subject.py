@@ -1,14 +1,21 @@
 """What rules are matched against, and why each one matches or does not."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from armor_tui.policy.conditions import IS, MISSING, Condition, Matching, value_at
 from armor_tui.policy.js import Json
-from armor_tui.policy.rule import Effect, Rule
+from armor_tui.policy.rule import Effect, Rule, RuleSet
 from armor_tui.policy.tools import covers
-from armor_tui.policy.words import field_name, summary, tests_in_words, usual_path
+from armor_tui.policy.words import field_name, guard_of, summary, tests_in_words, usual_path
 
 Classifier = Callable[[str, Json], frozenset[str]]
+# Narrows the rules to those that could match a call of this tool with these texts in it.
+Selector = Callable[[RuleSet, str, Iterable[str]], Sequence[Rule]]
+
+
+def every_rule(rules: RuleSet, _tool: str, _texts: Iterable[str]) -> Sequence[Rule]:
+    """The plain scan: the reference for the index, and quicker than building one for a single call."""
+    return rules.entries
 
 
 class Subject:
@@ -19,13 +26,13 @@ class Subject:
         self.input = call_input
         self.matching = matching
         self.decider: Rule | None = None
-        self._classify = classify
+        self.classify = classify
         self._classes: frozenset[str] | None = None
 
     @property
     def classes(self) -> frozenset[str]:
         if self._classes is None:
-            self._classes = self._classify(self.tool, self.input)
+            self._classes = self.classify(self.tool, self.input)
         return self._classes
 
     def matches(self, rule: Rule) -> bool:
@@ -35,6 +42,15 @@ class Subject:
             if not self.holds(rule, condition):
                 return False
         return rule.data_class is None or rule.data_class in self.classes
+
+    def with_command(self, text: str) -> "Subject":
+        return Subject(self.tool, {**self.input, "command": text}, self.classify, self.matching)
+
+    def matches_any(self, rule: Rule, commands: Iterable[str]) -> bool:
+        """Whether the rule matches this shell call with one of these texts as its command."""
+        return covers(rule.tool, self.tool) and any(
+            self.with_command(text).matches(rule) for text in commands
+        )
 
     def holds(self, rule: Rule, condition: Condition) -> bool:
         return self.matching.holds(condition, self.input, on_stall=rule.effect is not Effect.ALLOW)
@@ -51,7 +67,7 @@ class Subject:
             return f"only for {rule.tool}"
         for condition in rule.conditions:
             if not self.holds(rule, condition):
-                return self._why_not(condition)
+                return f"not caught by {summary(rule)}" if guard_of(rule) else self._why_not(condition)
         return f"no {rule.data_class} data"
 
     def _why_not(self, condition: Condition) -> str:

@@ -5,7 +5,9 @@ import re
 
 from armor_tui.policy import js
 from armor_tui.policy.call import Call, Scope, shell_call
+from armor_tui.policy.data_classes import mask
 from armor_tui.policy.errors import MAX_NESTING, ArmorError
+from armor_tui.policy.text import shorten
 from armor_tui.policy.tools import SHELL, canonical
 
 # The key that a tool's main argument goes under when it is typed without JSON.
@@ -15,14 +17,14 @@ _MAIN_KEYS = {"apply_patch": "command", "webfetch": "url", "websearch": "query"}
 _SCOPE_WORD = re.compile(r"@(workspace|project|folder|cwd|ticket|plan)=(\"[^\"]*\"|\S*)\s*")
 
 
-def read_call(typed: str) -> Call:
+def read_call(typed: str, scope: Scope | None = None) -> Call:
     """Read `[@scope=value]… [TOOL] INPUT`. Words that name no tool are a shell line."""
     text, named = typed.lstrip(), {}
     while found := _SCOPE_WORD.match(text):
         named["cwd" if found[1] == "folder" else found[1]] = found[2].strip('"')
         text = text[found.end() :]
     plan = tuple(filter(None, named.pop("plan").split(","))) if "plan" in named else None
-    return _read_unscoped(text)._replace(scope=Scope(**named), plan=plan)
+    return _read_unscoped(text)._replace(scope=(scope or Scope())._replace(**named), plan=plan)
 
 
 def _read_unscoped(text: str) -> Call:
@@ -48,6 +50,11 @@ def _read_input(text: str) -> js.Json:
     if js.nests_deeper(value, MAX_NESTING):
         raise ArmorError(f"The input nests deeper than the limit of {MAX_NESTING} levels.")
     return value
+
+
+def shown_call(call: Call, limit: int = 300) -> str:
+    """The call for reading, with classified data masked."""
+    return shorten(call_text(call._replace(input=mask(call.input))), limit)
 
 
 def call_text(call: Call) -> str:

@@ -6,6 +6,7 @@ import re
 from armor_tui.policy import conditions as ops
 from armor_tui.policy import js
 from armor_tui.policy.conditions import COMMAND, Condition, Path, Test
+from armor_tui.policy.guards import guard_name
 from armor_tui.policy.rule import Rule
 from armor_tui.policy.text import is_visible
 from armor_tui.policy.tools import SHELL
@@ -103,4 +104,10 @@ def in_words(rule: Rule) -> str:
 
 def summary(rule: Rule) -> str:
     """What a list shows after the effect and the tool."""
+    if name := guard_of(rule):
+        return f"guard {name}"
     return js.dumps(rule.raw) if rule.error else conditions_in_words(rule)
+
+
+def guard_of(rule: Rule) -> str | None:
+    return None if rule.data_class else guard_name(rule.effect, rule.tool, rule.conditions)

@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from armor_tui.policy import plugin
-from armor_tui.policy.js import Json
+from armor_tui.policy.command_policies import CommandPolicies, read_command_policies
+from armor_tui.policy.js import Json, fingerprint
 from armor_tui.policy.reading import read_rules
 from armor_tui.policy.rule import RuleSet
 from armor_tui.storage import paths as names
@@ -37,5 +38,16 @@ RULES = Kind(
     pending=names.PENDING,
     archive=names.ARCHIVE,
 )
-KINDS = (RULES,)
+COMMANDS = Kind(
+    name="commands",
+    title="Command Policies",
+    keys=("definitions", "mappings"),
+    empty=CommandPolicies,
+    read=read_command_policies,
+    hash=lambda commands: fingerprint(commands.to_json()),
+    file=lambda paths: paths.folder / names.COMMANDS,
+    pending=names.COMMANDS_PENDING,
+    archive=names.COMMANDS_ARCHIVE,
+)
+KINDS = (RULES, COMMANDS)
 KIND_NAMED = {kind.name: kind for kind in KINDS}

@@ -116,7 +116,7 @@ def _split(kind: Kind, document: Json) -> tuple[Json, dict[str, Json]]:
     bare = {key: outer.pop(key) for key in list(outer) if fold(key) in kind.keys}
     if bare and outer.get("policy") is not None:
         raise ArmorError(f'"{next(iter(bare))}" stands beside "policy". Keep only what is inside "policy".')
-    return bare or outer.get("policy"), outer
+    return bare or outer.get("policy", None if outer else {}), outer
 
 
 def _plugin_rules(document: Json) -> list[Json]:

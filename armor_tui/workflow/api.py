@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from armor_tui.policy import evaluator
 from armor_tui.policy.call import Call
+from armor_tui.policy.enforcers import classes_of
 from armor_tui.policy.errors import ArmorError
 from armor_tui.policy.evaluator import Policies
 from armor_tui.policy.js import Json
@@ -55,4 +56,4 @@ def judge(
 def judgement(policies: Policies, call: Call, enforcer: str) -> Judgement:
     verdict = evaluator.judge(policies, call, enforcer)
     rule = verdict.rule.id if verdict.rule else None
-    return Judgement(verdict.decision.value, rule, evaluator.data_classes(call, enforcer), verdict.reason)
+    return Judgement(verdict.decision.value, rule, classes_of(call, enforcer), verdict.reason)

@@ -1,5 +1,6 @@
 """What every step needs to know: the files, who is asking, and the time."""
 
+from pathlib import Path
 from typing import NamedTuple
 
 from armor_tui.policy.entries import Document
@@ -7,10 +8,11 @@ from armor_tui.policy.errors import ArmorError
 from armor_tui.policy.evaluator import Policies
 from armor_tui.storage import policy_file
 from armor_tui.storage.clock import Clock, system_clock
-from armor_tui.storage.kinds import KINDS, Kind
+from armor_tui.storage.kinds import COMMANDS, KINDS, RULES, Kind
 from armor_tui.storage.paths import Paths
 from armor_tui.storage.pending import Proposal, read_proposal
 from armor_tui.storage.policy_file import Stored
+from armor_tui.storage.tickets import load_tickets
 from armor_tui.workflow.actor import Actor
 
 
@@ -24,11 +26,17 @@ class Context(NamedTuple):
 
     def policies(self, *, sound: bool = True) -> Policies:
         """The active policies. With `sound`, one that cannot be understood is an error."""
-        files = [self.load(kind) for kind in KINDS]
-        for stored in files:
+        rules, commands = self.load(RULES), self.load(COMMANDS)
+        for stored in (rules, commands):
             if sound or stored.protected:
                 stored.require_sound()
-        return Policies(**{stored.kind.name: stored.policy for stored in files})
+        policies = Policies(rules.policy, commands.policy, home=str(Path.home()))
+        try:
+            return policies._replace(tickets=load_tickets(self.paths))
+        except ArmorError as error:
+            if sound:
+                raise
+            return policies._replace(fault=str(error))
 
     def proposals(self) -> list[Proposal]:
         return [proposal for kind in KINDS if (proposal := read_proposal(self.paths, kind))]

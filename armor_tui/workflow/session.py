@@ -1,17 +1,20 @@
 """Everything an open editor knows, so that it can be tested without a terminal."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from armor_tui.policy.call import Call, SavedTest, shell_call
 from armor_tui.policy.entries import Document
 from armor_tui.policy.errors import ArmorError
 from armor_tui.policy.evaluator import Policies
+from armor_tui.policy.rule import RuleSet
 from armor_tui.policy.tools import ANY_TOOL, COMMON_TOOLS, canonical
 from armor_tui.policy.verdict import ARMOR
 from armor_tui.storage import calls_file, drafts
 from armor_tui.storage.drafts import KeptDraft
-from armor_tui.storage.kinds import KINDS, RULES
+from armor_tui.storage.kinds import COMMANDS, KINDS, RULES
 from armor_tui.storage.known_tools import discovered_tools
+from armor_tui.storage.tickets import load_tickets
 from armor_tui.workflow.context import Context
 from armor_tui.workflow.lane import Lane, Notice
 
@@ -30,7 +33,8 @@ class Session:
     def __init__(self, context: Context) -> None:
         self.context = context
         self.lanes = {kind.name: Lane(context, kind) for kind in KINDS}
-        self.rules = self.lanes[RULES.name]
+        self.rules, self.commands = self.lanes[RULES.name], self.lanes[COMMANDS.name]
+        self._side = Policies(RuleSet(), home=str(Path.home()))
         self.saved_tests: list[SavedTest] = []
         self.side_errors: list[str] = []
         # Whose verdicts the editor leads with.
@@ -39,11 +43,11 @@ class Session:
 
     @property
     def active(self) -> Policies:
-        return Policies(**{name: lane.active.policy for name, lane in self.lanes.items()})
+        return self._side._replace(rules=self.rules.active.policy, commands=self.commands.active.policy)
 
     @property
     def drafted(self) -> Policies:
-        return Policies(**{name: lane.draft.policy for name, lane in self.lanes.items()})
+        return self._side._replace(rules=self.rules.draft.policy, commands=self.commands.draft.policy)
 
     @property
     def tests(self) -> Sequence[SavedTest]:
@@ -57,7 +61,13 @@ class Session:
         return [notice for lane in self.lanes.values() for notice in lane.reload()]
 
     def _read_side_files(self) -> None:
-        self.side_errors = []
+        try:
+            self._side, self.side_errors = (
+                self._side._replace(tickets=load_tickets(self.context.paths), fault=""),
+                [],
+            )
+        except ArmorError as error:
+            self._side, self.side_errors = self._side._replace(tickets={}, fault=str(error)), [str(error)]
         try:
             if (tests := calls_file.read_tests(self.context.paths)) != self.saved_tests:
                 self.saved_tests = tests

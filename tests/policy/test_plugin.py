@@ -5,7 +5,8 @@ import pytest
 
 from armor_tui.policy import js, plugin
 from armor_tui.policy.call import Call, shell_call
-from armor_tui.policy.evaluator import disagreement, judge
+from armor_tui.policy.enforcers import disagreement
+from armor_tui.policy.evaluator import judge
 from armor_tui.storage.kinds import RULES
 from armor_tui.storage.policy_file import from_bytes
 from tests.support import cases, command_rule, decide, policies, rule

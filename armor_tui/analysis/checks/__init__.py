@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from armor_tui.analysis.checks import (
     broad_allow,
+    empty_allow_list,
     failing_test,
     hidden_rule,
     open_default,
@@ -22,6 +23,7 @@ _MODULES = (
     broad_allow,
     plugin_differs,
     unknown_key,
+    empty_allow_list,
     open_default,
 )
 CHECKS = {module.__name__.rpartition(".")[2].replace("_", "-"): module.find for module in _MODULES}

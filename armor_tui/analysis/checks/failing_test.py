@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from armor_tui.analysis.findings import Audit, Finding, Severity
 from armor_tui.policy.evaluator import judge
-from armor_tui.policy.text import shorten
-from armor_tui.policy.typed_call import call_text
+from armor_tui.policy.typed_call import call_text, shown_call
 
 
 def find(audit: Audit) -> Iterator[Finding]:
@@ -14,5 +13,5 @@ def find(audit: Audit) -> Iterator[Finding]:
     for call, expect in audit.tests:
         if expect and (decision := judge(audit.policies, call).decision) is not expect:
             text = call_text(call)
-            message = f"Test fails: {shorten(text, 200)} gets {decision.upper()}, not {expect.upper()}."
+            message = f"Test fails: {shown_call(call, 200)} gets {decision.upper()}, not {expect.upper()}."
             yield Finding(Severity.RISK, message, topic=text)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from armor_tui.analysis.findings import Audit, Finding, Severity
 from armor_tui.policy import plugin
+from armor_tui.policy.command_policies import title_of
 
 
 def find(audit: Audit) -> Iterator[Finding]:
@@ -11,6 +12,13 @@ def find(audit: Audit) -> Iterator[Finding]:
         yield Finding(
             Severity.RISK, f"The file cannot be understood: {audit.rules.fault} {plugin.stance(audit.rules)}"
         )
+    commands = audit.policies.commands
+    for fault in filter(
+        None, (commands.fault and f"The Command Policies: {commands.fault}", audit.policies.fault)
+    ):
+        yield Finding(Severity.RISK, f"{fault} armor's hook denies every call.", topic=fault)
+    for entry, problem in commands.problems:
+        yield Finding(Severity.RISK, f"{title_of(entry)}: {problem} armor's hook denies every call.", entry)
     for rule in audit.rules.entries:
         if rule.error:
             message = f"{audit.label(rule)}: {rule.error} {plugin.misreading(rule)}, and armor's hook denies every call."

@@ -20,6 +20,7 @@ class Request(NamedTuple):
 
     verb: str
     argument: str | None = None
+    flags: dict[str, list[str]] = {}
 
 
 class Command(NamedTuple):

@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from armor_tui.policy.errors import ArmorError
+from armor_tui.policy.language.command_forms import COMMAND_FORMS
 from armor_tui.policy.language.commands import Command, Form
 from armor_tui.policy.language.rule_forms import RULE_FORMS, SENTENCES
 from armor_tui.policy.language.tokens import Cursor, NotUnderstood, Token, from_arguments, spell, tokenize
 from armor_tui.policy.text import nearest
 
-FORMS = RULE_FORMS
+FORMS = (*RULE_FORMS, *COMMAND_FORMS)
 _MOST_CORRECTIONS = 3
 
 

@@ -5,6 +5,7 @@ from functools import partial
 
 from armor_tui.policy import editing
 from armor_tui.policy.errors import ArmorError
+from armor_tui.policy.guards import GUARDS
 from armor_tui.policy.language.clauses import EFFECTS, read_clauses
 from armor_tui.policy.language.commands import Edit, Form, request
 from armor_tui.policy.language.tokens import Cursor
@@ -71,6 +72,10 @@ def _template(cursor: Cursor) -> Edit:
     return Edit(cursor.need(TEMPLATES).applied_to)
 
 
+def _guard(cursor: Cursor) -> Edit:
+    return Edit(partial(editing.add_guard, name=cursor.need({name: name for name in GUARDS})))
+
+
 def _trust(effect: Effect, cursor: Cursor) -> Edit:
     server = cursor.value("an MCP server's name", r"[\w-]+(__\*)?").removeprefix("mcp__").removesuffix("__*")
     return Edit(partial(set_trust, server=server, effect=effect))
@@ -83,6 +88,7 @@ RULE_FORMS = (
     Form("policy default", "allow|deny|hold", "set what happens when no rule matches", _default),
     Form("policy reset", "", "remove every rule", _reset),
     Form("policy template", "|".join(TEMPLATES), "replace the rules by a template", _template),
+    Form("policy guard", "|".join(GUARDS), "add ready-made rules", _guard),
     request("policy restore", "VERSION", "go back to a version from the history"),
     request("policy list", "", "show the rules"),
     request("policy view", "", "show the policy as JSON"),

@@ -9,6 +9,19 @@ from armor_tui.policy.errors import ArmorError
 from armor_tui.policy.words import quote
 
 MAX_COMMAND_CHARS = 100_000
+# After one of these comes a text of the user's own, even if it looks like a flag.
+BEFORE_TEXT = (
+    "containing",
+    "with",
+    "to",
+    "matching",
+    "touching",
+    "is",
+    "--allow",
+    "--block",
+    "--drop",
+    "--description",
+)
 Meaning = TypeVar("Meaning")
 
 _TOKEN = re.compile(
@@ -78,7 +91,7 @@ def from_arguments(arguments: Iterable[str]) -> list[Token]:
     tokens: list[Token] = []
     for argument in arguments:
         flag = re.fullmatch(r"(--[a-z-]+)=(.*)", argument, re.DOTALL)
-        follows_keyword = bool(tokens) and tokens[-1].text.lower() in ("containing", "with", "to", "matching")
+        follows_keyword = bool(tokens) and tokens[-1].text.lower() in BEFORE_TEXT
         parts = flag.groups() if flag and not follows_keyword else [argument]
         tokens += [Token(part, quoted=not re.fullmatch(r"\S+", part)) for part in parts]
     return tokens

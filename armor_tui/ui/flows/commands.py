@@ -4,11 +4,12 @@ from functools import partial
 
 from armor_tui.analysis.diff import diff
 from armor_tui.analysis.review import run_tests
+from armor_tui.policy.guards import GUARDS, Guard
 from armor_tui.policy.language.commands import Command, Edit
 from armor_tui.policy.language.parser import parse
 from armor_tui.policy.templates import TEMPLATES
 from armor_tui.policy.text import count
-from armor_tui.policy.words import quote
+from armor_tui.policy.words import guard_of, quote
 from armor_tui.storage.profiles import read_profiles
 from armor_tui.ui.desk import Desk
 from armor_tui.ui.flows.reviewing import review
@@ -18,7 +19,7 @@ from armor_tui.workflow.commands.sources import resolve
 from armor_tui.workflow.context import with_policy
 from armor_tui.workflow.views.review import flip_rows
 from armor_tui.workflow.views.rules import diff_table
-from armor_tui.workflow.views.table import Cell, Table, say
+from armor_tui.workflow.views.table import Cell, Table, effect_cell, say
 
 
 def preview(desk: Desk, edit: Edit) -> list[Table]:
@@ -75,6 +76,25 @@ async def choose_template(desk: Desk) -> None:
         for name, template in TEMPLATES.items()
     ]
     await Picker("Replace the rules by a template", options).pick()
+
+
+def guard_options(desk: Desk) -> list[Option]:
+    present = set(map(guard_of, desk.session.rules.draft.policy.entries))
+
+    def option(name: str, guard: Guard) -> Option:
+        rows = [[effect_cell(guard.effect), Cell(line)] for line in guard.catches]
+        tables = [
+            Table("It catches", rows),
+            Table("It leaves alone", [[Cell(line)] for line in guard.spares]),
+        ]
+        about = guard.about + " (added)" * (name in present)
+        return command_option(desk, name, about, f"policy guard {name}")._replace(preview=tables.copy)
+
+    return [option(name, guard) for name, guard in GUARDS.items()]
+
+
+async def choose_guard(desk: Desk) -> None:
+    await Picker("Add a guard", guard_options(desk)).pick()
 
 
 async def choose_profile(desk: Desk) -> None:

@@ -12,6 +12,7 @@ from armor_tui.ui.flows import commands, editing, general, reviewing
 from armor_tui.ui.keys import ACTIONS
 from armor_tui.ui.screens.base import KeyedScreen
 from armor_tui.ui.widgets.bars import Bar, KeyBar, badge, label
+from armor_tui.ui.widgets.command_list import CommandList
 from armor_tui.ui.widgets.inputs import LineInput
 from armor_tui.ui.widgets.lead_list import LeadList
 from armor_tui.ui.widgets.lines import TextPane
@@ -21,7 +22,7 @@ from armor_tui.ui.widgets.workbench import Workbench
 from armor_tui.workflow.views.status import alerts, status
 from armor_tui.workflow.views.table import Cell, Table, effect_cell
 
-TABS = ("Rules", "History")
+TABS = ("Rules", "Commands", "History")
 
 
 def _lead_of(tab: str) -> LeadList[Any]:
@@ -62,7 +63,8 @@ class MainScreen(KeyedScreen):
     def __init__(self) -> None:
         super().__init__()
         self.rules = RuleList()
-        self.bench = Workbench(self.rules)
+        self.commands = CommandList()
+        self.bench = Workbench(self.rules, self.commands)
         self.tab = "Rules"
         self.view: Workbench | Split = self.bench
         self._splits: dict[str, Split] = {}
@@ -131,7 +133,9 @@ class MainScreen(KeyedScreen):
 
     async def show_tab(self, name: str) -> None:
         if name == "Rules":
-            self.desk.lane = self.desk.session.rules
+            self.desk.lane, self.bench.lead = self.desk.session.rules, self.rules
+        elif name == "Commands":
+            self.desk.lane, self.bench.lead = self.desk.session.commands, self.commands
         elif name not in self._splits:
             self._splits[name] = Split(_lead_of(name))
             await self.mount(self._splits[name], after=self.bench)
@@ -199,6 +203,9 @@ class MainScreen(KeyedScreen):
 
     async def do_template(self) -> None:
         await commands.choose_template(self.desk)
+
+    async def do_guard(self) -> None:
+        await commands.choose_guard(self.desk)
 
     async def do_profile(self) -> None:
         await commands.choose_profile(self.desk)

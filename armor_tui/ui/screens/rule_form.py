@@ -11,9 +11,9 @@ from armor_tui.policy.conditions import CONTAINS, Condition, Path, Test
 from armor_tui.policy.errors import ArmorError
 from armor_tui.policy.evaluator import judge, matches_alone
 from armor_tui.policy.rule import DATA_CLASSES, Effect, Rule, RuleSet
-from armor_tui.policy.text import count, shorten
+from armor_tui.policy.text import count
 from armor_tui.policy.tools import canonical
-from armor_tui.policy.typed_call import call_text
+from armor_tui.policy.typed_call import shown_call
 from armor_tui.ui.screens.form import Form, Incomplete, field
 from armor_tui.ui.widgets.bars import Bar
 from armor_tui.ui.widgets.inputs import Choice, LineInput
@@ -156,6 +156,10 @@ class RuleForm(Form[Rule]):
             earlier = (
                 f"  (decided by {verdict.rule.id})" if verdict.rule and verdict.rule is not result else ""
             )
-            rows.append([effect_cell(verdict.decision), Cell(shorten(call_text(call), 60) + earlier)])
+            rows.append([effect_cell(verdict.decision), Cell(shown_call(call, 60) + earlier)])
         catches = f"Catches {len(caught)} of {count(len(session.tests), 'test')}" + (":" if caught else ".")
-        return [say(words.in_words(result), "strong"), say(catches, "muted"), Table("", rows)]
+        return [
+            say(f"{result.effect} {result.tool} {words.summary(result)}", "strong"),
+            say(catches, "muted"),
+            Table("", rows),
+        ]

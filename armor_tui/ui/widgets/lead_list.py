@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
+from armor_tui.analysis.findings import Severity
 from armor_tui.ui.widgets.bars import Hint
 from armor_tui.ui.widgets.list_pane import Item, ListPane
-from armor_tui.workflow.views.table import Cell, Table
+from armor_tui.workflow.views.rules import severity_cell
+from armor_tui.workflow.views.table import Cell, Row, Table
 
 
 class LeadList(ListPane[Item]):
@@ -21,6 +23,18 @@ class LeadList(ListPane[Item]):
     def detail(self) -> list[Table]:
         """All about the selected row."""
         raise NotImplementedError
+
+    def flags(self, item: Item) -> Row:
+        """How the draft changed it, and whether a check has something against it."""
+        assessment = self.desk.assessment
+        grave = next(
+            (found for found in assessment.by_entry.get(item, ()) if found.severity is not Severity.NOTE),
+            None,
+        )
+        return [
+            Cell(assessment.marks.get(item, " "), "accent"),
+            Cell("!", severity_cell(grave).role) if grave else Cell(" "),
+        ]
 
     def steps(self, *steps: tuple[str, str]) -> Table:
         """What to do first, as keys and what they do."""

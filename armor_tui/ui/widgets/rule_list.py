@@ -1,19 +1,19 @@
 """The rules in priority order, and the keys that edit them."""
 
 from armor_tui.analysis.diff import MARK_VERBS
-from armor_tui.analysis.findings import Severity
 from armor_tui.policy import editing, js, plugin
 from armor_tui.policy.errors import ArmorError, Refusal
+from armor_tui.policy.guards import GUARDS
 from armor_tui.policy.reading import read_rule
 from armor_tui.policy.rule import Effect, Rule, RuleSet
 from armor_tui.policy.text import count
-from armor_tui.policy.words import conditions_in_words, in_words, summary
+from armor_tui.policy.words import conditions_in_words, guard_of, in_words, summary
 from armor_tui.storage.decoding import parse_json
 from armor_tui.ui.flows import editing as flows
 from armor_tui.ui.layout import GAP, fit
 from armor_tui.ui.widgets.lead_list import LeadList
 from armor_tui.ui.widgets.lines import set_titles
-from armor_tui.workflow.views.rules import rule_cells, severity_cell
+from armor_tui.workflow.views.rules import findings_table, rule_cells
 from armor_tui.workflow.views.table import Cell, Row, Table, say
 
 _TOOL_WIDTH = len("apply_patch")
@@ -47,21 +47,16 @@ class RuleList(LeadList[Rule]):
         return item.id
 
     def text_of(self, item: Rule) -> str:
-        return f"{in_words(item)} {item.id} {summary(item)}"
+        return f"{item.effect} {item.tool} {summary(item)} {item.id}"
 
     def _position(self, rule: Rule, index: int) -> int:
         return self.rules.positions.get(rule, 0) if self.wanted else index + 1
 
     def row(self, item: Rule, index: int, width: int) -> Row:
-        assessment = self.desk.assessment
-        findings = [
-            found for found in assessment.by_entry.get(item, ()) if found.severity is not Severity.NOTE
-        ]
         effect, tool, words = rule_cells(item)
         digits = max(len(str(len(self.rules.entries))), 2)
         lead = [
-            Cell(assessment.marks.get(item, " "), "accent"),
-            Cell("!", severity_cell(findings[0]).role) if findings else Cell(" "),
+            *self.flags(item),
             fit(Cell(str(self._position(item, index)), "muted"), digits, right=True),
             GAP,
             effect,
@@ -90,7 +85,8 @@ class RuleList(LeadList[Rule]):
             say("No rules yet, so the agent may run anything.", "strong"),
             self.steps(
                 ("template", "Start from a template"),
-                ("add", "Add your first rule"),
+                ("guard", "Guard against force-pushes, leaked secrets and more"),
+                ("add", "Add your own rule"),
                 ("default", "Choose what happens when no rule matches"),
             ),
         ]
@@ -106,18 +102,14 @@ class RuleList(LeadList[Rule]):
                 "", [[effect, tool, Cell(rule.id + (f" · {state} in the draft" if state else ""), "muted")]]
             )
         ]
-        if rule.error or rule.has_condition:
+        if name := guard_of(rule):
+            tables.append(say(f"Guard {name}: {GUARDS[name].about}."))
+        elif rule.error or rule.has_condition:
             tables.append(say(in_words(rule) if rule.error else conditions_in_words(rule)))
         facts = [f"{key}: {js.to_text(value)}" for key, value in editing.unknown_keys(rule).items()]
         facts.append(f"Decides {assessment.decided[rule.id]} of {count(len(assessment.tests), 'test')}.")
         tables += [say(fact, "muted") for fact in facts]
-        return [
-            *tables,
-            Table(
-                "",
-                [[severity_cell(found), Cell(found.message)] for found in assessment.by_entry.get(rule, ())],
-            ),
-        ]
+        return [*tables, findings_table(assessment.by_entry.get(rule, ()))]
 
     def _index(self) -> int:
         rule = self.chosen()

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
-from armor_tui.policy.call import Call, SavedTest
+from armor_tui.policy.call import Call, SavedTest, Scope
 from armor_tui.policy.errors import ArmorError, Refusal
 from armor_tui.policy.evaluator import judge
 from armor_tui.policy.rule import Effect
-from armor_tui.policy.typed_call import call_text, read_call
+from armor_tui.policy.typed_call import call_text, read_call, shown_call
 from armor_tui.storage.calls_file import same_call
 from armor_tui.ui.desk import AtDesk, Desk
 from armor_tui.ui.layout import fit
@@ -43,7 +43,7 @@ def _decision_cells(before: Effect, after: Effect) -> list[Cell]:
 
 class TestList(ListPane[SavedTest]):
     HAS_HEADER = True
-    HINTS = ("try", "pin", ("cycle", "Expect"), "edit", "delete", "review")
+    HINTS = ("try", "pin", ("cycle", "Expect"), "edit", "delete", "scope", "review")
 
     def __init__(self) -> None:
         super().__init__()
@@ -74,7 +74,7 @@ class TestList(ListPane[SavedTest]):
             fails = known is not None and known[1] is not item.expect
             result = Cell("FAIL", "deny") if fails else Cell("ok", "muted")
             expected = [fit(Cell(item.expect.upper(), "" if fails else "muted"), 6), fit(result, 5)]
-        return [*verdicts, *expected, fit(Cell(call_text(item.call)), width - 26)]
+        return [*verdicts, *expected, fit(Cell(shown_call(item.call)), width - 26)]
 
     def _save(self, test: SavedTest, expect: Effect) -> None:
         self.desk.session.update_tests(save=[SavedTest(test.call, expect)])
@@ -124,7 +124,10 @@ class TryLine(Horizontal, AtDesk):
 
     def redraw(self) -> None:
         try:
-            self.call, self.error = read_call(self.input.text) if self.input.text.strip() else None, ""
+            self.call, self.error = (
+                read_call(self.input.text, self._pane.scope) if self.input.text.strip() else None,
+                "",
+            )
         except ArmorError as error:
             self.call, self.error = None, str(error)
         verdicts = _decision_cells(*_decisions(self.desk, self.call)) if self.call else [Cell(" " * 15)]
@@ -149,7 +152,8 @@ class TryLine(Horizontal, AtDesk):
 
 class TestsPane(Vertical, AtDesk):
     def __init__(self, on_select: Callable[[], object]) -> None:
-        super().__init__(classes="pane lower")
+        super().__init__(classes="pane")
+        self.scope = Scope()
         self.tests, self.line = TestList(), TryLine(self)
         self.on_select = self.tests.on_select = on_select
 
@@ -159,10 +163,9 @@ class TestsPane(Vertical, AtDesk):
 
     @property
     def summary(self) -> str:
-        if not self.desk.session.saved_tests:
-            return "samples"
-        failing = self.desk.assessment.failing
-        return f"{failing} failing" if failing else f"{len(self.desk.session.saved_tests)} passing"
+        saved, failing = len(self.desk.session.saved_tests), self.desk.assessment.failing
+        state = f"{failing} failing" if failing else f"{saved} passing" if saved else "samples"
+        return state + (f" · trying in {', '.join(filter(None, self.scope))}" if any(self.scope) else "")
 
     @property
     def call(self) -> Call | None:
@@ -173,6 +176,17 @@ class TestsPane(Vertical, AtDesk):
     def redraw(self) -> None:
         self.tests.redraw()
         self.line.redraw()
+
+    async def choose_scope(self) -> None:
+        from armor_tui.ui.screens.command_forms import ScopeForm
+
+        def use(scope: Scope) -> None:
+            self.scope = scope
+            if self.tests.tried:
+                self.keep(self.tests.tried.call._replace(scope=scope))
+            self.desk.app.redraw()
+
+        await ScopeForm(self.scope).open(use)
 
     def keep(self, call: Call) -> None:
         """Put the cursor on this call, as a row of its own unless it is a test already."""

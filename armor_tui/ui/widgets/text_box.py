@@ -1,5 +1,7 @@
 """A text input of several lines."""
 
+from collections.abc import Sequence
+
 from textual import events
 from textual.widgets import TextArea
 
@@ -19,6 +21,17 @@ class TextBox(TextArea):
     @property
     def typed(self) -> str:
         return self._disguise.take_off(self.text)
+
+    @classmethod
+    def of_lines(cls, lines: Sequence[str], placeholder: str) -> "TextBox":
+        """A box in which a line break inside one of the lines stays inside it."""
+        box = cls("", placeholder)
+        box.text = "\n".join(map(box._disguise.put_on, lines))
+        return box
+
+    @property
+    def typed_lines(self) -> list[str]:
+        return [self._disguise.take_off(line) for line in self.text.split("\n")]
 
     def on_paste(self, event: events.Paste) -> None:
         event.text = self._disguise.put_on(event.text, keep="\r\n\t")

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from textual.app import ComposeResult
+from textual.containers import Vertical
 from textual.widget import Widget
 
 from armor_tui.policy.call import Call
@@ -16,24 +17,26 @@ from armor_tui.ui.widgets.lead_list import LeadList
 from armor_tui.ui.widgets.lines import TextPane, set_titles
 from armor_tui.ui.widgets.tests_pane import TestsPane
 from armor_tui.workflow.views.table import say
-from armor_tui.workflow.views.trace import trace_row, traced_rules, verdict_tables
+from armor_tui.workflow.views.trace import trace_row, trace_title, traced_rules, verdict_tables
 
 
 class Workbench(Widget, AtDesk):
     def __init__(self, *leads: LeadList[Any]) -> None:
         super().__init__()
         self.leads, self.lead = leads, leads[0]
-        self.detail = TextPane(classes="pane lower", spaced=False)
-        self.findings = FindingList(classes="pane lower")
+        self.detail = TextPane(classes="pane", spaced=False)
+        self.findings = FindingList(classes="pane")
         self.tests = TestsPane(self._show_why)
-        self.why = TextPane(classes="pane lower", spaced=False)
+        self.why = TextPane(id="why", classes="pane", spaced=False)
+        self._right = Vertical(self.detail, self.findings, self.why, id="right")
         self._lower: Widget = self.tests
         self._explained: object = None
         for pane in (*leads, self.findings):
             pane.on_select = self._show_detail
 
     def compose(self) -> ComposeResult:
-        yield from (*self.leads, self.detail, self.findings, self.tests, self.why)
+        yield Vertical(*self.leads, self.tests, id="left")
+        yield self._right
 
     @property
     def panes(self) -> list[Widget]:
@@ -55,18 +58,21 @@ class Workbench(Widget, AtDesk):
         self._show_why()
 
     def _arrange(self) -> None:
-        """On a small screen the lower panes take turns, and trying a call puts its trace in the list's place."""
+        """Trying a call gives its trace more room. On a small screen the lower panes take turns."""
         narrow, focused = self.screen.has_class("narrow"), self.screen.focused
         lower = (self.tests, self.findings, self.detail, self.why)
         self._lower = next(
             (pane for pane in lower if focused and pane in focused.ancestors_with_self), self._lower
         )
-        trying = narrow and focused is self.tests.line.input
+        typing = focused is self.tests.line.input
+        trying = typing or focused in (self.tests.tests, self.why)
         for lead in self.leads:
-            lead.display = lead is self.lead and not trying
+            lead.display = lead is self.lead and not (narrow and typing)
         for pane in lower:
-            pane.display = not narrow or pane is self._lower or (trying and pane is self.why)
-        self.why.set_class(not trying, "lower")
+            in_turn = pane is self._lower or (typing and pane is self.why)
+            pane.display = in_turn if narrow else not (trying and pane is self.detail)
+        self._right.display = not narrow or typing or self._lower is not self.tests
+        self.set_class(trying, "trying").set_class(typing, "typing")
 
     def _show_titles(self) -> None:
         on_finding = self.screen.focused is self.findings
@@ -100,7 +106,8 @@ class Workbench(Widget, AtDesk):
             return
         verdict = judge(policies, call, session.enforcer)
         tables = verdict_tables(policies, call, verdict, session.enforcer)
-        self.why.show(tables, len(traced_rules(verdict)), partial(trace_row, verdict))
+        heading = say(trace_title(verdict) if traced_rules(verdict) else "", "accent")
+        self.why.show([*tables, heading], len(traced_rules(verdict)), partial(trace_row, verdict))
 
     def go_to(self, pane: Widget) -> None:
         self.screen.set_focus(pane, scroll_visible=False)
@@ -110,6 +117,9 @@ class Workbench(Widget, AtDesk):
         if call:
             self.tests.keep(call)
         self.go_to(self.tests.tests if call else self.tests.line.input)
+
+    async def do_scope(self) -> None:
+        await self.tests.choose_scope()
 
     def do_tests_pane(self) -> None:
         self.go_to(self.tests.tests)

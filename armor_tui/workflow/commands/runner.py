@@ -1,11 +1,12 @@
 """One entry for every typed command, whoever typed it."""
 
 from collections.abc import Callable
+from functools import partial
 
 from armor_tui.policy.entries import same_content
 from armor_tui.policy.language.commands import Command, Edit, Request
-from armor_tui.storage.kinds import KIND_NAMED
-from armor_tui.workflow.commands import proposals, reading
+from armor_tui.storage.kinds import COMMANDS, KIND_NAMED
+from armor_tui.workflow.commands import command_policies, proposals, reading
 from armor_tui.workflow.commands.reply import Reply, message, reviewed
 from armor_tui.workflow.commands.sources import resolve
 from armor_tui.workflow.confirm import apply_at_once
@@ -21,6 +22,8 @@ _REQUESTS: dict[str, Callable[[Context, str | None], Reply]] = {
     "policy view": reading.view,
     "policy get": reading.get_rule,
     "policy history": reading.history,
+    "command-policy list": command_policies.list_all,
+    "command-policy history": partial(reading.history, kind=COMMANDS),
     "mcp list": reading.list_servers,
     "profile list": reading.list_profiles,
     "profile save": reading.save_profile,
@@ -34,6 +37,8 @@ def run(context: Context, command: Command, ask: proposals.Ask | None = None) ->
     if isinstance(action, Request):
         if action.verb == "yes":
             return proposals.confirm_proposal(context, action.argument, ask)
+        if action.verb == "ticket":
+            return command_policies.ticket(context, action)
         return _REQUESTS[action.verb](context, action.argument)
     if command.at_once and context.actor.is_person:
         return _apply(context, action, command.text)

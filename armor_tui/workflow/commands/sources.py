@@ -1,12 +1,17 @@
-"""Changes that take their content from a file: the history, or a profile."""
+"""Changes that take their content from a file: the history, a profile, or an import."""
 
 from collections.abc import Callable
+from functools import partial
+from pathlib import Path
 
+from armor_tui.policy import command_editing
 from armor_tui.policy.entries import Document
 from armor_tui.policy.errors import ArmorError
 from armor_tui.policy.language.commands import Command, Edit, Request
+from armor_tui.storage.decoding import decode, parse_json
+from armor_tui.storage.files import read_required
 from armor_tui.storage.history import Version, all_versions
-from armor_tui.storage.kinds import RULES, Kind
+from armor_tui.storage.kinds import COMMANDS, RULES, Kind
 from armor_tui.storage.profiles import read_profile
 from armor_tui.workflow.context import Context
 
@@ -34,7 +39,22 @@ def _restore(context: Context, number: str, kind: Kind = RULES) -> Edit:
     raise ArmorError(f"The history has no version {number}. {known}")
 
 
+def _import_commands(_context: Context, file: str) -> Edit:
+    data = read_required(Path(file).expanduser())
+    try:
+        entries = command_editing.read_export(parse_json(decode(data)))
+    except ArmorError as error:
+        raise ArmorError(f"{file}: {error}") from error
+    if not entries:
+        raise ArmorError(
+            f"{file}: it holds no definition (allowList, blockList) and no mapping (policyId, level)."
+        )
+    return Edit(partial(command_editing.merge, imported=entries), COMMANDS.name)
+
+
 _SOURCES: dict[str, Callable[[Context, str], Edit]] = {
+    "command-policy import": _import_commands,
+    "command-policy restore": partial(_restore, kind=COMMANDS),
     "policy restore": _restore,
     "profile switch": lambda context, name: replacement(RULES, read_profile(context.paths, name)),
 }

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from armor_tui.analysis.review import Outcome, Review
 from armor_tui.policy.call import Call
 from armor_tui.policy.rule import Effect
-from armor_tui.policy.text import shorten
-from armor_tui.policy.typed_call import call_text
+from armor_tui.policy.typed_call import shown_call
 from armor_tui.workflow.views.rules import diff_table, severity_cell, tally
 from armor_tui.workflow.views.table import Cell, Row, Table, effect_cell
 
@@ -30,7 +29,7 @@ def risks_table(review: Review) -> Table:
 
 
 def shift_row(before: Effect, after: Effect, source: str, call: Call) -> Row:
-    text = shorten(call_text(call), 300)
+    text = shown_call(call)
     return [effect_cell(before), Cell("→", "muted"), effect_cell(after), Cell(source, "muted"), Cell(text)]
 
 

@@ -6,10 +6,12 @@ from typing import Any
 from armor_tui.analysis.diff import ADDED, EDITED, MOVED, REMOVED, SAME, Difference
 from armor_tui.analysis.findings import Finding, Severity
 from armor_tui.policy import js
+from armor_tui.policy.command_policies import Definition
 from armor_tui.policy.editing import unknown_keys
 from armor_tui.policy.rule import Rule, RuleSet
 from armor_tui.policy.text import count
 from armor_tui.policy.words import summary
+from armor_tui.workflow.views.command_policies import command_rows
 from armor_tui.workflow.views.table import Cell, Row, Table, effect_cell
 
 MARK_ROLES = {ADDED: "accent", REMOVED: "deny", EDITED: "accent", MOVED: "accent", SAME: ""}
@@ -42,6 +44,8 @@ def rules_table(rules: RuleSet, title: str = "") -> Table:
 
 def entry_rows(entry: Any) -> list[Row]:
     """All that an entry holds, for a diff."""
+    if not isinstance(entry, Rule):
+        return command_rows(entry)
     effect, tool, words = rule_cells(entry)
     extra = unknown_keys(entry) if not entry.error else {}
     rows: list[Row] = [[effect, tool, Cell(entry.id, "muted"), words]]
@@ -58,31 +62,51 @@ def _marked(mark: str, was: int, now: int, entry: Any, role: str) -> Iterator[Ro
         lead = [Cell("")] * 3
 
 
+def _pattern_changes(old: Definition, new: Definition) -> Iterator[Row]:
+    (was, *before), (now, *after) = command_rows(old), command_rows(new)
+    renamed = (old.name, old.is_active) != (new.name, new.is_active)
+    marked = [(REMOVED, was), (ADDED, now)] if renamed else [(EDITED, now)]
+    marked += [(REMOVED, row) for row in before if row not in after] + [
+        (ADDED, row) for row in after if row not in before
+    ]
+    return ([Cell(mark, MARK_ROLES[mark]), Cell(""), Cell(""), *row] for mark, row in marked)
+
+
 def diff_table(differences: Sequence[Difference], title: str = "Changes") -> Table:
     """The changed entries in full, each with its neighbours."""
     changed = {at for at, row in enumerate(differences) if row.mark != SAME}
+    ordered = any(isinstance(row.new or row.old, Rule) for row in differences)
     rows: list[Row] = []
     skipped = 0
     for at, (mark, old, new, was, now) in enumerate(differences):
-        if not changed & {at - 1, at, at + 1}:
+        if not changed & ({at - 1, at, at + 1} if ordered else {at}):
             skipped += 1
             continue
         if skipped:
             rows.append([Cell(""), Cell(f"⋯ {skipped:,} unchanged", "muted")])
             skipped = 0
-        if mark == EDITED:
-            rows += [*_marked(REMOVED, was, 0, old, "deny"), *_marked(ADDED, 0, now, new, "accent")]
+        if mark == EDITED and isinstance(new, Definition):
+            rows += _pattern_changes(old, new)
+        elif mark == EDITED:
+            rows += [
+                *_marked(REMOVED, was * ordered, 0, old, "deny"),
+                *_marked(ADDED, 0, now * ordered, new, "accent"),
+            ]
         else:
-            rows += _marked(mark, was, now, new or old, MARK_ROLES[mark])
+            rows += _marked(mark, was * ordered, now * ordered, new or old, MARK_ROLES[mark])
     if not changed:
         return Table(title, [[Cell("No entry changes.", "muted")]])
     if skipped:
         rows.append([Cell(""), Cell(f"⋯ {skipped:,} unchanged", "muted")])
-    return Table(title, rows, ("", "was", "now", ""))
+    return Table(title, rows, ("", "was", "now", "") if ordered else ())
 
 
 def severity_cell(finding: Finding) -> Cell:
     return _SEVERITY_CELLS[finding.severity]
+
+
+def findings_table(findings: Sequence[Finding]) -> Table:
+    return Table("", [[severity_cell(finding), Cell(finding.message)] for finding in findings])
 
 
 def tally(findings: Sequence[Finding]) -> str:

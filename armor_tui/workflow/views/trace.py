@@ -1,24 +1,59 @@
 """Why a call gets its verdict."""
 
+from armor_tui.policy import data_classes
 from armor_tui.policy.call import Call
-from armor_tui.policy.evaluator import Policies, data_classes, disagreement
+from armor_tui.policy.enforcers import classes_of, disagreement
+from armor_tui.policy.evaluator import Policies
 from armor_tui.policy.rule import Rule
-from armor_tui.policy.verdict import Verdict
+from armor_tui.policy.shell.matching import Part
+from armor_tui.policy.text import shorten
+from armor_tui.policy.verdict import ARMOR, Verdict
 from armor_tui.workflow.views.table import Cell, Row, Table, effect_cell
+
+
+def _part_row(verdict: Verdict, part: Part) -> Row:
+    rule = f"#{verdict.rules.positions[part.rule]}" if part.rule and verdict.rules else "–"
+    command = part.subject.command
+    text = shorten(data_classes.mask(command.text[:600]), 400)
+    note = (
+        f"  (cannot be read: {command.unreadable})"
+        if command.unreadable
+        else "  (by the whole line)" * bool(part.subject.by_whole_line)
+    )
+    return [effect_cell(part.decision), Cell(rule, "muted"), Cell(text + note)]
 
 
 def verdict_tables(policies: Policies, call: Call, verdict: Verdict, enforcer: str) -> list[Table]:
     """The verdict and all that bears on it, but for the rule-by-rule trace."""
     rows: list[Row] = [[effect_cell(verdict.decision), Cell(verdict.reason)]]
-    if classes := data_classes(call, enforcer):
-        rows.append([Cell("DATA", "accent"), Cell(", ".join(classes))])
+    found = data_classes.evidence(call.tool, call.input) if enforcer == ARMOR else classes_of(call, enforcer)
+    rows += [[Cell("DATA", "accent"), Cell(text)] for text in found]
     if note := disagreement(policies, call):
         rows.append([Cell("NOTE", "hold"), Cell(note)])
-    return [Table("", rows)]
+    is_split = any(part.subject.command.text != call.line for part in verdict.parts)
+    layers = [
+        [effect_cell(answer.decision), Cell(f"{answer.layer.name}: {answer.why}")]
+        for answer in verdict.answers
+    ]
+    return [
+        Table("", rows),
+        Table("Each command, by the rules", [_part_row(verdict, part) for part in verdict.parts if is_split]),
+        Table("Each layer of the Command Policies", layers),
+    ]
 
 
 def traced_rules(verdict: Verdict) -> tuple[Rule, ...]:
     return verdict.rules.entries if verdict.rules and verdict.subject else ()
+
+
+def trace_title(verdict: Verdict) -> str:
+    part = next((part for part in verdict.parts if part.subject is verdict.subject), None)
+    several = part and len(verdict.parts) > 1
+    return (
+        f"Each rule, for {shorten(data_classes.mask(part.subject.command.text[:200]), 40)}"
+        if part and several
+        else "Each rule"
+    )
 
 
 def trace_row(verdict: Verdict, index: int) -> Row:
@@ -30,8 +65,11 @@ def trace_row(verdict: Verdict, index: int) -> Row:
         return [number, Cell("skip ", "muted"), Cell(subject.why_skipped(rule), "muted")]
     if subject.decider is rule:
         return [number, Cell("MATCH", rule.effect.value), Cell(f"{rule.effect}: {subject.why_matched(rule)}")]
+
     return [number, Cell("later", "muted"), Cell(f"would {rule.effect}, but is not reached")]
 
 
 def trace_table(verdict: Verdict) -> Table:
-    return Table("Trace", [trace_row(verdict, index) for index in range(len(traced_rules(verdict)))])
+    return Table(
+        trace_title(verdict), [trace_row(verdict, index) for index in range(len(traced_rules(verdict)))]
+    )
