@@ -1,8 +1,10 @@
 """All that a person should know about a change before confirming it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from armor_tui.analysis.budget import never
+from armor_tui.analysis.change import Change, compare
 from armor_tui.analysis.checks import run_checks
 from armor_tui.analysis.diff import Difference, diff
 from armor_tui.analysis.findings import Finding
@@ -22,6 +24,7 @@ class Outcome(NamedTuple):
 class Review(NamedTuple):
     before: Policies
     after: Policies
+    change: Change
     rows: list[Difference]
     outcomes: list[Outcome]
     new: list[Finding]
@@ -38,17 +41,28 @@ def run_tests(
     ]
 
 
-def review(kind: str, before: Policies, after: Policies, tests: Sequence[SavedTest]) -> Review:
+def review(
+    kind: str,
+    before: Policies,
+    after: Policies,
+    tests: Sequence[SavedTest],
+    is_cancelled: Callable[[], bool] = never,
+) -> Review:
     """`kind` is the field of the policies that changes."""
     rows = diff(getattr(before, kind), getattr(after, kind))
-    old, new = run_checks(before, tests), run_checks(after, tests)
+    old, new = run_checks(before, tests, is_cancelled), run_checks(after, tests, is_cancelled)
+    change = compare(before, after, [test.call for test in tests], is_cancelled)
     old_names, new_names = ({finding.identity for finding in findings} for findings in (old, new))
     return Review(
         before,
         after,
+        change,
         rows,
         run_tests(before, after, tests),
-        new=[*weakened(rows), *(finding for finding in new if finding.identity not in old_names)],
+        new=[
+            *weakened([] if change.is_no_looser else rows),
+            *(finding for finding in new if finding.identity not in old_names),
+        ],
         fixed=[finding for finding in old if finding.identity not in new_names],
         standing=[finding for finding in new if finding.identity in old_names],
     )

@@ -97,6 +97,29 @@ def _add_opening(commands: _Commands) -> None:
     _flag(test, "--json", "print a JSON line for each call")
 
 
+def _add_reviewing(commands: _Commands) -> None:
+    check = commands.add(
+        "check",
+        "reviewing.check",
+        "run the checks and the saved tests; exit 1 on a risk",
+        "--policy team/policy.json",
+    )
+    _flag(check, "--pending", "check the waiting proposal")
+    diff = commands.add(
+        "diff",
+        "reviewing.show_diff",
+        "prove what a change does to every call",
+        "",
+        "old.json new.json --no-new-access",
+    )
+    diff.add_argument(
+        "files", nargs="*", metavar="OLD NEW", help="by default, the active policy and the proposal"
+    )
+    _flag(diff, "--no-new-access", "exit 1 unless the change is proven equal or stricter")
+    for command in (check, diff):
+        _flag(command, "--json", "print JSON")
+
+
 def build_parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="armor",
@@ -110,6 +133,7 @@ def build_parser() -> argparse.ArgumentParser:
     parser.set_defaults(handler="editor.edit", file=None)
     commands = _Commands(parser)
     _add_opening(commands)
+    _add_reviewing(commands)
     return parser
 
 

@@ -72,6 +72,14 @@ def view(rules: RuleSet) -> RuleSet:
     return RuleSet(tuple(filter(None, read)))
 
 
+@lru_cache(maxsize=16)
+def enforced(rules: RuleSet) -> RuleSet:
+    """The rules that the plugin could ever find a match for."""
+    read = view(rules)
+    kept = tuple(rule for rule in read.entries if rule.data_class not in UNSEEN_CLASSES)
+    return read if len(kept) == len(read.entries) else RuleSet(kept)
+
+
 def policy_hash(rules: RuleSet) -> str:
     """The plugin's hash. It is blind to the rules that the plugin drops, so it is never our only check."""
     import hashlib

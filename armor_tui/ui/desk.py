@@ -1,7 +1,7 @@
 """What the screens share: the session, what is known about the draft, and the way to change it."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import TYPE_CHECKING, cast
 
@@ -11,6 +11,7 @@ from textual.message import Message
 from textual.timer import Timer
 from textual.worker import get_current_worker
 
+from armor_tui.analysis.budget import Cancelled
 from armor_tui.policy.entries import Document
 from armor_tui.policy.errors import ArmorError
 from armor_tui.policy.text import visible
@@ -83,7 +84,16 @@ class Desk:
         self.app.redraw()
 
     def in_background(self, group: str, work: Callable[[], object]) -> None:
-        self.app.run_worker(work, group=group, thread=True, exclusive=True)
+        def until_cancelled() -> None:
+            with suppress(Cancelled):
+                work()
+
+        self.app.run_worker(until_cancelled, group=group, thread=True, exclusive=True)
+
+    @staticmethod
+    def is_cancelled() -> bool:
+        """From a worker: whether its result is no longer wanted."""
+        return get_current_worker().is_cancelled
 
     def deliver(self, result: Callable[[], object]) -> None:
         """From a worker: run `result` on the app's thread, unless the worker has been cancelled."""
@@ -92,7 +102,14 @@ class Desk:
 
     def _start_assessing(self) -> None:
         session, this_round = self.session, self._round
-        stages = assess(self.assessment, session.active, session.drafted, session.tests, session.enforcer)
+        stages = assess(
+            self.assessment,
+            session.active,
+            session.drafted,
+            session.tests,
+            session.enforcer,
+            self.is_cancelled,
+        )
 
         def work() -> None:
             self.deliver(partial(self._assessed, this_round, next(stages)))

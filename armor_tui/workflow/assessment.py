@@ -1,9 +1,9 @@
 """What the editor shows about a draft. Worked out away from the keyboard, the quick parts first."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from armor_tui.analysis.checks import run_checks
 from armor_tui.analysis.diff import Difference, changes, diff
@@ -12,6 +12,9 @@ from armor_tui.policy.call import SavedTest
 from armor_tui.policy.evaluator import Policies, judge
 from armor_tui.policy.rule import Effect
 from armor_tui.storage.kinds import KINDS
+
+if TYPE_CHECKING:
+    from armor_tui.analysis.change import Change
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,8 @@ class Assessment:
     verdicts: dict[int, tuple[Effect, Effect]] = field(default_factory=dict)
     tests: Sequence[SavedTest] = ()
     decided: Counter[Any] = field(default_factory=Counter)
+    # The verdict on each kind of draft. Never carried over from an earlier draft.
+    proofs: "dict[str, Change]" = field(default_factory=dict)
     findings: list[Finding] | None = None
     findings_of: Policies | None = None
     by_entry: dict[Any, list[Finding]] = field(default_factory=dict)
@@ -33,7 +38,12 @@ class Assessment:
 
 
 def assess(
-    earlier: Assessment, active: Policies, drafted: Policies, tests: Sequence[SavedTest], enforcer: str
+    earlier: Assessment,
+    active: Policies,
+    drafted: Policies,
+    tests: Sequence[SavedTest],
+    enforcer: str,
+    is_cancelled: Callable[[], bool],
 ) -> Iterator[Assessment]:
     """Ever fuller assessments. The earlier findings stand in until the new ones are ready."""
     changed = {
@@ -46,6 +56,7 @@ def assess(
         earlier,
         of=drafted,
         changes=changed,
+        proofs={},
         marks={row.new: row.mark for rows in changed.values() for row in rows},
         verdicts={
             id(test): (
@@ -58,7 +69,15 @@ def assess(
         decided=Counter(verdict.rule.id for verdict in after_edit if verdict.rule),
     )
     yield assessment
-    findings = run_checks(drafted, tests)
+    from armor_tui.analysis.change import compare  # Here, so that the first frame does not wait for it.
+
+    known = [test.call for test in tests]
+    proofs = {
+        name: compare(active, active._replace(**{name: getattr(drafted, name)}), known, is_cancelled)
+        for name in changed
+    }
+    yield (assessment := replace(assessment, proofs=proofs))
+    findings = run_checks(drafted, tests, is_cancelled)
     by_entry: dict[Any, list[Finding]] = {}
     for finding in findings:
         by_entry.setdefault(finding.entry, []).append(finding)

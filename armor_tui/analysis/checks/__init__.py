@@ -1,36 +1,43 @@
 """The checks. Each module has a `find`, and its name with hyphens is the check's stable name."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from importlib import import_module
 
-from armor_tui.analysis.checks import (
-    broad_allow,
-    empty_allow_list,
-    failing_test,
-    hidden_rule,
-    open_default,
-    plugin_differs,
-    unknown_key,
-    unreadable,
-)
+from armor_tui.analysis.budget import never
 from armor_tui.analysis.findings import Audit, Finding, Severity
 from armor_tui.policy.call import SavedTest
 from armor_tui.policy.evaluator import Policies
 
-_MODULES = (
-    unreadable,
-    failing_test,
-    hidden_rule,
-    broad_allow,
-    plugin_differs,
-    unknown_key,
-    empty_allow_list,
-    open_default,
+CHECKS = (
+    "unreadable",
+    "failing-test",
+    "hidden-rule",
+    "never-matches",
+    "broad-allow",
+    "wide-allow",
+    "avoidable-deny",
+    "plugin-differs",
+    "invisible-characters",
+    "slow-regex",
+    "unknown-key",
+    "duplicate-id",
+    "duplicate-rule",
+    "cancelled-allow",
+    "empty-allow-list",
+    "open-default",
 )
-CHECKS = {module.__name__.rpartition(".")[2].replace("_", "-"): module.find for module in _MODULES}
 
 
-def run_checks(policies: Policies, tests: Sequence[SavedTest] = ()) -> list[Finding]:
+def _finder(name: str) -> Callable[[Audit], Iterator[Finding]]:
+    # Imported on first use, in a worker, so that the editor's first frame does not wait for them.
+    find: Callable[[Audit], Iterator[Finding]] = import_module(f"{__name__}.{name.replace('-', '_')}").find
+    return find
+
+
+def run_checks(
+    policies: Policies, tests: Sequence[SavedTest] = (), is_cancelled: Callable[[], bool] = never
+) -> list[Finding]:
     """Every finding, the gravest first."""
-    audit = Audit(policies, tests)
-    findings = [finding._replace(check=name) for name, find in CHECKS.items() for finding in find(audit)]
+    audit = Audit(policies, tests, is_cancelled)
+    findings = [finding._replace(check=name) for name in CHECKS for finding in _finder(name)(audit)]
     return sorted(findings, key=lambda finding: list(Severity).index(finding.severity))

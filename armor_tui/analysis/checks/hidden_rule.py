@@ -1,18 +1,49 @@
-"""A rule under a catch-all."""
+"""A rule that no plain command reaches, because one or several earlier rules catch all that it would."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
+from armor_tui.analysis import shell_facts
+from armor_tui.analysis.budget import Unknown
+from armor_tui.analysis.call_solver import Atom, Earlier, Question, Solver, atoms_of
+from armor_tui.analysis.change import unnamed_tool
 from armor_tui.analysis.findings import Audit, Finding, Severity
-from armor_tui.policy.rule import Rule
-from armor_tui.policy.tools import covers
+from armor_tui.policy.conditions import COMMAND
+from armor_tui.policy.rule import Effect, Rule
+from armor_tui.policy.tools import SHELL
+from armor_tui.policy.verdict import PAST
+
+
+def _hiders(audit: Audit, rule: Rule, tool: str) -> list[Rule]:
+    at = COMMAND if tool == SHELL else None
+
+    def atoms(earlier: Rule) -> list[Atom] | None:
+        both_allow = tool == SHELL and earlier.effect is rule.effect is Effect.ALLOW
+        falls_short = both_allow and (
+            not shell_facts.can_stand_in(earlier, rule) or shell_facts.names_a_compound_line(rule)
+        )
+        return None if earlier.error or (falls_short and earlier.has_condition) else atoms_of(earlier, at)
+
+    wanted = [*atoms_of(rule, at), *["PAYMENT"] * (rule.data_class == "PCI" and rule.effect is Effect.ALLOW)]
+    solver = Solver(
+        Question(tool, wanted, [Earlier(audit.rules, audit.rules.positions[rule] - 1)], atoms, at),
+        audit.budget(),
+    )
+    with suppress(Unknown):
+        if solver.solve() is None:
+            return sorted(set(solver.catchers), key=audit.rules.positions.__getitem__)
+    return []
 
 
 def find(audit: Audit) -> Iterator[Finding]:
-    broad: list[Rule] = []
+    patterns = {rule.tool for rule in audit.each_rule()}
+    tools = {pattern: unnamed_tool(pattern, patterns) for pattern in patterns}
     for rule in audit.each_rule():
-        if hider := next((above for above in broad if covers(above.tool, rule.tool)), None):
-            severity = Severity.NOTE if hider.effect is rule.effect else Severity.RISK
-            message = f"{audit.label(rule)} is hidden by {audit.label(hider)}."
-            yield Finding(severity, message, rule, audit.moving_above(rule, hider))
-        if not rule.has_condition:
-            broad.append(rule)
+        if not (hiders := _hiders(audit, rule, tools[rule.tool])):
+            continue
+        message = f"{audit.label(rule)} is hidden by {', '.join(map(audit.label, hiders))}"
+        if otherwise := [hider for hider in hiders if hider.effect is not rule.effect]:
+            outcome = f"calls that it would {rule.effect} are {PAST[otherwise[0].effect]}"
+            yield Finding(Severity.RISK, f"{message}: {outcome}.", rule, audit.moving_above(rule, hiders[0]))
+        else:
+            yield Finding(Severity.NOTE, f"{message}, to the same effect.", rule)

@@ -43,12 +43,21 @@ class ChangeScreen(KeyedScreen):
         """What stands pinned above the panes."""
         return []
 
+    def _pinned(self) -> list[Table]:
+        return [
+            views.verdict_table(self.review.change) if self.review else say("Proving…", "muted"),
+            *self.notices(),
+        ]
+
     def compare(self, before: Document, after: Document) -> None:
         session, kind = self.desk.session, self.lane.kind
         old, new = (with_policy(session.active, kind, policy) for policy in (before, after))
         self.review, self._raw, tests, desk = None, None, session.tests, self.desk
         desk.in_background(
-            "review", lambda: desk.deliver(partial(self._reviewed, review(kind.name, old, new, tests)))
+            "review",
+            lambda: desk.deliver(
+                partial(self._reviewed, review(kind.name, old, new, tests, desk.is_cancelled))
+            ),
         )
 
     def _reviewed(self, result: Review) -> None:
@@ -74,7 +83,7 @@ class ChangeScreen(KeyedScreen):
     def redraw(self) -> None:
         single = self.has_class("narrow") or self._raw is not None
         self.columns.display, self.column.display = not single, single
-        self.verdict.show(self.notices())
+        self.verdict.show(self._pinned())
         tables = self.tables()
         if single:
             self.column.show(self._raw or tables)
@@ -91,7 +100,7 @@ class ChangeScreen(KeyedScreen):
         self.redraw()
 
     def do_copy(self) -> None:
-        self.app.copy_to_clipboard(plain(self._raw or [*self.notices(), *self.tables()]))
+        self.app.copy_to_clipboard(plain(self._raw or [*self._pinned(), *self.tables()]))
         self.desk.say("Copied.")
 
     def do_next_pane(self) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
+from armor_tui.analysis.change import Direction
 from armor_tui.policy import js
 from armor_tui.policy.errors import ArmorError, Refusal
 from armor_tui.policy.text import shorten
@@ -102,10 +103,7 @@ class ReviewScreen(ChangeScreen):
             )
         if proposal.slot.reason and not self.lane.is_staged:
             tables.append(notice("", "muted", f"Its stated reason: {shorten(proposal.slot.reason, 140)}"))
-        return [*self.verdict_lines(), *tables]
-
-    def verdict_lines(self) -> list[Table]:
-        return [notice("", "", "Nothing is enforced until you apply it.")]
+        return tables
 
     def _close_prompt(self) -> None:
         if self.prompt.display:
@@ -118,7 +116,14 @@ class ReviewScreen(ChangeScreen):
         if self._unread:
             self._unread = False
             raise Refusal("This changed while you were reading, so nothing was applied. Read it again first.")
-        self.question.show([Cell(" Type yes to apply: ", "hold")])
+        change = self.review.change if self.review else None
+        if change and change.is_safe:
+            self._apply()
+            return
+        loosens = change and change.direction in (Direction.LOOSER, Direction.MIXED)
+        warning = "This loosens the policy." if loosens else "This is not proven safe."
+        self.question.show([Cell(f" {warning} Type yes to apply: ", "hold")])
+        self.question.refresh(layout=True)
         self.prompt.display = True
         self.set_focus(self.answer)
         self.redraw()

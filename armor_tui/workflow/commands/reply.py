@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from armor_tui.analysis.change import Change
 from armor_tui.analysis.diff import changes
 from armor_tui.analysis.findings import Finding
 from armor_tui.analysis.review import Review, review
@@ -33,12 +34,25 @@ def finding_json(finding: Finding) -> dict[str, Json]:
     return {"check": finding.check, "severity": finding.severity, "rule": rule, "message": finding.message}
 
 
+def change_json(change: Change) -> dict[str, Json]:
+    examples = [
+        {**call.to_json(), "enforcer": enforcer, "before": before, "after": after}
+        for call, enforcer, before, after in change.examples
+    ]
+    return {
+        "verdict": change.direction,
+        "examples": examples,
+        "why": change.why or None,
+        "starts_auto_approving": change.starts_auto_approving,
+    }
+
+
 def review_json(result: Review) -> dict[str, Json]:
     rows = [
         {"id": (row.new or row.old).id, "was": row.was or None, "now": row.now or None}
         for row in changes(result.rows)
     ]
-    return {"changes": rows, "findings": list(map(finding_json, result.new))}
+    return {**change_json(result.change), "changes": rows, "findings": list(map(finding_json, result.new))}
 
 
 def reviewed(context: Context, base: Stored, policy: Document, active: Policies | None = None) -> Reply:

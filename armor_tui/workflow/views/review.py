@@ -2,12 +2,22 @@
 
 from collections.abc import Sequence
 
+from armor_tui.analysis.change import Change, Direction
 from armor_tui.analysis.review import Outcome, Review
 from armor_tui.policy.call import Call
 from armor_tui.policy.rule import Effect
 from armor_tui.policy.typed_call import shown_call
+from armor_tui.policy.verdict import ARMOR
 from armor_tui.workflow.views.rules import diff_table, severity_cell, tally
 from armor_tui.workflow.views.table import Cell, Row, Table, effect_cell
+
+_VERDICTS = {
+    Direction.EQUAL: ("allow", "Proven: every call gets the same verdict as before."),
+    Direction.STRICTER: ("allow", "Proven: no call gets a looser verdict than before."),
+    Direction.LOOSER: ("deny", "Some calls that were held or denied get a looser verdict."),
+    Direction.MIXED: ("deny", "Some calls get a looser verdict, and others a stricter one."),
+    Direction.UNPROVEN: ("hold", "It may loosen the policy."),
+}
 
 
 def changes_table(review: Review) -> Table:
@@ -43,9 +53,47 @@ def flip_rows(outcomes: Sequence[Outcome]) -> list[Row]:
     ]
 
 
+def example_rows(change: Change) -> list[Row]:
+    return [
+        shift_row(before, after, "example" if enforcer == ARMOR else "under the plugin", call)
+        for call, enforcer, before, after in change.examples
+    ]
+
+
+def _distinct(review: Review) -> list[Row]:
+    tests = flip_rows(review.outcomes)
+    return [
+        *tests,
+        *(row for row in example_rows(review.change) if all(row[-1] != test[-1] for test in tests)),
+    ]
+
+
+def _is_tightened(row: Row) -> bool:
+    return Effect(row[0].role).strictness < Effect(row[2].role).strictness
+
+
+def verdict_cell(change: Change) -> Cell:
+    return Cell(change.direction.upper(), _VERDICTS[change.direction][0])
+
+
+def verdict_table(change: Change) -> Table:
+    text = _VERDICTS[change.direction][1] + (
+        f" {change.why[0].upper()}{change.why[1:]}." if change.why else ""
+    )
+    rows: list[Row] = [[verdict_cell(change), Cell(text)]]
+    if change.starts_auto_approving:
+        rows.append(
+            [
+                Cell("NOTE", "hold"),
+                Cell("With --auto-approve, commands on the new allow list skip the agent's own prompt."),
+            ]
+        )
+    return Table("", rows)
+
+
 def effects_table(review: Review) -> Table:
-    return Table("What changes for the agent", flip_rows(review.outcomes))
+    return Table("What changes for the agent", sorted(_distinct(review), key=_is_tightened))
 
 
 def review_tables(review: Review) -> list[Table]:
-    return [changes_table(review), effects_table(review), risks_table(review)]
+    return [verdict_table(review.change), changes_table(review), effects_table(review), risks_table(review)]

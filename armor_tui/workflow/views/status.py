@@ -13,6 +13,7 @@ from armor_tui.workflow.actor import who
 from armor_tui.workflow.assessment import Assessment
 from armor_tui.workflow.lane import Lane
 from armor_tui.workflow.session import Session
+from armor_tui.workflow.views.review import verdict_cell
 from armor_tui.workflow.views.table import Cell
 
 
@@ -30,11 +31,16 @@ def time_left(proposal: Proposal, now: datetime) -> str:
 
 def status(lane: Lane, assessment: Assessment) -> Status:
     """Which of the three states holds: active, draft or proposal."""
+    proof = assessment.proofs.get(lane.kind.name)
+    is_current = assessment.of is not None and getattr(assessment.of, lane.kind.name) is lane.draft.policy
+    verdict = verdict_cell(proof) if proof and is_current else Cell("proving…", "muted")
     if lane.is_staged and lane.proposal:
-        return Status(Cell("STAGED", "hold"), f"{lane.proposal.id}, not enforced yet", "{review} to review")
+        return Status(
+            Cell("STAGED", "hold"), f"{lane.proposal.id}, not enforced yet", "{review} to review", verdict
+        )
     if lane.draft.is_dirty:
         size = count(len(assessment.changes.get(lane.kind.name, ())) or 1, "change")
-        return Status(Cell("DRAFT", "accent"), f"{size}, not enforced yet", "{review} to review")
+        return Status(Cell("DRAFT", "accent"), f"{size}, not enforced yet", "{review} to review", verdict)
     if lane.active.policy.errors:
         return Status(Cell("BROKEN", "deny"), f"{lane.active.path.name} cannot be fully understood")
     if lane.active.data is None:

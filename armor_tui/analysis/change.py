@@ -1,0 +1,190 @@
+"""The verdict on a change: what it does to every possible call, under either enforcer."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from enum import StrEnum
+from typing import NamedTuple
+
+from armor_tui.analysis import layer_change
+from armor_tui.analysis.budget import Budget, Unknown, never
+from armor_tui.analysis.openings import Comparison, Opening
+from armor_tui.policy import plugin
+from armor_tui.policy.call import Call, Scope
+from armor_tui.policy.evaluator import Policies, judge
+from armor_tui.policy.rule import Effect, Rule, RuleSet
+from armor_tui.policy.tools import ANY_TOOL, SHELL, covers
+from armor_tui.policy.verdict import ARMOR, ARMORCODEX, ENFORCERS
+
+_STEPS = 1_000_000
+_EXAMPLES_PER_SHIFT = 3
+# Once a direction has an example the verdict is known, and only this many more pairs are tried for others.
+_TRIES_AFTER_THE_FIRST = 25
+
+
+class Direction(StrEnum):
+    EQUAL = "equal"
+    STRICTER = "stricter"
+    LOOSER = "looser"
+    MIXED = "mixed"
+    UNPROVEN = "unproven"
+
+
+class Example(NamedTuple):
+    call: Call
+    enforcer: str
+    before: Effect
+    after: Effect
+
+    def reversed(self) -> "Example":
+        return self._replace(before=self.after, after=self.before)
+
+
+class Change(NamedTuple):
+    direction: Direction
+    # Loosened ones first. The evaluator has confirmed each.
+    examples: Sequence[Example] = ()
+    why: str = ""
+    # Verdicts aside, some allowed commands would stop getting the agent's own prompt.
+    starts_auto_approving: bool = False
+
+    @property
+    def is_no_looser(self) -> bool:
+        return self.direction in (Direction.EQUAL, Direction.STRICTER)
+
+    @property
+    def is_safe(self) -> bool:
+        """Whether it may be applied without a typed yes."""
+        return self.is_no_looser and not self.starts_auto_approving
+
+
+def compare(
+    before: Policies, after: Policies, known: Sequence[Call] = (), is_cancelled: Callable[[], bool] = never
+) -> Change:
+    """`known` are calls worth trying where no example can be built."""
+    for name, policies in (("old", before), ("new", after)):
+        if policies.errors:
+            return Change(Direction.UNPROVEN, why=f"the {name} policy cannot be understood")
+    looser = _Search(before, after, Budget(_STEPS, is_cancelled)).run(known)
+    stricter = _Search(after, before, Budget(_STEPS, is_cancelled)).run(known)
+    if looser.examples:
+        direction = Direction.MIXED if stricter.examples else Direction.LOOSER
+    elif looser.doubt:
+        direction = Direction.UNPROVEN
+    else:
+        direction = Direction.STRICTER if stricter.examples or stricter.doubt else Direction.EQUAL
+    examples = [*looser.examples, *(example.reversed() for example in stricter.examples)]
+    why = looser.doubt if direction is Direction.UNPROVEN else ""
+    return Change(direction, examples, why, layer_change.starts_auto_approving(before, after))
+
+
+def _by_tool(rules: RuleSet) -> Callable[[str], list[Rule]]:
+    groups: dict[str, list[Rule]] = {}
+    for rule in rules.entries:
+        groups.setdefault(rule.tool, []).append(rule)
+    wide = [pattern for pattern in groups if pattern.endswith("*")]
+
+    def covering(tool: str) -> list[Rule]:
+        patterns = {tool, *(pattern for pattern in wide if covers(pattern, tool))}
+        return sorted(
+            (rule for pattern in patterns for rule in groups.get(pattern, ())),
+            key=rules.positions.__getitem__,
+        )
+
+    return covering
+
+
+def unnamed_tool(pattern: str, patterns: Iterable[str]) -> str:
+    """A tool that the pattern covers, and that only patterns at least as wide do."""
+    if not pattern.endswith("*"):
+        return pattern
+    narrower = [other for other in patterns if not (other.endswith("*") and pattern.startswith(other[:-1]))]
+    names = (
+        pattern[:-1] + name
+        for name in ("other_tool", *(f"{chr(0x4E00 + number)}_tool" for number in range(len(narrower) + 1)))
+    )
+    return next(
+        name
+        for name in names
+        if name not in plugin.EXEMPT_TOOLS and not any(covers(other, name) for other in narrower)
+    )
+
+
+class _Search:
+    """Looks for calls that `new` treats more loosely than `old`."""
+
+    def __init__(self, old: Policies, new: Policies, budget: Budget) -> None:
+        self._old, self._new, self._budget = old, new, budget
+        self.examples: list[Example] = []
+        self.doubt = ""
+        self._shifts: Counter[tuple[Effect, Effect]] = Counter()
+        self._tries: Counter[tuple[str, Effect, Effect]] = Counter()
+
+    def run(self, known: Sequence[Call]) -> "_Search":
+        try:
+            for enforcer in ENFORCERS if self._old.rules is not self._new.rules else ():
+                for opening in self._rule_openings(enforcer):
+                    self._look_into(opening, Scope(), enforcer)
+            for scope, opening in layer_change.openings(self._old, self._new, self._comparison):
+                self._look_into(opening, scope, ARMOR)
+        except Unknown as error:
+            self.doubt = str(error)
+        if self.doubt and not self.examples:
+            for call in (*known, *layer_change.likely_calls(self._old, self._new)):
+                any(self._confirm(call, enforcer) for enforcer in ENFORCERS)
+        self.examples.sort(key=lambda example: example.after.strictness - example.before.strictness)
+        return self
+
+    def _comparison(self, old: RuleSet, new: RuleSet, enforcer: str = ARMOR) -> Comparison:
+        def is_wanted(strict: Rule, loose: Rule) -> bool:
+            if not self.examples:
+                self._budget.spend()
+                return True
+            shift = strict.effect, loose.effect
+            self._tries[enforcer, *shift] += 1
+            enough = _EXAMPLES_PER_SHIFT if enforcer == ARMOR else 1
+            return self._shifts[shift] < enough and self._tries[enforcer, *shift] <= _TRIES_AFTER_THE_FIRST
+
+        comparison = Comparison(old, new, self._budget, cards_are_payment=enforcer == ARMOR)
+        comparison.is_wanted = is_wanted
+        return comparison
+
+    def _rule_openings(self, enforcer: str) -> Iterator[Opening]:
+        old, new = self._old.rules, self._new.rules
+        if enforcer == ARMORCODEX:
+            old, new = plugin.enforced(old), plugin.enforced(new)
+        comparison, old_for, new_for = self._comparison(old, new, enforcer), _by_tool(old), _by_tool(new)
+        patterns = dict.fromkeys(rule.tool for rule in (*new.entries, *old.entries))
+        # Tools that the same patterns cover are judged alike, so one stands for each kind.
+        widest = unnamed_tool(ANY_TOOL, patterns)
+        tools = dict.fromkeys(
+            (SHELL, *(unnamed_tool(pattern, patterns) for pattern in patterns if pattern != ANY_TOOL), widest)
+        )
+        if enforcer == ARMOR:
+            yield from comparison.shell_lines(old_for(SHELL), new_for(SHELL))
+        for tool in tools:
+            if enforcer == ARMOR or tool not in plugin.EXEMPT_TOOLS:
+                # A pair of `*` rules is at its most open for the tool that no other rule covers.
+                skip_wide = tool != widest and (tool != SHELL or enforcer == ARMOR)
+                yield from comparison.whole_input(tool, old_for(tool), new_for(tool), skip_wide=skip_wide)
+
+    def _look_into(self, opening: Opening, scope: Scope, enforcer: str) -> None:
+        tool = "Bash" if opening.tool == SHELL else opening.tool
+        for call_input in opening.inputs():
+            self._budget.spend(40)
+            if self._confirm(Call(tool, call_input, scope), enforcer):
+                return
+        pair = f"a call that {opening.strict.id or 'no allow pattern'} stopped might now be decided by {opening.loose.id}"
+        self.doubt = (
+            self.doubt or f"{pair}, and {opening.doubt or 'neither an example nor a proof was found'}"
+        )
+
+    def _confirm(self, call: Call, enforcer: str) -> bool:
+        before, after = (judge(policies, call, enforcer).decision for policies in (self._old, self._new))
+        if after.strictness >= before.strictness:
+            return False
+        if self._shifts[before, after] < _EXAMPLES_PER_SHIFT and all(
+            example.call != call for example in self.examples
+        ):
+            self._shifts[before, after] += 1
+            self.examples.append(Example(call, enforcer, before, after))
+        return True

@@ -1,0 +1,18 @@
+"""A rule that says just what an earlier one does."""
+
+from collections.abc import Iterator
+
+from armor_tui.analysis.findings import Audit, Finding, Severity
+from armor_tui.policy import plugin
+from armor_tui.policy.rule import Rule
+
+
+def find(audit: Audit) -> Iterator[Finding]:
+    firsts: dict[object, Rule] = {}
+    for rule in audit.each_rule():
+        if (first := firsts.setdefault((rule.effect, rule.reach), rule)) is not rule:
+            # If the plugin misreads the first, this is the one that it enforces.
+            fix = None if plugin.misreading(first) else audit.replacing("remove it", rule)
+            yield Finding(
+                Severity.NOTE, f"{audit.label(rule)} is a duplicate of {audit.label(first)}.", rule, fix
+            )

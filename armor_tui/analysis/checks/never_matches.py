@@ -1,0 +1,99 @@
+"""A rule that no real call can match."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from armor_tui.analysis.budget import Unknown
+from armor_tui.analysis.call_solver import Question, Solver, atoms_of
+from armor_tui.analysis.findings import Audit, Finding, Fix, if_it_guards
+from armor_tui.policy import editing, js
+from armor_tui.policy.conditions import COMMAND, IS, OPERATORS
+from armor_tui.policy.reading import respell
+from armor_tui.policy.rule import Effect, Rule
+from armor_tui.policy.shell.matching import command_conditions
+from armor_tui.policy.tools import COMMON_TOOLS, SHELL, codex_spelling
+from armor_tui.policy.words import field_name
+
+# What a hook is sent for these tools, by Codex or by Claude Code.
+_KEYS_SENT = {
+    SHELL: ("command", "description", "timeout", "run_in_background", "dangerouslyDisableSandbox"),
+    "apply_patch": ("command",),
+}
+_TYPOS = {
+    "".join(sorted(fold)): tool
+    for tool in COMMON_TOOLS
+    for fold in (tool, tool.replace("_", ""), tool.replace("_", "-"))
+}
+
+
+def _bad_tool(audit: Audit, rule: Rule, reaches: set[object]) -> tuple[str, Fix | None] | None:
+    def renamed(tool: str) -> Fix | None:
+        return audit.replacing(f"use {tool}", rule, editing.with_field(rule, "tool", tool))
+
+    if len(rule.tool.split()) > 1 or set(rule.tool) & set("(),|"):
+        return "its tool is not one name. Conditions and further tools go elsewhere", None
+    if "*" in rule.tool[:-1]:
+        return "a * counts only at the end of a tool's name", None
+    if (spelled := codex_spelling(rule.tool)) != rule.tool and (
+        rule.effect,
+        spelled,
+        *rule.reach[1:],
+    ) not in reaches:
+        return f"Codex writes the hyphens of an MCP name as underscores: {spelled}", renamed(spelled)
+    if (meant := _TYPOS.get("".join(sorted(rule.tool)), rule.tool)) != rule.tool:
+        return f"{rule.tool} looks like a slip for {meant}", renamed(meant)
+    return None
+
+
+def _bad_condition(audit: Audit, rule: Rule) -> tuple[str, Fix | None] | None:
+    for path, tests in rule.conditions:
+        wants_list = tests[0].operator == IS and tests[0].operand.startswith("[")
+        if (
+            path
+            and rule.tool in _KEYS_SENT
+            and (path[0] not in _KEYS_SENT[rule.tool] or len(path) > 1 or wants_list)
+        ):
+            conditions = [
+                each._replace(path=COMMAND) if each.path == path else each for each in rule.conditions
+            ]
+            can_move = (
+                len(path) == 1 and all(each.path != COMMAND for each in rule.conditions) and not wants_list
+            )
+            moved = can_move and editing.make_rule(
+                rule.effect,
+                rule.tool,
+                conditions,
+                rule.data_class,
+                rule_id=rule.id,
+                extra=editing.unknown_keys(rule),
+            )
+            cause = f"{rule.tool} sends no {field_name(path)}{' list' * wants_list}; its text is in command"
+            return cause, audit.replacing("test command", rule, moved) if moved else None
+    if (
+        rule.tool == SHELL
+        and rule.effect is Effect.ALLOW
+        and rule.conditions
+        and not (command_conditions(rule) or rule.data_class)
+    ):
+        return "an allow for the shell must test the command itself", None
+    if "[" in rule.source and _has_list_operand(respell(rule.raw)):
+        return "an operator takes one text, and a list is read as its items with commas between", None
+    with suppress(Unknown):
+        if Solver(Question(rule.tool, atoms_of(rule), []), audit.budget()).solve() is None:
+            return "no text can meet its condition", None
+    return None
+
+
+def _has_list_operand(value: js.Json) -> bool:
+    items = value.items() if isinstance(value, dict) else ()
+    return any(
+        (key in OPERATORS and isinstance(item, list) and len(item) > 1) or _has_list_operand(item)
+        for key, item in items
+    )
+
+
+def find(audit: Audit) -> Iterator[Finding]:
+    reaches: set[object] = {(rule.effect, *rule.reach) for rule in audit.each_rule()}
+    for matcher in audit.each_matcher():
+        if found := _bad_tool(audit, matcher.rule, reaches) or _bad_condition(audit, matcher.rule):
+            yield matcher.finding(if_it_guards(matcher.rule), f"never matches: {found[0]}.", found[1])

@@ -1,0 +1,90 @@
+"""What the way shell lines are judged lets a proof assume."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from armor_tui.analysis.prefixes import Lead, leads, may_overlap
+from armor_tui.policy.conditions import COMMAND
+from armor_tui.policy.rule import Effect, Rule
+from armor_tui.policy.shell.matching import command_conditions, whole_line, written_texts
+from armor_tui.policy.shell.programs import PREFIXES, RESERVED_WORDS, WRAPPERS
+
+# Another command's text can follow one of these at the start of a line or of a peeled form.
+_LEADING_WORDS = {*PREFIXES, *RESERVED_WORDS, *WRAPPERS}
+
+
+@lru_cache(maxsize=65536)
+def _spelled(rule: Rule) -> frozenset[str]:
+    """Each text of an allow, from the first assignment or redirect into a file that it spells out."""
+    texts = (re.sub(r">&\d(?![^\s\0])|>\s*/dev/null(?![^\s\0])", " ", text) for text in written_texts(rule))
+    found = (re.search(r"(?s)(?<![^\s\0])[A-Za-z_]\w*(\[.*\])?\+?=.*|[&<]?>.*", text) for text in texts)
+    return frozenset(match[0] for match in found if match)
+
+
+def can_stand_in(earlier: Rule, allow: Rule) -> bool:
+    """Whether an earlier allow matches a command that `allow` matches, given only that its conditions hold."""
+    return bool(command_conditions(earlier) or earlier.data_class or not earlier.conditions) and (
+        not earlier.has_condition or _spelled(allow) <= _spelled(earlier)
+    )
+
+
+def names_a_compound_line(rule: Rule) -> bool:
+    line = whole_line(rule) if rule.effect is Effect.ALLOW else None
+    return line is not None and not (
+        re.fullmatch(r"[\w./:+-]+( [\w./:=+-]+)*", line) and _is_simple(line.split()[0])
+    )
+
+
+def _is_simple(program: str) -> bool:
+    return program.rpartition("/")[2] not in {
+        *_LEADING_WORDS,
+        "xargs",
+        "find",
+        "watch",
+        "trap",
+        "su",
+        "runuser",
+        "script",
+    }
+
+
+def _plain_leads(rule: Rule) -> list[Lead] | None:
+    tests = (test for path, tests in rule.conditions if path == COMMAND for test in tests)
+    found = next(filter(None, map(leads, tests)), None)
+    for words, first_is_whole, _ in found or ():
+        first = words.split()[0]
+        could_lead = (
+            first in _LEADING_WORDS
+            if first_is_whole
+            else any(name.startswith(first) for name in _LEADING_WORDS)
+        )
+        # Digits before a redirect are part of it, and go with it when a command is peeled.
+        if could_lead or words.split()[-1].isdigit():
+            return None
+    return found
+
+
+def cannot_be_passed(guard: Rule, above: Sequence[Rule]) -> bool:
+    """Whether a line gets at least this deny's or hold's verdict whenever it matches anything in the line.
+
+    That holds if the guard only asks how a command starts, and each looser rule above it is for commands
+    that start otherwise. Where the guard matches the whole line, it then matches the first command too.
+    """
+    own = _plain_leads(guard)
+    if not own or not all(lead.is_all for lead in own) or guard.data_class:
+        return False
+    if sum(len(condition.tests) for condition in guard.conditions) != 1:
+        return False
+    for rule in above:
+        if rule.effect.strictness >= guard.effect.strictness:
+            continue
+        others = _plain_leads(rule)
+        if not others or names_a_compound_line(rule) or not all(lead.first_is_whole for lead in others):
+            return False
+        # A hold also matches peeled forms, and peeling can drop a first word that only starts like the guard's.
+        if rule.effect is Effect.HOLD and not all(lead.first_is_whole for lead in own):
+            return False
+        if any(may_overlap(ours.words, theirs.words) for ours in own for theirs in others):
+            return False
+    return True

@@ -1,0 +1,84 @@
+"""`armor check` and `armor diff`."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from armor_tui.analysis.change import compare
+from armor_tui.analysis.checks import run_checks
+from armor_tui.analysis.diff import changes, diff
+from armor_tui.analysis.findings import Severity
+from armor_tui.cli.output import show, show_json
+from armor_tui.policy.errors import ArmorError
+from armor_tui.policy.evaluator import Policies
+from armor_tui.policy.text import count
+from armor_tui.storage import policy_file
+from armor_tui.storage.calls_file import read_tests
+from armor_tui.storage.files import read_required
+from armor_tui.storage.kinds import COMMANDS, KINDS, RULES
+from armor_tui.storage.paths import find_paths
+from armor_tui.workflow.actor import current_actor
+from armor_tui.workflow.commands.reply import change_json, finding_json
+from armor_tui.workflow.context import Context, with_policy
+from armor_tui.workflow.views.review import example_rows, verdict_table
+from armor_tui.workflow.views.rules import diff_table, severity_cell, tally
+from armor_tui.workflow.views.table import Cell, Table, say
+
+
+def check(arguments: Namespace) -> int:
+    context = Context(find_paths(arguments.policy), current_actor())
+    # In CI, a mistyped path must not pass as an empty policy.
+    if arguments.policy and not any(kind.file(context.paths).exists() for kind in KINDS):
+        read_required(context.paths.policy)
+    for kind in KINDS:
+        if (stored := context.load(kind)).policy.fault:
+            stored.require_sound()
+    policies = context.policies(sound=False)
+    tests = read_tests(context.paths)
+    findings = run_checks(context.proposed(policies) if arguments.pending else policies, tests)
+    failed = any(finding.severity is Severity.RISK for finding in findings)
+    if arguments.json:
+        show_json({"findings": list(map(finding_json, findings))})
+    else:
+        rows = [
+            [severity_cell(finding), Cell(finding.check, "muted"), Cell(finding.message)]
+            for finding in findings
+        ]
+        total = f"Findings: {tally(findings)}. {count(sum(bool(test.expect) for test in tests), 'saved test')} run."
+        show([Table("", rows), say(total, "deny" if failed else "allow")])
+    return int(failed)
+
+
+def _from_file(name: str) -> tuple[Policies, str]:
+    """A file of rules or of Command Policies, whichever it is."""
+    data = read_required(Path(name))
+    rules, commands = (policy_file.from_bytes(kind, Path(name), data) for kind in (RULES, COMMANDS))
+    stored = (
+        commands if rules.policy.fault and not commands.policy.fault and not commands.policy.extra else rules
+    )
+    stored.require_sound()
+    return with_policy(
+        Policies(RULES.empty(), home=str(Path.home())), stored.kind, stored.policy
+    ), stored.kind.name
+
+
+def show_diff(arguments: Namespace) -> int:
+    if len(arguments.files) == 2:
+        (before, old_kind), (after, new_kind) = map(_from_file, arguments.files)
+        if old_kind != new_kind:
+            raise ArmorError("One file holds rules and the other Command Policies. Compare two of a kind.")
+    elif arguments.files:
+        raise ArmorError(
+            "Give two files, OLD and NEW, or none to compare the active policy with the proposal."
+        )
+    else:
+        context = Context(find_paths(arguments.policy), current_actor())
+        before = context.policies()
+        after = context.proposed(before) if context.proposals() else before
+    change = compare(before, after)
+    if arguments.json:
+        show_json(change_json(change))
+    else:
+        diffs = [diff(getattr(before, kind.name), getattr(after, kind.name)) for kind in KINDS]
+        tables = [diff_table(rows) for rows in diffs if changes(rows)]
+        show([verdict_table(change), *tables, Table("What changes for the agent", example_rows(change))])
+    return int(arguments.no_new_access and not change.is_no_looser)

@@ -1,0 +1,50 @@
+import json
+
+from tests.analysis.test_change import GIT, HOLD, PUSH
+from tests.support import armor, write_rules
+
+
+def test_a_staged_move_shows_the_verdict_the_hidden_rule_and_a_call(paths):
+    write_rules(paths, PUSH, GIT, HOLD)
+    output = armor("policy", "move", "a", "1").stdout
+    assert all(part in output for part in ("LOOSER", "is hidden by #1", "bash git push"))
+    gate = armor("diff", "--no-new-access", "--json")
+    example = {
+        "tool": "Bash",
+        "input": {"command": "git push"},
+        "enforcer": "armor",
+        "before": "deny",
+        "after": "allow",
+    }
+    assert (gate.returncode, json.loads(gate.stdout)["verdict"], json.loads(gate.stdout)["examples"][0]) == (
+        1,
+        "looser",
+        example,
+    )
+    assert armor("diff").returncode == 0
+
+
+def test_two_files_of_either_kind(home):
+    files = {"a": {"rules": [GIT, HOLD]}, "b": {"rules": [HOLD]}, "c": {"definitions": [], "mappings": []}}
+    for name, content in files.items():
+        (home / name).write_text(json.dumps(content))
+    assert [
+        armor("diff", *pair, "--no-new-access").returncode for pair in ("ab", "ba", "cc", "ac", "az")
+    ] == [0, 1, 0, 2, 2]
+
+
+def test_check_fails_on_a_risk_or_a_failing_test(paths):
+    write_rules(paths, GIT, PUSH, HOLD)
+    result = armor("check", "--json")
+    first = json.loads(result.stdout)["findings"][0]
+    assert (result.returncode, first["check"], first["severity"], first["rule"]) == (
+        1,
+        "hidden-rule",
+        "risk",
+        "b",
+    )
+    write_rules(paths, PUSH, GIT, HOLD)
+    assert armor("check").returncode == 0
+    (paths.folder / "policy-tests.jsonl").write_text('{"tool": "x", "input": {}, "expect": "deny"}')
+    assert armor("check").returncode == 1
+    assert armor("check", "--policy", "missing.json").returncode == 2

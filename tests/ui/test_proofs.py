@@ -1,0 +1,26 @@
+from tests.analysis.test_change import GIT, HOLD, PUSH
+from tests.support import ids_on_disk, write_rules
+from tests.ui.driver import flow, opened
+
+
+@flow
+async def test_a_loosening_is_shown_before_anyone_confirms(context, paths):
+    write_rules(paths, PUSH, GIT, HOLD)
+    async with opened(context) as editor:
+        await editor.press("J")
+        await editor.sees("LOOSER")
+        await editor.press("c")
+        await editor.sees("is hidden by #1")
+        await editor.press("A")
+        await editor.sees("This loosens the policy. Type yes")
+    assert ids_on_disk(paths) == ["b", "a", "z"]
+
+
+@flow
+async def test_a_drafted_fix_is_a_proven_tightening_and_applies_at_once(context, paths):
+    write_rules(paths, GIT, PUSH, HOLD)
+    async with opened(context) as editor:
+        await editor.press("3 f")
+        await editor.sees("STRICTER")
+        await editor.press("c A")
+    assert ids_on_disk(paths) == ["b", "a", "z"]
