@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: demo test lint docs
+.PHONY: demo test test-codex lint docs
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -20,6 +20,11 @@ lint: $(READY)
 
 test: lint
 	$(BIN)/pytest -n auto
+
+# The real Codex CLI against a scripted model on loopback. Needs npm.
+test-codex: $(READY)
+	npm install --silent --no-save --no-package-lock --prefix .e2e @openai/codex@0.177.3
+	ARMOR_TEST_CODEX=$(CURDIR)/.e2e/node_modules/.bin/codex $(BIN)/pytest e2e
 
 docs: $(READY)
 	$(BIN)/python -m scripts.screenshot

@@ -47,6 +47,7 @@ def review(
     after: Policies,
     tests: Sequence[SavedTest],
     is_cancelled: Callable[[], bool] = never,
+    enforcer: str = ARMOR,
 ) -> Review:
     """`kind` is the field of the policies that changes."""
     rows = diff(getattr(before, kind), getattr(after, kind))
@@ -58,7 +59,7 @@ def review(
         after,
         change,
         rows,
-        run_tests(before, after, tests),
+        run_tests(before, after, tests, enforcer),
         new=[
             *weakened([] if change.is_no_looser else rows),
             *(finding for finding in new if finding.identity not in old_names),

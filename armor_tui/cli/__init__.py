@@ -9,6 +9,10 @@ from armor_tui.policy.text import visible
 
 def main(argv: list[str] | None = None) -> int:
     words = sys.argv[1:] if argv is None else argv
+    if words[:2] in (["hook", "codex"], ["hook", "claude"]) and not {"-h", "--help"} & set(words):
+        from armor_tui.agents import hook
+
+        return hook.main(words[1], words[2:])
     try:
         from armor_tui.cli.arguments import run
 

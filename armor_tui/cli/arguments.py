@@ -120,6 +120,49 @@ def _add_reviewing(commands: _Commands) -> None:
         _flag(command, "--json", "print JSON")
 
 
+def _add_enforcing(commands: _Commands) -> None:
+    install = commands.add(
+        "install", "enforcing.install", "add the hook and the MCP server to an agent (a person only)", "codex"
+    )
+    uninstall = commands.add(
+        "uninstall", "enforcing.uninstall", "take them out again (a person only)", "codex"
+    )
+    hook = commands.add(
+        "hook", "enforcing.hook", "answer one hook event from standard input", "codex --wait 60 < event.json"
+    )
+    for command in (install, uninstall, hook):
+        command.add_argument("agent", choices=("codex", "claude"))
+    for command in (install, uninstall):
+        _flag(command, "--dry-run", "only show what would change")
+    for command in (install, hook):
+        _flag(command, "--auto-approve", "answer the agent's prompt for commands that Command Policies allow")
+    hook.add_argument(
+        "--wait", metavar="SECONDS", help="how long a held call waits; by default 120 while an editor is open"
+    )
+    hook.add_argument(
+        "--data", metavar="FOLDER", help="the side files' folder, if it is not the policy file's"
+    )
+    _flag(
+        commands.add("doctor", "enforcing.doctor", "say what is enforcing what, and what is wrong", ""),
+        "--json",
+        "print JSON",
+    )
+    _flag(
+        commands.add("approvals", "enforcing.list_held", "list the calls that are held", ""),
+        "--json",
+        "print JSON",
+    )
+    approve = commands.add(
+        "approve", "enforcing.approve", "let a held call through (a person only)", "3fa9c21e"
+    )
+    _flag(approve, "--for-ticket", "each time, for the rest of its ticket")
+    for command in (
+        approve,
+        commands.add("reject", "enforcing.reject", "refuse a held call (a person only)", "3fa9c21e"),
+    ):
+        command.add_argument("id", metavar="ID")
+
+
 def build_parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="armor",
@@ -134,6 +177,7 @@ def build_parser() -> argparse.ArgumentParser:
     commands = _Commands(parser)
     _add_opening(commands)
     _add_reviewing(commands)
+    _add_enforcing(commands)
     return parser
 
 

@@ -6,6 +6,7 @@ from argparse import Namespace
 from dataclasses import asdict
 from pathlib import Path
 
+from armor_tui.cli.context import context_for
 from armor_tui.cli.output import show, show_json
 from armor_tui.policy.call import SavedTest
 from armor_tui.policy.enforcers import disagreement
@@ -18,16 +19,14 @@ from armor_tui.policy.verdict import ARMOR
 from armor_tui.storage.calls_file import read_call, read_calls, read_tests
 from armor_tui.storage.decoding import parse_json
 from armor_tui.storage.files import read_required
-from armor_tui.storage.paths import TESTS, Paths, find_paths
-from armor_tui.workflow.actor import current_actor
+from armor_tui.storage.paths import TESTS, Paths
 from armor_tui.workflow.api import judgement
-from armor_tui.workflow.context import Context
 from armor_tui.workflow.views.table import Cell, Row, Table, effect_cell, say
 from armor_tui.workflow.views.trace import trace_table, verdict_tables
 
 
 def test(arguments: Namespace) -> int:
-    context = Context(find_paths(arguments.policy), current_actor())
+    context = context_for(arguments)
     policies = context.policies(sound=arguments.enforcer == ARMOR)
     if arguments.pending:
         policies = context.proposed(policies)

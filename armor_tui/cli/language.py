@@ -32,7 +32,7 @@ def run_words(arguments: list[str]) -> int:
             )
         )
         return 0 if "--help" in flags or words == ["help"] else 2
-    paths = find_paths(flags.get("--policy"))
+    paths = find_paths(flags.get("--policy"), data=flags.get("--data"))
     if words == ["mcp", "serve"]:
         from armor_tui.agents.mcp_server import build_server
 
@@ -68,15 +68,16 @@ def _split_flags(arguments: list[str]) -> tuple[list[str], dict[str, str]]:
         name, equals, value = argument.partition("=")
         if (words and words[-1].lower() in BEFORE_TEXT) or name not in (
             "--policy",
+            "--data",
             "--json",
             "--help",
             "-h",
         ):
             words.append(argument)
-        elif name == "--policy":
+        elif name in ("--policy", "--data"):
             flags[name] = value if equals else next(rest, "")
             if not flags[name]:
-                raise ArmorError("--policy needs the path of a file.")
+                raise ArmorError(f"{name} needs a path.")
         else:
             flags["--help" if name == "-h" else name] = ""
     return words, flags

@@ -7,6 +7,7 @@ from armor_tui.analysis.change import compare
 from armor_tui.analysis.checks import run_checks
 from armor_tui.analysis.diff import changes, diff
 from armor_tui.analysis.findings import Severity
+from armor_tui.cli.context import context_for
 from armor_tui.cli.output import show, show_json
 from armor_tui.policy.errors import ArmorError
 from armor_tui.policy.evaluator import Policies
@@ -15,17 +16,15 @@ from armor_tui.storage import policy_file
 from armor_tui.storage.calls_file import read_tests
 from armor_tui.storage.files import read_required
 from armor_tui.storage.kinds import COMMANDS, KINDS, RULES
-from armor_tui.storage.paths import find_paths
-from armor_tui.workflow.actor import current_actor
 from armor_tui.workflow.commands.reply import change_json, finding_json
-from armor_tui.workflow.context import Context, with_policy
+from armor_tui.workflow.context import with_policy
 from armor_tui.workflow.views.review import example_rows, verdict_table
 from armor_tui.workflow.views.rules import diff_table, severity_cell, tally
 from armor_tui.workflow.views.table import Cell, Table, say
 
 
 def check(arguments: Namespace) -> int:
-    context = Context(find_paths(arguments.policy), current_actor())
+    context = context_for(arguments)
     # In CI, a mistyped path must not pass as an empty policy.
     if arguments.policy and not any(kind.file(context.paths).exists() for kind in KINDS):
         read_required(context.paths.policy)
@@ -71,7 +70,7 @@ def show_diff(arguments: Namespace) -> int:
             "Give two files, OLD and NEW, or none to compare the active policy with the proposal."
         )
     else:
-        context = Context(find_paths(arguments.policy), current_actor())
+        context = context_for(arguments)
         before = context.policies()
         after = context.proposed(before) if context.proposals() else before
     change = compare(before, after)

@@ -148,6 +148,7 @@ _DETECTORS = (
         _labelled("mrn|medical[ _-]record", r"[a-z]{0,4}-?\d[\d-]{2,15}\d"),
     ),
 )
+_IN_WORDS = "a diagnosis or prescription"
 _CLINICAL = (
     rf"""(?i)(?<![\w/.-])(?:(?:diagnos[ie]s|prescriptions?)(?:["']?\s*[:=]\s*["']?| (?:is|was|of|for) )"""
     rf"|diagnosed(?: with| as|:)? |prescribed:? )({_PROSE})"
@@ -182,9 +183,9 @@ def _clinical_hits(texts: list[str]) -> list[list[Hit]]:
     def spans(pattern: str, what: str) -> list[list[Hit]]:
         return [[Hit("PHI", what, *found.span(1)) for found in re.finditer(pattern, text)] for text in texts]
 
-    names, clinical = spans(_PATIENT_NAME, "a patient"), spans(_CLINICAL, "a diagnosis or prescription")
+    names, clinical = spans(_PATIENT_NAME, "a patient"), spans(_CLINICAL, _IN_WORDS)
     if any(names) and not any(clinical):
-        clinical = spans(_CLINICAL_OF_NAMED, "a diagnosis or prescription")
+        clinical = spans(_CLINICAL_OF_NAMED, _IN_WORDS)
     return [own + more for own, more in zip(names, clinical, strict=True)] if any(clinical) else clinical
 
 
@@ -240,8 +241,8 @@ def _mask_hits(text: str, hits: list[Hit]) -> str:
     return "".join(parts) + text[done:]
 
 
-def mask(value: Json) -> Json:
-    """The text or input with all classified data masked."""
+def mask(value: Json, *, prose: bool = True) -> Json:
+    """The text or input with classified data masked. Without `prose`, a diagnosis in words stays readable."""
     scanned = _scan(value)
 
     def rebuilt(item: Json) -> Json:
@@ -250,6 +251,7 @@ def mask(value: Json) -> Json:
         if isinstance(item, list):
             return [rebuilt(inner) for inner in item]
         text, hits = next(scanned)
+        hits = [hit for hit in hits if prose or hit.what != _IN_WORDS]
         return _mask_hits(text, hits) if hits else item
 
     return rebuilt(value)

@@ -13,7 +13,7 @@ from armor_tui.policy.rule import Effect, Rule, RuleSet
 from armor_tui.policy.shell.matching import Part, judge_commands, strictest
 from armor_tui.policy.shell.reader import Reading, read_line
 from armor_tui.policy.subject import Selector, Subject
-from armor_tui.policy.tools import SHELL, canonical
+from armor_tui.policy.tools import SHELL, canonical, codex_spelling
 from armor_tui.policy.verdict import ARMOR, Answer, Verdict, by_rule, within_plan
 
 _WORTH_AN_INDEX = 8
@@ -70,6 +70,13 @@ def judge(policies: Policies, call: Call, enforcer: str = ARMOR, select: Selecto
             answers.append(Answer(layer, said.decision, list(said.parts)))
         verdict = _with_answers(verdict, answers)
     return within_plan(verdict, call)
+
+
+def judge_as_hook(policies: Policies, call: Call, select: Selector = likely_rules) -> Verdict:
+    """Claude Code keeps the hyphens in an MCP name and Codex does not, so a rule in either spelling must stop it."""
+    spellings = dict.fromkeys((call.tool, codex_spelling(call.tool)))
+    verdicts = (judge(policies, call._replace(tool=tool), ARMOR, select) for tool in spellings)
+    return max(verdicts, key=lambda verdict: verdict.decision.strictness)
 
 
 def _by_rules(

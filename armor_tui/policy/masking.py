@@ -22,22 +22,36 @@ _SECRETS = (
 _HINT = r"pass|pwd|secret|token|key|cred|auth|cookie|bearer|basic|://|[_-]\w{12}|akia|asia|aiza|eyj|-u|mysql"
 
 
-def _without_secrets(value: Json, key: str = "") -> Json:
+def _hides_nothing_active(secret: str) -> bool:
+    return re.fullmatch(r"""["']?[\w+=~@-][\w./+=~@-]*["']?""", secret) is not None
+
+
+def _without_secrets(value: Json, key: str, inert_only: bool) -> Json:
+    def hide(found: re.Match[str]) -> str:
+        return (
+            found[0]
+            if inert_only and not _hides_nothing_active(found[0][len(found[1]) :])
+            else found[1] + HIDDEN
+        )
+
     if isinstance(value, dict):
-        return {name: _without_secrets(item, name) for name, item in value.items()}
+        return {name: _without_secrets(item, name, inert_only) for name, item in value.items()}
     if isinstance(value, list):
-        return [_without_secrets(item, key) for item in value]
+        return [_without_secrets(item, key, inert_only) for item in value]
     if value and key != "command" and re.search(f"(?i)(?:{_SECRET_NAME})$", key):
-        return HIDDEN
+        return value if inert_only and not _hides_nothing_active(str(value)) else HIDDEN
     if isinstance(value, str) and re.search(_HINT, value.lower()):
         for pattern in _SECRETS:
-            value = re.sub(pattern, rf"\1{HIDDEN}", value)
+            value = re.sub(pattern, hide, value)
     return value
 
 
-def masked(value: Json) -> Json:
-    """A text or an input, fit for a log."""
-    return _without_secrets(data_classes.mask(value))
+def masked(value: Json, *, inert_only: bool = False) -> Json:
+    """A text or an input, fit for a log.
+
+    `inert_only` is for a call that a person must answer for: nothing that could be a command is hidden.
+    """
+    return _without_secrets(data_classes.mask(value, prose=not inert_only), "", inert_only)
 
 
 def shown_text(text: str, limit: int) -> str:

@@ -16,6 +16,7 @@ COMMANDS = "command-policies.json"
 COMMANDS_PENDING = "command-policies-pending.json"
 COMMANDS_ARCHIVE = "command-policies-history.jsonl"
 TICKETS = "ticket-permissions.json"
+SIDE_FILES = (PENDING, ARCHIVE, PROFILES, TESTS, COMMANDS, COMMANDS_PENDING, COMMANDS_ARCHIVE, TICKETS)
 PRIVATE = ".armor"
 
 
@@ -30,13 +31,15 @@ class Paths(NamedTuple):
 
 
 def find_paths(
-    policy: str | os.PathLike[str] | None = None, environ: Mapping[str, str] = os.environ
+    policy: str | os.PathLike[str] | None = None,
+    environ: Mapping[str, str] = os.environ,
+    data: str | None = None,
 ) -> Paths:
-    """The files as the plugin finds them, or those beside a named policy file."""
+    """The files as the plugin finds them, or a named policy file with the others beside it or in `data`."""
     if policy is not None:
         file = _absolute(policy)
         file = file / POLICY if file.is_dir() else file
-        return Paths(file, file.parent)
+        return Paths(file, _absolute(data) if data else file.parent)
     named = (environ.get(name, "").strip() for name in DATA_VARIABLES)
     folder = _absolute(next(filter(None, named), "~/.codex/armorcodex"))
     return Paths(_absolute(environ.get("ARMORCODEX_POLICY_FILE", "").strip() or folder / POLICY), folder)

@@ -1,5 +1,6 @@
 """The app: start-up, themes, live reload and the way keys get to a screen."""
 
+import os
 import signal
 import sys
 import threading
@@ -9,6 +10,7 @@ from textual import events
 from textual.app import App
 
 from armor_tui.policy.errors import ArmorError
+from armor_tui.storage import presence
 from armor_tui.storage.settings import Settings, read_palettes, read_settings, remember_theme, settings_path
 from armor_tui.storage.watching import watch
 from armor_tui.ui.desk import Desk, FromThread
@@ -42,7 +44,8 @@ class ArmorApp(App[None]):
         self._watcher = threading.Thread(target=self._watch_files, daemon=True)
 
     def get_default_screen(self) -> MainScreen:
-        return MainScreen()
+        self.main = MainScreen()
+        return self.main
 
     def on_mount(self) -> None:
         self.desk.changed()
@@ -50,9 +53,16 @@ class ArmorApp(App[None]):
 
     def _after_first_frame(self) -> None:
         self._watcher.start()
-        self.set_interval(20, self.redraw)
+        self.set_interval(20, self.desk.reload)
+        self.set_interval(presence.HEARTBEAT_SECONDS, self._heartbeat)
+        self._heartbeat()
         for problem in self._problems:
             self.desk.say(problem, bad=True)
+
+    def _heartbeat(self) -> None:
+        if not self.desk.sample:
+            presence.announce_editor(self.desk.session.context.paths)
+            self.desk.survey()
 
     def _watch_files(self) -> None:
         watch(
@@ -63,6 +73,7 @@ class ArmorApp(App[None]):
 
     def on_unmount(self) -> None:
         self._stop_watching.set()
+        presence.retire_editor(self.desk.session.context.paths)
         if self._watcher.is_alive():
             self._watcher.join(1)
         with suppress(ArmorError):
@@ -105,6 +116,10 @@ def run_editor(session: Session, sample: str | None) -> int:
     def hang_up(number: int, _frame: object) -> None:
         with suppress(ArmorError):
             session.keep_drafts()
+        if number == signal.SIGHUP:
+            # With its terminal gone, Textual would wait for ever to restore it.
+            presence.retire_editor(session.context.paths)
+            os._exit(128 + number)
         app.exit(return_code=128 + number)
 
     app = ArmorApp(session, sample)

@@ -15,6 +15,7 @@ from armor_tui.analysis.budget import Cancelled
 from armor_tui.policy.entries import Document
 from armor_tui.policy.errors import ArmorError
 from armor_tui.policy.text import visible
+from armor_tui.policy.verdict import ARMOR, ARMORCODEX
 from armor_tui.ui.keys import Keymap
 from armor_tui.workflow.assessment import Assessment, assess
 from armor_tui.workflow.lane import Lane
@@ -42,6 +43,7 @@ class Desk:
         self.assessment = Assessment()
         self.styles: dict[str, Style] = {}
         self.is_assessing = False
+        self.enforcing: str | None = None
         self._timer: Timer | None = None
         self._round = 0
 
@@ -63,14 +65,24 @@ class Desk:
         self.changed()
 
     def reload(self) -> None:
-        before = self.session.active, self.session.saved_tests, self.session.enforcer
+        before = self.session.active, self.session.saved_tests
         for notice in self.session.reload():
-            self.say(notice.text)
+            if notice.text:
+                self.say(notice.text)
             if notice.urgent:
                 self.app.bell()
-        if before == (self.session.active, self.session.saved_tests, self.session.enforcer):
+        if before == (self.session.active, self.session.saved_tests):
             self.app.redraw()
         else:
+            self.changed()
+
+    def survey(self) -> None:
+        """Find out what is enforcing. Where only the plugin is, its verdicts lead."""
+        from armor_tui.agents.enforcement import survey
+
+        found = survey(self.session.context.paths).summary
+        if found != self.enforcing:
+            self.enforcing, self.session.enforcer = found, ARMORCODEX if found == "plugin" else ARMOR
             self.changed()
 
     def changed(self) -> None:

@@ -35,7 +35,7 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("previous_tab", "[", "Previous tab", "Previous tab"),
     ),
     "Edit the draft": (
-        Action("add", "a", "Add", "Add at the top", _LIST),
+        Action("add", "a", "Add", "Add at the top; in Activity, draft a rule from the call", _LIST),
         Action("edit", "e", "Edit", "Edit the selected row", _LIST),
         Action("accept", "enter", "Open", "Edit or choose the selected row; save a form"),
         Action("delete", "d", "Delete", "Delete the selected row", _LIST),
@@ -75,6 +75,7 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("apply", "A", "Apply", "Apply what is on screen", "A change is applied from its review."),
         Action("discard", "D", "Discard", "Discard the proposal or the draft"),
         Action("raw", "r", "Raw JSON", "Show the proposal as JSON"),
+        Action("waiting", "w", "Held calls", "Answer a call that is held"),
         Action("unconfirmed", "v", "Unconfirmed", "Show the change that nobody confirmed"),
     ),
     "General": (

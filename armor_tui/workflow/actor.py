@@ -14,6 +14,8 @@ class Actor(NamedTuple):
     name: str
     # Why this is not a person, if it is not.
     doubt: str = ""
+    # At an agent's prompt nobody can tell who typed, so only what is proven no looser is applied.
+    may_tighten: bool = False
 
     @property
     def is_person(self) -> bool:
@@ -31,6 +33,10 @@ class Actor(NamedTuple):
 
 
 MCP = Actor("mcp", "this came through MCP")
+
+
+def at_prompt(session: str) -> Actor:
+    return Actor(session, "the hook cannot tell who typed at the agent's prompt", may_tighten=True)
 
 
 def current_actor(environ: Mapping[str, str] = os.environ) -> Actor:

@@ -13,13 +13,42 @@ from armor_tui.storage.policy_file import Stored
 from armor_tui.storage.policy_writer import Written, write_policy
 from armor_tui.workflow import unconfirmed
 from armor_tui.workflow.actor import who
-from armor_tui.workflow.context import Context
+from armor_tui.workflow.context import Context, with_policy
 from armor_tui.workflow.staging import Staged, require_applicable
+
+
+class NotProvenSafe(Refusal):
+    pass
+
+
+def require_authority(context: Context) -> None:
+    if not context.actor.may_tighten:
+        context.actor.require_person("apply a change")
+
+
+def _require_proof(context: Context, base: Stored, policy: Document) -> None:
+    from armor_tui.analysis.change import compare
+
+    before = with_policy(context.policies(sound=False), base.kind, base.policy)
+    if not compare(before, with_policy(before, base.kind, policy)).is_safe:
+        raise NotProvenSafe(
+            f"This is not proven to be no looser, and {context.actor.doubt}. It stays staged: "
+            "apply it in the armor editor, or with `armor yes` in your own terminal."
+        )
+
+
+def create_if_missing(context: Context, kind: Kind) -> bool:
+    """Write the empty policy that a missing file stands for, so that the hook can tell when the file is lost."""
+    context.actor.require_person("create a policy")
+    with locked(context.paths):
+        if missing := (base := context.load(kind)).data is None:
+            _write(context, base, base.policy, "created", context.actor.name)
+        return missing
 
 
 def confirm(context: Context, shown: Staged, mended: Stored | None = None) -> Written:
     """Apply exactly what a person was shown, or nothing."""
-    context.actor.require_person("apply a change")
+    require_authority(context)
     kind = shown.proposal.kind
     with locked(context.paths):
         base, proposal = context.load(kind), pending.read_proposal(context.paths, kind)
@@ -40,7 +69,7 @@ def apply_at_once(
     context: Context, kind: Kind, change: Callable[[Any], Document], reason: str
 ) -> tuple[Stored, Any]:
     """Apply a person's own change, leaving any waiting proposal out of it. Returns the base and the new policy."""
-    context.actor.require_person("apply a change")
+    require_authority(context)
     with locked(context.paths):
         base = context.load(kind)
         if base.policy.fault:
@@ -60,6 +89,8 @@ def _write(
     context: Context, base: Stored, policy: Document, reason: str, author: str, mended: Stored | None = None
 ) -> Written:
     require_applicable(base, policy)
+    if not context.actor.is_person:
+        _require_proof(context, base, policy)
     if author != context.actor.name:
         reason += f"; staged by {who(author)}"
     written = write_policy(

@@ -25,6 +25,7 @@ from armor_tui.workflow.unconfirmed import Known, Unconfirmed
 
 
 class Notice(NamedTuple):
+    # Empty where an alert already says it all.
     text: str
     urgent: bool = False
 

@@ -1,5 +1,6 @@
 """Everything an open editor knows, so that it can be tested without a terminal."""
 
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,7 +12,9 @@ from armor_tui.policy.rule import RuleSet
 from armor_tui.policy.tools import ANY_TOOL, COMMON_TOOLS, canonical
 from armor_tui.policy.verdict import ARMOR
 from armor_tui.storage import calls_file, drafts
+from armor_tui.storage.activity import ActivityLog
 from armor_tui.storage.drafts import KeptDraft
+from armor_tui.storage.held_calls import Held, waiting
 from armor_tui.storage.kinds import COMMANDS, KINDS, RULES
 from armor_tui.storage.known_tools import discovered_tools
 from armor_tui.storage.tickets import load_tickets
@@ -39,6 +42,8 @@ class Session:
         self.side_errors: list[str] = []
         # Whose verdicts the editor leads with.
         self.enforcer = ARMOR
+        self.held: list[Held] = []
+        self.activity = ActivityLog(context.paths)
         self._read_side_files()
 
     @property
@@ -53,12 +58,20 @@ class Session:
     def tests(self) -> Sequence[SavedTest]:
         return self.saved_tests or STARTER_TESTS
 
+    @property
+    def hits(self) -> Counter[str | None]:
+        """How many calls each rule has decided, by id."""
+        return self.activity.hits
+
     def lane_of(self, policy: Document) -> Lane:
         return next(lane for lane in self.lanes.values() if type(lane.draft.policy) is type(policy))
 
     def reload(self) -> list[Notice]:
         self._read_side_files()
-        return [notice for lane in self.lanes.values() for notice in lane.reload()]
+        self.activity.catch_up()
+        known, self.held = {held.key for held in self.held}, waiting(self.context.paths)
+        arrivals = [Notice("", urgent=True) for held in self.held if held.key not in known]
+        return [*arrivals[:1], *(notice for lane in self.lanes.values() for notice in lane.reload())]
 
     def _read_side_files(self) -> None:
         try:

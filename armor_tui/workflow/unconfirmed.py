@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from armor_tui.policy.entries import Document
 from armor_tui.policy.errors import ArmorError
 from armor_tui.storage.history import recent_versions
-from armor_tui.storage.kinds import Kind
+from armor_tui.storage.kinds import COMMANDS, Kind
 from armor_tui.storage.notes import read_note, write_note
 from armor_tui.storage.paths import Paths
 from armor_tui.storage.policy_file import Stored
@@ -34,6 +34,15 @@ def last_accepted(paths: Paths, kind: Kind) -> Known | None:
     with suppress(ArmorError, KeyError, TypeError, ValueError):
         return Known(int(note["version"]), kind.read(note["policy"]))
     return None
+
+
+def require_commands_present(paths: Paths) -> None:
+    """Losing the Command Policies would lift all their blocks in silence."""
+    known = last_accepted(paths, COMMANDS)
+    if known and known.policy.mappings and not COMMANDS.file(paths).exists():
+        raise ArmorError(
+            f"{COMMANDS.file(paths)} is gone. A person can restore it, or accept that, in `armor edit`."
+        )
 
 
 def find_unconfirmed(stored: Stored, known: Known | None) -> Unconfirmed | None:

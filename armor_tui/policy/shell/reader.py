@@ -28,6 +28,8 @@ class Command(NamedTuple):
     unreadable: str = ""
     # From the real program on, past `sudo` and the like.
     words: tuple[Word, ...] = ()
+    # What here-documents and here-strings feed it.
+    bodies: tuple[str, ...] = ()
 
 
 class Reading(NamedTuple):
@@ -169,6 +171,7 @@ class _Reader:
             tuple(each for each in simple.redirects if each.writes),
             simple.unreadable,
             tuple(words[stages[-1] :]) if stages else (),
+            tuple(each.body.value for each in simple.redirects if each.body),
         )
         self.commands.insert(len(self.commands) if at is None else at, command)
 

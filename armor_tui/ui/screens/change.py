@@ -56,7 +56,9 @@ class ChangeScreen(KeyedScreen):
         desk.in_background(
             "review",
             lambda: desk.deliver(
-                partial(self._reviewed, review(kind.name, old, new, tests, desk.is_cancelled))
+                partial(
+                    self._reviewed, review(kind.name, old, new, tests, desk.is_cancelled, session.enforcer)
+                )
             ),
         )
 

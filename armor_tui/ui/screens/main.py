@@ -8,7 +8,7 @@ from textual.containers import Horizontal
 from armor_tui.policy.call import Call
 from armor_tui.policy.errors import Refusal
 from armor_tui.storage.paths import short_path
-from armor_tui.ui.flows import commands, editing, general, reviewing
+from armor_tui.ui.flows import commands, editing, general, holding, reviewing
 from armor_tui.ui.keys import ACTIONS
 from armor_tui.ui.screens.base import KeyedScreen
 from armor_tui.ui.widgets.bars import Bar, KeyBar, badge, label
@@ -22,14 +22,21 @@ from armor_tui.ui.widgets.workbench import Workbench
 from armor_tui.workflow.views.status import alerts, status
 from armor_tui.workflow.views.table import Cell, Table, effect_cell
 
-TABS = ("Rules", "Commands", "History")
+TABS = ("Rules", "Commands", "Activity", "History")
+_ENFORCING = {
+    "both": Cell("hook + plugin", "allow"),
+    "hook": Cell("hook", "allow"),
+    "plugin": Cell("plugin only", "hold"),
+    "nothing": Cell("NOT ENFORCED", "deny"),
+}
 
 
 def _lead_of(tab: str) -> LeadList[Any]:
     """The other tabs are built when they are first shown."""
+    from armor_tui.ui.widgets.activity_list import ActivityList
     from armor_tui.ui.widgets.history_list import HistoryList
 
-    return {"History": HistoryList}[tab]()
+    return ActivityList() if tab == "Activity" else HistoryList()
 
 
 class FilterLine(Horizontal):
@@ -104,7 +111,10 @@ class MainScreen(KeyedScreen):
         place = f"demo: {desk.sample}" if desk.sample else short_path(active.path)
         rules = desk.session.rules.draft.policy
         default = [] if rules.fault else [Cell("default ", "muted"), effect_cell(rules.default), Cell(" ")]
-        self.top.show(tabs, [Cell(f"{place}  ", "muted"), Cell(f"v{active.version}  ", "strong"), *default])
+        enforcing = [Cell(" "), _ENFORCING[desk.enforcing], Cell(" ")] if desk.enforcing else []
+        self.top.show(
+            tabs, [Cell(f"{place}  ", "muted"), Cell(f"v{active.version}  ", "strong"), *default, *enforcing]
+        )
 
     def _show_status(self) -> None:
         desk = self.desk
@@ -218,6 +228,9 @@ class MainScreen(KeyedScreen):
 
     async def do_review(self) -> None:
         await reviewing.review(self.desk)
+
+    async def do_waiting(self) -> None:
+        await holding.answer_held(self.desk)
 
     async def do_unconfirmed(self) -> None:
         await reviewing.show_unconfirmed(self.desk)

@@ -66,6 +66,16 @@ class RuleList(LeadList[Rule]):
             GAP,
         ]
         tail = [GAP, fit(Cell(item.id, "muted"), min(len(item.id), width // 6), right=True)]
+        if hits := self.desk.session.hits:
+            tail.append(
+                fit(
+                    Cell(
+                        f"{hits[item.id]:,}×" if hits[item.id] else "never", "" if hits[item.id] else "muted"
+                    ),
+                    8,
+                    right=True,
+                )
+            )
         return [*lead, fit(words, width - sum(len(cell.text) for cell in (*lead, *tail))), *tail]
 
     def when_empty(self) -> list[Table]:

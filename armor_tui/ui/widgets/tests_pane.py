@@ -10,6 +10,7 @@ from armor_tui.policy.errors import ArmorError, Refusal
 from armor_tui.policy.evaluator import judge
 from armor_tui.policy.rule import Effect
 from armor_tui.policy.typed_call import call_text, read_call, shown_call
+from armor_tui.policy.verdict import ARMOR
 from armor_tui.storage.calls_file import same_call
 from armor_tui.ui.desk import AtDesk, Desk
 from armor_tui.ui.layout import fit
@@ -165,6 +166,7 @@ class TestsPane(Vertical, AtDesk):
     def summary(self) -> str:
         saved, failing = len(self.desk.session.saved_tests), self.desk.assessment.failing
         state = f"{failing} failing" if failing else f"{saved} passing" if saved else "samples"
+        state += " · the plugin's verdicts" * (self.desk.session.enforcer != ARMOR)
         return state + (f" · trying in {', '.join(filter(None, self.scope))}" if any(self.scope) else "")
 
     @property

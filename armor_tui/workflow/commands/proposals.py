@@ -11,7 +11,7 @@ from armor_tui.storage.pending import Proposal
 from armor_tui.workflow import staging
 from armor_tui.workflow.actor import is_agent, who
 from armor_tui.workflow.commands.reply import Reply, message, reviewed
-from armor_tui.workflow.confirm import confirm, require_fresh
+from armor_tui.workflow.confirm import confirm, require_authority, require_fresh
 from armor_tui.workflow.context import Context
 from armor_tui.workflow.staging import Staged
 from armor_tui.workflow.views.status import time_left
@@ -78,12 +78,15 @@ def _chosen(context: Context, proposal_id: str | None) -> Proposal:
 
 
 def confirm_proposal(context: Context, proposal_id: str | None, ask: Ask | None) -> Reply:
-    context.actor.require_person("apply a change")
+    require_authority(context)
     proposal = _chosen(context, proposal_id)
     staged = Staged(proposal, context.load(proposal.kind))
     require_fresh(context, staged)
     tables, data, _ = _presented(context, staged)
-    if read_note(context.paths, f"shown-{proposal.kind.name}") != staged.fingerprint:
+    if (
+        context.actor.is_person
+        and read_note(context.paths, f"shown-{proposal.kind.name}") != staged.fingerprint
+    ):
         if not (ask and ask([say("You have not been shown this proposal yet.", "hold"), *tables])):
             raise Refusal(
                 f"Nothing was applied. Proposal {proposal.id} is still waiting; `armor no` discards it."

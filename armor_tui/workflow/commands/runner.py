@@ -9,7 +9,7 @@ from armor_tui.storage.kinds import COMMANDS, KIND_NAMED
 from armor_tui.workflow.commands import command_policies, proposals, reading
 from armor_tui.workflow.commands.reply import Reply, message, reviewed
 from armor_tui.workflow.commands.sources import resolve
-from armor_tui.workflow.confirm import apply_at_once
+from armor_tui.workflow.confirm import NotProvenSafe, apply_at_once
 from armor_tui.workflow.context import Context
 from armor_tui.workflow.staging import stage_change
 from armor_tui.workflow.views.table import say
@@ -40,14 +40,14 @@ def run(context: Context, command: Command, ask: proposals.Ask | None = None) ->
         if action.verb == "ticket":
             return command_policies.ticket(context, action)
         return _REQUESTS[action.verb](context, action.argument)
-    if command.at_once and context.actor.is_person:
-        return _apply(context, action, command.text)
+    refusal = f"Only a person can apply a change, and {context.actor.doubt}. It is staged instead."
+    if command.at_once and (context.actor.is_person or context.actor.may_tighten):
+        try:
+            return _apply(context, action, command.text)
+        except NotProvenSafe as error:
+            refusal = str(error)
     reply = stage(context, action, command.text)
-    if command.at_once and "proposalId" in reply.data:
-        return reply._replace(
-            refusal=f"Only a person can apply a change, and {context.actor.doubt}. It is staged instead."
-        )
-    return reply
+    return reply._replace(refusal=refusal) if command.at_once and "proposalId" in reply.data else reply
 
 
 def stage(context: Context, edit: Edit, reason: str) -> Reply:

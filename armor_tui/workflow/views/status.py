@@ -6,7 +6,9 @@ from math import ceil
 from typing import NamedTuple
 
 from armor_tui.policy import plugin
-from armor_tui.policy.text import count
+from armor_tui.policy.call import Scope
+from armor_tui.policy.text import count, shorten
+from armor_tui.policy.typed_call import shown_call
 from armor_tui.storage.kinds import RULES
 from armor_tui.storage.pending import Proposal
 from armor_tui.workflow.actor import who
@@ -53,6 +55,10 @@ def status(lane: Lane, assessment: Assessment) -> Status:
 
 def alerts(session: Session, shown: Lane) -> Iterator[Status]:
     """What needs a person's eye, the most pressing first."""
+    for held in session.held[:1]:
+        others = f" (and {len(session.held) - 1} more)" if len(session.held) > 1 else ""
+        text = f"{shown_call(held.call._replace(scope=Scope()), 160)}{others} · {shorten(held.reason, 100)}"
+        yield Status(Cell("HELD", "hold"), text, "{waiting} to answer")
     for lane in session.lanes.values():
         active, name = lane.active, lane.active.path.name
         if lane.draft.conflicts:

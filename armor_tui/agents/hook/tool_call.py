@@ -1,0 +1,144 @@
+"""Answering for a tool call, and waiting for a person where it is held."""
+
+import signal
+import time
+from contextlib import suppress
+
+from armor_tui.agents.homes import CLAUDE
+from armor_tui.agents.hook import PERMISSION_REQUEST, answer
+from armor_tui.agents.hook.protection import objection
+from armor_tui.agents.hook.request import Request
+from armor_tui.policy.call import Call
+from armor_tui.policy.errors import ArmorError
+from armor_tui.policy.evaluator import Policies, judge_as_hook
+from armor_tui.policy.js import Json
+from armor_tui.policy.rule import Effect
+from armor_tui.policy.subject import every_rule
+from armor_tui.policy.tools import SHELL, canonical
+from armor_tui.policy.verdict import Verdict
+from armor_tui.storage import presence
+from armor_tui.storage.activity import log_decision
+from armor_tui.storage.checked_copy import load_policies
+
+_JUDGING_SECONDS = 20
+_WAIT_WITH_AN_EDITOR = 120
+_POLL_SECONDS = 0.1
+
+
+def answer_call(request: Request) -> Json:
+    call = _call(request)
+    try:
+        verdict = _verdict(request, call)
+    except ArmorError as error:
+        verdict = Verdict(Effect.DENY, None, f"denied, because {error}")
+    if request.event == PERMISSION_REQUEST:
+        if verdict.decision is Effect.DENY or (verdict.auto_approved and request.auto_approve):
+            return answer(request.event, verdict.decision, verdict.reason)
+        return None
+    _log(request, call, verdict)
+    if verdict.decision is Effect.HOLD and request.agent != CLAUDE:
+        verdict = _wait_for_a_person(request, call, verdict)
+    elif verdict.decision is Effect.HOLD:
+        return answer(request.event, "ask", verdict.reason)
+    if verdict.decision is not Effect.ALLOW:
+        return answer(request.event, "deny", verdict.reason)
+    skips_prompt = request.agent == CLAUDE and request.auto_approve and verdict.auto_approved
+    return answer(request.event, "allow", verdict.reason) if skips_prompt else None
+
+
+def _call(request: Request) -> Call:
+    tool, tool_input = request.text("tool_name"), request.payload.get("tool_input")
+    if not (tool and tool.strip()) or tool_input is None:
+        raise ArmorError("the hook's input has no tool_name and tool_input.")
+    call = Call(tool, tool_input, request.scope())
+    if canonical(tool) == SHELL and call.line is None:
+        raise ArmorError("the shell call has no command.")
+    return call
+
+
+def _checked(request: Request) -> Policies:
+    from armor_tui.workflow.actor import Actor
+    from armor_tui.workflow.context import Context
+    from armor_tui.workflow.unconfirmed import require_commands_present
+
+    if request.is_pinned:
+        require_commands_present(request.paths)
+    return Context(request.paths, Actor("hook", "this is the hook")).policies()
+
+
+def _verdict(request: Request, call: Call) -> Verdict:
+    def too_long(*_: object) -> None:
+        raise ArmorError(f"judging the call took more than {_JUDGING_SECONDS} seconds. Split it up.")
+
+    signal.signal(signal.SIGALRM, too_long)
+    signal.alarm(_JUDGING_SECONDS)
+    try:
+        if request.is_pinned and not request.paths.policy.exists():
+            raise ArmorError(
+                f"the policy {request.paths.policy} is gone. A person must restore it, or run `armor uninstall`."
+            )
+        policies = load_policies(request.paths, lambda: _checked(request))
+        if found := objection(call, request.paths):
+            return Verdict(
+                Effect.DENY,
+                None,
+                f"denied by self-protection: {found}. Propose a change with `armor policy …`, or ask the user.",
+            )
+        return judge_as_hook(policies, call, every_rule)
+    finally:
+        signal.alarm(0)
+
+
+def _log(request: Request, call: Call, verdict: Verdict, *, is_outcome: bool = False) -> None:
+    # Whatever goes wrong with the log, the verdict stands.
+    with suppress(Exception):
+        rule = verdict.rule.id if verdict.rule and not is_outcome else None
+        facts = {"agent": request.agent, "session": request.session, "id": request.text("tool_use_id")}
+        log_decision(
+            request.paths,
+            call,
+            verdict.decision,
+            rule=rule,
+            reason=verdict.reason,
+            outcome="hold" if is_outcome else None,
+            **facts,
+        )
+
+
+def _wait_for_a_person(request: Request, call: Call, verdict: Verdict) -> Verdict:
+    from armor_tui.storage import held_calls
+
+    paths, key, started = request.paths, held_calls.key_of(call), time.monotonic()
+    has_asked = False
+    while verdict.decision is Effect.HOLD:
+        if said := held_calls.take_answer(paths, key):
+            verdict = _answered(_verdict(request, call), is_approved=said != held_calls.REJECTED)
+            break
+        # Asked again if a twin of this call took the answer.
+        if not (has_asked and held_calls.is_asked(paths, key)):
+            held_calls.ask(paths, key, call, verdict.reason)
+            has_asked = True
+        limit = (
+            _WAIT_WITH_AN_EDITOR * presence.is_editor_open(paths) if request.wait is None else request.wait
+        )
+        if time.monotonic() - started >= limit:
+            how = f"Ask the user to run `armor approve {held_calls.id_of(key)}` in their own terminal, or to answer in the editor"
+            return verdict._replace(
+                cause=f"{verdict.reason}. It needs a person's approval. {how}; then retry exactly this call."
+            )
+        time.sleep(_POLL_SECONDS)
+        verdict = _verdict(request, call)
+    held_calls.withdraw(paths, key)
+    _log(request, call, verdict, is_outcome=True)
+    return verdict
+
+
+def _answered(verdict: Verdict, *, is_approved: bool) -> Verdict:
+    """An approval lifts a hold and nothing else."""
+    if verdict.decision is Effect.DENY:
+        return verdict
+    if is_approved:
+        return verdict._replace(decision=Effect.ALLOW, cause="approved by a person")
+    return verdict._replace(
+        decision=Effect.DENY, cause=f"rejected by a person, after it was {verdict.reason}. Do not retry it."
+    )

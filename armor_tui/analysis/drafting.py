@@ -1,0 +1,44 @@
+"""A rule to start from, for a call that a person has in front of them."""
+
+import re
+
+from armor_tui.policy import regex
+from armor_tui.policy.call import Call
+from armor_tui.policy.conditions import COMMAND, EQUALS, MATCHES, Condition, Test
+from armor_tui.policy.editing import make_rule
+from armor_tui.policy.evaluator import Policies, judge
+from armor_tui.policy.rule import Effect, Rule
+from armor_tui.policy.shell.matching import strictest
+from armor_tui.policy.shell.reader import Command
+from armor_tui.policy.tools import SHELL, canonical
+
+
+def starting_with_words(*words: str) -> Condition:
+    """Whole words only: `git log` must not also let `git log-anything` through."""
+    return Condition(COMMAND, (Test(MATCHES, f"^{' '.join(map(regex.escape, words))}( |$)"),))
+
+
+def program_and_subcommand(command: Command) -> list[str]:
+    words = [word.source for word in command.words[:2]]
+    return words if len(words) == 2 and re.fullmatch(r"[a-z][a-z0-9-]*", words[1]) else words[:1]
+
+
+def rule_for(policies: Policies, call: Call) -> tuple[Rule, int]:
+    """The rule, and the lowest place at which it would take effect: there, it lifts no more than it must."""
+    verdict = judge(policies, call)
+    effect = Effect.DENY if verdict.decision is Effect.ALLOW else Effect.ALLOW
+    place = (
+        policies.rules.positions[verdict.rule] - 1
+        if verdict.rule
+        else len(policies.rules.entries) - bool(policies.rules.default_rule)
+    )
+    if not verdict.parts:
+        return make_rule(effect, canonical(call.tool)), place
+    command = strictest(verdict.parts).subject.command
+    exact = Condition(COMMAND, (Test(EQUALS, command.text),))
+    condition = (
+        exact
+        if effect is Effect.ALLOW or not command.words
+        else starting_with_words(*program_and_subcommand(command))
+    )
+    return make_rule(effect, SHELL, [condition]), place

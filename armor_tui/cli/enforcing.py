@@ -1,0 +1,190 @@
+"""`armor install`, `uninstall`, `doctor`, `approvals`, `approve` and `reject`."""
+
+from argparse import Namespace
+from difflib import unified_diff
+
+from armor_tui.agents import install as installer
+from armor_tui.agents.enforcement import survey
+from armor_tui.agents.homes import CODEX, TITLES
+from armor_tui.agents.hook import main as answer_event
+from armor_tui.cli.context import context_for
+from armor_tui.cli.output import show, show_json
+from armor_tui.policy.errors import ArmorError
+from armor_tui.storage import held_calls
+from armor_tui.storage.decoding import decode
+from armor_tui.storage.kinds import RULES
+from armor_tui.storage.paths import short_path
+from armor_tui.workflow import approvals
+from armor_tui.workflow.confirm import create_if_missing
+from armor_tui.workflow.context import Context
+from armor_tui.workflow.unconfirmed import require_commands_present
+from armor_tui.workflow.views.calls import call_table
+from armor_tui.workflow.views.table import Cell, Row, Table, say
+
+_SUMMARIES = {
+    "both": "Enforcing: both armor's hook and the plugin. A call must pass each of them.",
+    "hook": "Enforcing: armor's hook.",
+    "plugin": "Enforcing: only the plugin. Its holds are denials, and it reads a shell line as one string.",
+    "nothing": "Enforcing: nothing. The agent is not held to this policy.",
+}
+
+
+def _change_table(change: installer.FileChange) -> Table:
+    before, after = (decode(data or b"").splitlines() for data in (change.before, change.after))
+    # No lines of context: the settings around ours may hold secrets.
+    lines = [
+        line for line in list(unified_diff(before, after, n=0, lineterm=""))[2:] if not line.startswith("@@")
+    ]
+    return Table(
+        short_path(change.path), [[Cell(line, "accent" if line[0] == "+" else "deny")] for line in lines]
+    )
+
+
+def _change_settings(context: Context, arguments: Namespace, changes: list[installer.FileChange]) -> bool:
+    show(list(map(_change_table, changes)) or [say("The settings are like that already.")])
+    for change in changes if not arguments.dry_run else ():
+        installer.carry_out(change, context.paths)
+    if arguments.dry_run:
+        show([say("Nothing was changed.")])
+    return not arguments.dry_run
+
+
+def install(arguments: Namespace) -> int:
+    context = context_for(arguments)
+    context.actor.require_person("install the hook")
+    context.policies()  # With a broken policy, the hook would deny every call.
+    changes = installer.plan(
+        arguments.agent, context.paths, install=True, auto_approve=arguments.auto_approve
+    )
+    created = not arguments.dry_run and create_if_missing(context, RULES)
+    if _change_settings(context, arguments, changes):
+        notes = [
+            say(
+                f"Installed for {TITLES[arguments.agent]}. `armor uninstall {arguments.agent}` undoes it.",
+                "allow",
+            )
+        ]
+        if created:
+            notes.append(
+                say(
+                    f"{short_path(context.paths.policy)} was created with no rules. `armor` opens the editor."
+                )
+            )
+        if arguments.auto_approve:
+            warning = (
+                "--auto-approve answers the agent's prompt for every command that the Command Policies allow."
+            )
+            notes.append(say(f"{warning} That can also approve leaving the sandbox.", "hold"))
+        if arguments.agent == CODEX:
+            notes.append(
+                say(
+                    "Codex skips a hook in silence until you trust it. Run /hooks in Codex, then `armor doctor`.",
+                    "hold",
+                )
+            )
+        show([Table("", [[Cell("")]]), *notes])
+    return 0
+
+
+def uninstall(arguments: Namespace) -> int:
+    context = context_for(arguments)
+    context.actor.require_person("remove the hook")
+    changes = installer.plan(arguments.agent, context.paths, install=False)
+    if _change_settings(context, arguments, changes) and changes:
+        moved = " Hooks that stood after ours may need trusting again in /hooks." * (arguments.agent == CODEX)
+        show(
+            [say(f"Removed from {TITLES[arguments.agent]}. The policy files are untouched.{moved}", "allow")]
+        )
+    return 0
+
+
+def hook(arguments: Namespace) -> int:
+    """Reached only with flags before the agent's name; the usual order skips argparse."""
+    given = {"--policy": arguments.policy, "--data": arguments.data, "--wait": arguments.wait}
+    flags = [f"{name}={value}" for name, value in given.items() if value is not None]
+    return answer_event(arguments.agent, flags + ["--auto-approve"] * arguments.auto_approve)
+
+
+def _file_problems(context: Context) -> list[str]:
+    problems = []
+    for read in (context.policies, context.proposals, lambda: require_commands_present(context.paths)):
+        try:
+            read()
+        except ArmorError as error:
+            problems.append(str(error))
+    stored = context.load(RULES)
+    if stored.data is None:
+        problems.append(
+            f"{stored.path} does not exist: the plugin allows every call, and an installed hook denies every call."
+        )
+    elif stored.is_misread:
+        problems.append(
+            f"The plugin cannot read {stored.path} as armor does. `armor edit` says what it is doing instead."
+        )
+    return problems
+
+
+def doctor(arguments: Namespace) -> int:
+    context = context_for(arguments)
+    enforcement, problems = survey(context.paths), _file_problems(context)
+    if arguments.json:
+        details = [status._asdict() for status in enforcement.statuses]
+        show_json(
+            {
+                "policy": str(context.paths.policy),
+                "enforcing": enforcement.summary,
+                "enforcers": details,
+                "problems": problems,
+            }
+        )
+        return 0
+    rows: list[Row] = [
+        [
+            Cell("ON", "allow")
+            if status.enforces
+            else Cell("OFF", "deny" if status.is_installed else "muted"),
+            Cell(status.detail),
+        ]
+        for status in enforcement.statuses
+    ]
+    rows += [[Cell("WRONG", "deny"), Cell(problem)] for problem in problems]
+    summary = say(_SUMMARIES[enforcement.summary], "allow" if enforcement.by_hook else "hold")
+    show([summary, Table(short_path(context.paths.policy), rows)])
+    return 0
+
+
+def list_held(arguments: Namespace) -> int:
+    waiting = held_calls.waiting(context_for(arguments).paths)
+    if arguments.json:
+        show_json([{"id": held.id, **held.call.to_json(), "reason": held.reason} for held in waiting])
+    else:
+        how = (
+            "`armor approve ID` lets a call through once; `armor reject ID` refuses it."
+            if waiting
+            else "No call is waiting."
+        )
+        show([*(call_table(held.call, held.reason, held.id) for held in waiting), say(how)])
+    return 0
+
+
+def _answer(arguments: Namespace, state: str, done: str) -> int:
+    context = context_for(arguments)
+    context.actor.require_person("answer a held call")
+    held = approvals.find_held(context, arguments.id)
+    approvals.answer(context, held, state)
+    show([call_table(held.call, held.reason, held.id), say(done, "strong")])
+    return 0
+
+
+def approve(arguments: Namespace) -> int:
+    if arguments.for_ticket:
+        return _answer(
+            arguments, held_calls.FOR_TICKET, "Approved: this same call passes for the rest of its ticket."
+        )
+    return _answer(
+        arguments, held_calls.ONCE, "Approved once. If the agent has stopped waiting, tell it to retry."
+    )
+
+
+def reject(arguments: Namespace) -> int:
+    return _answer(arguments, held_calls.REJECTED, "Rejected.")

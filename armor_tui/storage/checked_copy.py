@@ -1,0 +1,66 @@
+"""The hook's copy of the policies, kept for as long as their files are unchanged.
+
+Checking a file takes pydantic, which costs more to import than the whole hook may take, and a long
+history costs more still.
+"""
+
+import json
+import os
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from armor_tui import __version__
+from armor_tui.policy.command_policies import TICKET_KEYS, read_command_policies, read_tickets
+from armor_tui.policy.errors import ArmorError
+from armor_tui.policy.evaluator import Policies
+from armor_tui.policy.js import Json
+from armor_tui.policy.reading import from_clean, respell
+from armor_tui.policy.rule import RuleSet
+from armor_tui.storage.files import private_folder, write_atomically
+from armor_tui.storage.paths import COMMANDS, TICKETS, Paths
+
+# A file written this recently could be written again without its times changing.
+_SETTLED_NS = 50_000_000
+
+
+def _signature(paths: Paths) -> list[list[Json]]:
+    signature: list[list[Json]] = [[__version__, 0]]
+    for path in (paths.policy, paths.folder / COMMANDS, paths.folder / TICKETS):
+        try:
+            found = os.stat(path)
+            signature.append([str(path), found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns])
+        except OSError as error:
+            signature.append([str(path), error.errno, 0])
+    return signature
+
+
+def load_policies(paths: Paths, check: Callable[[], Policies]) -> Policies:
+    """`check` reads and checks the files themselves. Trouble with the copy only means that it is called."""
+    signature, started = _signature(paths), time.time_ns()
+    file = paths.private / "checked" / paths.policy.name
+    with suppress(OSError, ValueError, LookupError, TypeError, AttributeError, ArmorError):
+        copy = json.loads(file.read_bytes())
+        if copy["signature"] == signature:
+            rules = RuleSet(tuple(from_clean(rule, rule) for rule in copy["rules"]))
+            return Policies(
+                rules,
+                read_command_policies(copy["commands"]),
+                read_tickets(copy["tickets"]),
+                str(Path.home()),
+            )
+    policies = check()
+    if all(abs(started - part[-1]) > _SETTLED_NS for part in signature):
+        copy = {
+            "signature": signature,
+            "rules": [respell(rule.raw) for rule in policies.rules.entries],
+            "commands": policies.commands.to_json(),
+            "tickets": {
+                name: dict(zip(TICKET_KEYS, lists, strict=True)) for name, lists in policies.tickets.items()
+            },
+        }
+        with suppress(ArmorError):
+            private_folder(paths, "checked")
+            write_atomically(file, json.dumps(copy).encode())
+    return policies

@@ -1,0 +1,58 @@
+import json
+import os
+import subprocess
+import time
+
+from tests.support import ARMOR, armor
+
+
+def payload(command="ls", tool="Bash", event="PreToolUse", **fields):
+    tool_input = {"command": command} if isinstance(command, str) else command
+    return json.dumps(
+        {
+            "session_id": "s1",
+            "cwd": os.getcwd(),
+            "hook_event_name": event,
+            "tool_name": tool,
+            "tool_input": tool_input,
+        }
+        | fields
+    )
+
+
+def said(output):
+    """The decision and its reason, once the answer is seen to have exactly the keys that Codex accepts."""
+    if not output:
+        return "pass", ""
+    (answer,) = json.loads(output).values()
+    assert set(answer) == {"hookEventName", "permissionDecision", "permissionDecisionReason"}
+    assert answer["permissionDecisionReason"].encode()
+    return answer["permissionDecision"], answer["permissionDecisionReason"]
+
+
+def hook(text, *flags, agent="codex", **variables):
+    result = armor("hook", agent, *flags, stdin=text, **variables)
+    assert (result.returncode, result.stderr) == (0, "")
+    return result.stdout
+
+
+def start_hook(text, *flags):
+    process = subprocess.Popen(
+        [*ARMOR, "hook", "codex", *flags], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    )
+    process.stdin.write(text)
+    process.stdin.close()
+    return process
+
+
+def outcome(process):
+    with process:
+        return said(process.stdout.read())
+
+
+def held_ids(number=1):
+    for _ in range(100):
+        if len(waiting := json.loads(armor("approvals", "--json").stdout)) >= number:
+            return {held["input"]["command"]: held["id"] for held in waiting}
+        time.sleep(0.1)
+    raise AssertionError("no call is waiting")

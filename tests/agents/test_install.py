@@ -1,0 +1,98 @@
+import json
+import subprocess
+import tomllib
+
+import pytest
+
+from armor_tui.agents.enforcement import trust_entry
+from armor_tui.agents.hook_settings import Hook, hooks_in, read_settings
+from tests.agents.hooking import payload, said
+from tests.support import armor
+
+THEIRS = {
+    "model": "x",
+    "hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [{"type": "command", "command": "lint"}]}]},
+}
+CONFIG = '# mine\nmodel = "x"\n\n[mcp_servers.db]\ncommand = "db"  # keep\n'
+
+
+def enforcing():
+    return json.loads(armor("doctor", "--json").stdout)["enforcing"]
+
+
+def trust_every_hook(home):
+    with (home / ".codex" / "config.toml").open("a") as config:
+        for key, digest in map(trust_entry, hooks_in(read_settings("codex"))):
+            config.write(f'\n[hooks.state."{key}"]\ntrusted_hash = "{digest}"\n')
+
+
+def test_the_trust_hash_is_the_one_that_codex_reports():
+    hook = Hook(
+        "PreToolUse",
+        (0, 0),
+        {"matcher": "*"},
+        {"type": "command", "command": "armor hook codex", "timeout": 600, "onFailure": "block"},
+    )
+    assert trust_entry(hook)[1] == "sha256:09a8c07088d9d734bb5e9d6b105973a206a5ac82ca03a53ef55a7ec23e7661b6"
+
+
+def test_install_keeps_the_rest_repeats_and_undoes(paths, home):
+    hooks, config = home / ".codex" / "hooks.json", home / ".codex" / "config.toml"
+    hooks.write_text(json.dumps(THEIRS))
+    config.write_text(CONFIG)
+    assert armor("install", "codex").returncode == 1
+    result = armor("install", "codex", "--auto-approve", terminal=True)
+    assert all(part in result.stdout for part in ("hook codex", "/hooks", "leaving the sandbox"))
+    installed = hooks.read_bytes(), config.read_bytes()
+    assert json.loads(installed[0])["hooks"]["PreToolUse"][0] == THEIRS["hooks"]["PreToolUse"][0]
+    assert tomllib.loads(config.read_text())["mcp_servers"]["armor"]["args"][:2] == ["mcp", "serve"]
+    armor("install", "codex", "--auto-approve", terminal=True)
+    assert (hooks.read_bytes(), config.read_bytes()) == installed
+    armor("uninstall", "codex", terminal=True)
+    assert (json.loads(hooks.read_text()), config.read_text()) == (THEIRS, CONFIG)
+
+
+@pytest.mark.parametrize("agent", ["codex", "claude"])
+def test_the_installed_command_denies_once_the_policy_is_gone(home, agent):
+    policy = home / "my $(policies)" / "it's.json"
+    armor("install", agent, "--policy", policy, terminal=True)
+    command = next(hooks_in(read_settings(agent))).handler["command"]
+
+    def decision():
+        return said(
+            subprocess.run(
+                command, shell=True, input=payload(), capture_output=True, text=True, check=True
+            ).stdout
+        )[0]
+
+    assert decision() == "pass"
+    policy.unlink()
+    assert decision() == "deny"
+
+
+def test_broken_settings_are_left_alone(paths, home):
+    (home / ".codex" / "config.toml").write_text("[")
+    result = armor("install", "codex", terminal=True)
+    assert (result.returncode, "config.toml" in result.stderr, (home / ".codex" / "hooks.json").exists()) == (
+        2,
+        True,
+        False,
+    )
+
+
+def test_an_untrusted_hook_counts_as_nothing(paths, home):
+    plugin = {
+        "hooks": {
+            "PreToolUse": [{"hooks": [{"type": "command", "command": "node /opt/armorCodex/hook.mjs"}]}]
+        }
+    }
+    (home / ".codex" / "hooks.json").write_text(json.dumps(plugin))
+    assert enforcing() == "nothing"
+    trust_every_hook(home)
+    armor("install", "codex", terminal=True)
+    assert enforcing() == "plugin"
+    (home / ".codex" / "config.toml").unlink()
+    trust_every_hook(home)
+    assert enforcing() == "both"
+    armor("install", "codex", "--auto-approve", terminal=True)
+    assert enforcing() == "plugin"
