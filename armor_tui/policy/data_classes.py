@@ -31,17 +31,20 @@ _ISSUERS = (
     r"|(6011|64[4-9]\d|65\d\d|62\d\d|352[89]|35[3-8]\d)\d{12,15}"
 )
 # Not the middle of a longer name, number, version or UUID.
-_ALONE, _ENDS = r"(?<![^\W_])(?<![\w][.-])", r"(?![^\W_]|[.-]\d|-[0-9a-f]{4})"
-_NOT_PEOPLE = r"(git|hg|root|admin|deploy|ubuntu|ec2-user|postgres|user|[\w.+-]*no-?reply|[\w.+-]*bot\]?)@|.*@(users\.)?noreply\."
-_DOMAIN_ENDS = "com|org|net|edu|gov|mil|int|info|biz|name|dev|app|email|online|xyz|tech|(?!js|ts|py|md|sh|rs|go|rb|gz|so)[a-z]{2}"
+_ALONE, _ENDS = r"(?:(?<![^\W_])|(?<=\\[nt]))(?<![\w][.-])", r"(?![^\W_]|[.-]\d|-[0-9a-f]{4})"
+_NOT_PEOPLE = r"(git|hg|root|admin|deploy|ubuntu|ec2-user|postgres|user|[\w.+-]*no-?reply|([\w.+-]*-)?bot)@"
+_NOT_PEOPLE += r"|.*@(self|this|(users\.)?noreply)\.|.*gserviceaccount"
+_DOMAIN_ENDS = "com|org|net|edu|gov|mil|int|info|biz|name|dev|app|email|online|xyz|tech|cloud|shop|example"
+_DOMAIN_ENDS += "|(?!js|ts|py|md|sh|rs|go|rb|gz|so)[a-z]{2}"
 _NOT_A_MAILBOX = re.compile(
     r"(?i)(\b(ssh|scp|sftp|rsync|mosh|ssh-[a-z-]+)\s[^;&|]*|://[^\s/]*|user\.email\W+"
-    r"|(?<![a-z])(author|committer|maintainer)[^;&|]*|-by:[^;&|]*|\bgit\s[^;&|]*<)$"
+    r"|(?<![a-z])(author|committer|maintainer)(?![a-z]{2})[^;&|]*|-by:[^;&|]*|\bgit\s[^;&|]*<)$"
 )
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DATE = rf"\d{{1,4}}[-/.]\d\d?[-/.]\d{{1,4}}|\d{{8}}|{_MONTH} \d\d?(?:\w\w)?,? \d{{4}}|\d\d?(?:\w\w)? {_MONTH},? \d{{4}}"
 # In source code a label is followed by a type or an expression.
-_PROSE = r"(?!(?:str|string|text|int|bool|any|none|null|optional|list|varchar|self|this)\b|\w+[.(\[]\w)[a-z0-9][\w .-]{0,60}\w"
+_CODE_WORDS = "str|string|text|int|bool|any|none|null|optional|list|varchar|self|this|diagnosis|prescription"
+_PROSE = rf"(?!(?:{_CODE_WORDS})\b|[a-z_]+[.(\[][a-z_])[a-z0-9][\w .-]{{0,60}}\w"
 _PATIENT = r"(?i)(?<![\w/.-])patients?(?:[ _-]?(?:name|id))?(?![\w/(-]|\.\w)"
 _PATIENT_NAME = (
     r"""(?i:patient(?:[ _-]?(?:name|id))?)(?:["']?\s*[:=]\s*["']?|\s+(?=[A-Z0-9]))([\w-]+(?: [A-Z][\w-]*)*)"""
@@ -72,7 +75,9 @@ def _is_person(found: re.Match[str]) -> bool:
 
 
 def _labelled(label: str, value: str) -> str:
-    return rf"""(?i)(?<![a-z])(?:{label})(?:[ _-]?(?:number|num|no|nr|id|code))?[\s"'\\:=#.]{{1,6}}(?:is |was )?({value})(?!\w)"""
+    starts_a_word = "(?:(?<![a-z])|(?-i:(?<=[a-z])(?=[A-Z])))"
+    between = r"""(?:[ _-]?(?:number|num|no|nr|code))?[\s"'\\:=#.>\]]{1,6}(?:is |was )?"""
+    return rf"(?i){starts_a_word}(?:{label}){between}({value})(?=T\d|\W|$)"
 
 
 class _Detector(NamedTuple):
@@ -122,14 +127,14 @@ _DETECTORS = (
         "PII",
         "an e-mail address",
         r"\w@\w",
-        rf"(?i)(?<![\w.%/])(\w[\w.%+-]{{0,63}}@(?:[a-z0-9-]{{1,63}}\.){{1,6}}(?:{_DOMAIN_ENDS}))(?![\w(/-]|[.:][\w/~])",
+        rf"(?i)(?<![\w.%])(\w[\w.%+-]{{0,63}}@(?:[a-z0-9-]{{1,63}}\.){{1,6}}(?:{_DOMAIN_ENDS}))(?![\w(/-]|[.:][\w/~])",
         _is_person,
     ),
     _Detector(
         "PII",
         "a date of birth",
         "dob|birth|born",
-        _labelled("dob|date[ _-]of[ _-]birth|birth[ _-]?(?:date|day)|born(?: on)?", _DATE),
+        _labelled("dob|date[ _-]?of[ _-]?birth|birth[ _-]?(?:date|day)|born(?: on)?", _DATE),
     ),
     _Detector(
         "PII",
@@ -150,7 +155,7 @@ _DETECTORS = (
 )
 _IN_WORDS = "a diagnosis or prescription"
 _CLINICAL = (
-    rf"""(?i)(?<![\w/.-])(?:(?:diagnos[ie]s|prescriptions?)(?:["']?\s*[:=]\s*["']?| (?:is|was|of|for) )"""
+    rf"""(?i)(?<![\w/.-])(?:(?:diagnos[ie]s|prescriptions?)(?:["']?\s*[:=]\s*["']?| (?:is|was|of) )"""
     rf"|diagnosed(?: with| as|:)? |prescribed:? )({_PROSE})"
 )
 _CLINICAL_OF_NAMED = rf"(?i)(?<![\w/.-])(?:diagnos[ie]s|prescriptions?) ({_PROSE})"
@@ -193,12 +198,20 @@ def _words_of(name: str) -> str:
     return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name)
 
 
+def _labelled_leaves(value: Json, keys: tuple[str, ...] = ()) -> Iterator[tuple[str, str]]:
+    if isinstance(value, dict):
+        for key, item in value.items():
+            yield from _labelled_leaves(item, (*keys[-1:], _words_of(key)))
+    elif isinstance(value, list):
+        for item in value:
+            yield from _labelled_leaves(item, keys)
+    else:
+        yield f"{' '.join(keys)}: ", str(value) if isinstance(value, str) or js.is_number(value) else ""
+
+
 def _scan(value: Json) -> Iterator[tuple[str, list[Hit]]]:
-    """Each leaf's text, with what is found in it. Its key counts as a label."""
-    leaves = [
-        (f"{_words_of(key)}: ", str(leaf) if isinstance(leaf, str) or js.is_number(leaf) else "")
-        for key, leaf in js.leaves(value)
-    ]
+    """Each leaf's text, with what is found in it. Its two nearest keys count as a label."""
+    leaves = list(_labelled_leaves(value))
     texts = [label + text for label, text in leaves]
     for (label, text), whole, clinical in zip(leaves, texts, _clinical_hits(texts), strict=True):
         hits = (hit for hit in (*_hits(whole), *clinical) if hit.start >= len(label))

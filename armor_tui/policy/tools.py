@@ -7,6 +7,22 @@ ANY_TOOL = "*"
 SHELL_ALIASES = ("exec_command", "shell", "local_shell", "unified_exec", "container.exec")
 FILE_WRITERS = ("apply_patch", "edit", "write", "multiedit", "notebookedit")
 COMMON_TOOLS = (SHELL, *FILE_WRITERS, "read", "grep", "glob", "webfetch", "websearch")
+# Programs that people take for tools. An agent runs them through the shell.
+PROGRAMS = (
+    "aws",
+    "chmod",
+    "curl",
+    "docker",
+    "git",
+    "kubectl",
+    "npm",
+    "pip",
+    "rm",
+    "ssh",
+    "sudo",
+    "terraform",
+    "wget",
+)
 
 
 def canonical(name: str) -> str:

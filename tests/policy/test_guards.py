@@ -40,6 +40,8 @@ def test_a_guard_sees_through_wrappers_and_spares_text(name):
         f"ls && ({line})",
         f"A=1 timeout 5 {line}",
         f"if ls; then {line}; fi",
+        f"# first\n{line}",
+        f"cat <<E\na\nE\n{line}",
     ):
         assert decide(under, wrapped) == GUARDS[name].effect, wrapped
     for text in (
@@ -62,6 +64,27 @@ def test_a_guard_sees_through_wrappers_and_spares_text(name):
 )
 def test_secrets_covers_other_tools(call, decision):
     assert judge(guarded("secrets"), call).decision == decision
+
+
+@BOTH
+@pytest.mark.parametrize(
+    ("name", "line", "decision"),
+    [
+        ("secrets", "cat <<E > .env\nA=1\nE", "deny"),
+        ("secrets", 'cat "/home/a/My App/.env"', "deny"),
+        ("secrets", "cat > notes <<E\n.env\nE", "allow"),
+        ("secrets", 'echo ".env" >> .gitignore && git add .gitignore', "allow"),
+        ("force-push", 'bash -lc "git push -f"', "deny"),
+        ("force-push", "# now\nif git push -f; then ls; fi", "deny"),
+        ("wipe", 'sudo -u root rm -rf "${HOME:?}"/*', "deny"),
+        ("discard-work", "git checkout main -- .", "deny"),
+        ("discard-work", "git clean -fd --dry-run", "allow"),
+        ("interactive-shell", "ssh -p 22 host", "hold"),
+        ("sudo", "command -v sudo", "allow"),
+    ],
+)
+def test_other_spellings(name, line, decision, enforcer):
+    assert decide(guarded(name), line, enforcer) == decision
 
 
 def test_a_guard_is_named_by_its_content_and_added_once():

@@ -58,6 +58,7 @@ def test_words_make_these_rules(typed, rules):
         ("policy add deny bash startng with git", "policy add deny bash starting with git"),
         ("policy add allow bash except rm", "The form is"),
         ("policy add deny bash containing a or b", "The form is"),
+        ("policy add deny git push", 'policy add deny bash containing "git push"'),
         ("policy add deny all", "Expected"),
         ("policy add deny bash containing", "Expected a word"),
         ('policy add allow bash containing ""', "Expected a word"),

@@ -11,7 +11,7 @@ from armor_tui.policy.conditions import COMMAND, IS, OPERATORS
 from armor_tui.policy.reading import respell
 from armor_tui.policy.rule import Effect, Rule
 from armor_tui.policy.shell.matching import command_conditions
-from armor_tui.policy.tools import COMMON_TOOLS, SHELL, codex_spelling
+from armor_tui.policy.tools import COMMON_TOOLS, PROGRAMS, SHELL, codex_spelling
 from armor_tui.policy.words import field_name
 
 # What a hook is sent for these tools, by Codex or by Claude Code.
@@ -32,6 +32,8 @@ def _bad_tool(audit: Audit, rule: Rule, reaches: set[object]) -> tuple[str, Fix 
 
     if len(rule.tool.split()) > 1 or set(rule.tool) & set("(),|"):
         return "its tool is not one name. Conditions and further tools go elsewhere", None
+    if rule.tool in PROGRAMS:
+        return f"{rule.tool} is a program, and the tool that runs it is bash", None
     if "*" in rule.tool[:-1]:
         return "a * counts only at the end of a tool's name", None
     if (spelled := codex_spelling(rule.tool)) != rule.tool and (

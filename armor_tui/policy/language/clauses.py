@@ -13,7 +13,7 @@ from armor_tui.policy.editing import make_rule
 from armor_tui.policy.errors import ArmorError
 from armor_tui.policy.language.tokens import Cursor, Token
 from armor_tui.policy.rule import DATA_CLASSES, Effect, Rule
-from armor_tui.policy.tools import ANY_TOOL, COMMON_TOOLS, canonical
+from armor_tui.policy.tools import ANY_TOOL, COMMON_TOOLS, PROGRAMS, canonical
 from armor_tui.policy.trust import spellings
 from armor_tui.policy.words import OPERATOR_WORDS, read_field, read_test, usual_path
 
@@ -88,9 +88,10 @@ def _tool(cursor: Cursor) -> str:
     cursor.split_comma()
     if cursor.takes(*_EVERY_TOOL):
         return ANY_TOOL
-    if cursor.next and cursor.next.text.lower() in _NO_TOOLS:
+    cursor.offered.setdefault(cursor.at, []).extend(COMMON_TOOLS)
+    if cursor.next and cursor.next.text.lower() in (*_NO_TOOLS, *PROGRAMS):
         raise cursor.failure("a tool's name, or * for any")
-    return cursor.value("a tool's name, or * for any", _TOOL, offer=COMMON_TOOLS)
+    return cursor.value("a tool's name, or * for any", _TOOL)
 
 
 def _conditions(cursor: Cursor) -> tuple[list[tuple[Path | None, Test]], list[str | None]]:

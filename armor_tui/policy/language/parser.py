@@ -10,6 +10,7 @@ from armor_tui.policy.language.commands import Command, Form
 from armor_tui.policy.language.rule_forms import RULE_FORMS, SENTENCES
 from armor_tui.policy.language.tokens import Cursor, NotUnderstood, Token, from_arguments, spell, tokenize
 from armor_tui.policy.text import nearest
+from armor_tui.policy.tools import PROGRAMS
 
 FORMS = (*RULE_FORMS, *COMMAND_FORMS)
 _MOST_CORRECTIONS = 3
@@ -73,7 +74,9 @@ def _guesses(tokens: list[Token], error: NotUnderstood) -> Iterator[list[Token]]
     before, rest = tokens[: error.at], tokens[error.at :]
     if not rest:
         return
-    if word := nearest(rest[0].text, [choice.split()[0] for choice in error.choices]):
+    if rest[0].text not in PROGRAMS and (
+        word := nearest(rest[0].text, [choice.split()[0] for choice in error.choices])
+    ):
         yield [*before, Token(word), *rest[1:]]
     if "containing" in error.choices and rest[0].text.lower() not in (
         "or",
@@ -84,7 +87,7 @@ def _guesses(tokens: list[Token], error: NotUnderstood) -> Iterator[list[Token]]
         "if",
     ):
         yield [*before, Token("containing"), Token(" ".join(token.text for token in rest), quoted=True)]
-    if "bash" in error.choices:
+    if "bash" in error.choices and (rest[0].quoted or rest[0].text in PROGRAMS):
         yield [*before, Token("bash"), *rest]
     if error.at <= 1:
         yield from ([Token("policy"), *filler, *tokens[error.at :]] for filler in ([], [Token("add")]))

@@ -143,8 +143,7 @@ class Cursor:
             raise self.failure(wanted or f"one of {', '.join(meanings)}")
         return meaning
 
-    def value(self, wanted: str, pattern: str = r"(?s).+", offer: Iterable[str] = ()) -> str:
-        self.offered.setdefault(self.at, []).extend(offer)
+    def value(self, wanted: str, pattern: str = r"(?s).+") -> str:
         if self.next is None or not re.fullmatch(pattern, self.next.text):
             raise self.failure(wanted)
         self.at += 1

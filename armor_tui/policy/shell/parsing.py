@@ -3,13 +3,19 @@
 import re
 import threading
 from collections.abc import Iterator
+from itertools import pairwise
 
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
+from armor_tui.policy.shell.words import read_word
+
 _threads = threading.local()
 _MOST_ROUNDS = 8
 _MOST_CLOSING_TRIES = 40
+_MOST_REPAIRS = 30
+_ONE_LINE_NODES = ("command", "declaration_command", "unset_command", "redirected_statement")
+_PLAIN_REST_OF_LINE = re.compile(rb"""(?:[^'"\\`({\[<\n]|'[^'\n]*'|"[^"\\`({\[\n]*")*\n""")
 
 
 class TooComplex(Exception):
@@ -24,14 +30,74 @@ def decode(data: bytes) -> str:
     return data.decode("utf-8", "replace")
 
 
-def parse(source: bytes) -> Node:
+def _parse_as_it_is(source: bytes) -> Node:
     if not hasattr(_threads, "parser"):
         _threads.parser = Parser(Language(tree_sitter_bash.language()))
-    # To bash these are ordinary characters of a word. The grammar takes them for spaces, and joins a line
-    # that starts with a backslash to the one before. Only this copy is changed, and its length stays.
-    masked = re.sub(rb"[\r\v\f\0\x80-\xff]|(?<=\n)\\(?=\w)", b"_", source)
-    root: Node = _threads.parser.parse(masked).root_node
+    root: Node = _threads.parser.parse(source).root_node
     return root
+
+
+def parse(source: bytes) -> Node:
+    """The tree of a copy of the same length, in which what the grammar would misread is masked."""
+    # To bash these are ordinary characters of a word. The grammar takes the first kind for spaces, joins a
+    # line that starts with a backslash to the one before, and drops a dash before a here-document.
+    masked = re.sub(rb"[\r\v\f\0\x80-\xff]|(?<=\n)\\(?=\w)|(?<= )-(?=[ \t]*<<)", b"_", source)
+    root = _parse_as_it_is(masked)
+    if b"\n" in masked and (b"<<" in masked or masked.count(b"|") > 1):
+        for _ in range(_MOST_REPAIRS):
+            if (repaired := _with_plain_body(root, masked) or _with_line_ends(root, masked)) is None:
+                break
+            masked, root = repaired, _parse_as_it_is(repaired)
+    return root
+
+
+def _nodes(root: Node) -> Iterator[Node]:
+    stack = [root]
+    while stack:
+        yield (node := stack.pop())
+        stack += reversed(node.children)
+
+
+def closing_line(source: bytes, start: int, delimiter: str, *, strips_tabs: bool) -> re.Match[bytes] | None:
+    """The line at which bash ends a here-document whose body begins at `start`."""
+    return re.compile(b"^" + b"\t*" * strips_tabs + re.escape(encode(delimiter)) + b"$", re.MULTILINE).search(
+        source, start
+    )
+
+
+def _with_plain_body(root: Node, source: bytes) -> bytes | None:
+    """Blank out the first here-document that confuses the grammar, as a line that starts like its delimiter does."""
+    for node in _nodes(root):
+        # Only where the next line break is certainly the one that starts the body.
+        rest = _PLAIN_REST_OF_LINE.match(source, node.end_byte) if node.type == "heredoc_start" else None
+        if rest and node.parent:
+            delimiter = read_word(decode(source[node.start_byte : node.end_byte])).value
+            end = closing_line(
+                source, rest.end(), delimiter, strips_tabs=source[: node.start_byte].rstrip().endswith(b"<<-")
+            )
+            body = source[rest.end() : end.start()] if end else b""
+            if (
+                end
+                and body.strip(b"%\n")
+                and (node.parent.has_error or node.parent.end_byte != end.end() or body.startswith(b"\\"))
+            ):
+                return source[: rest.end()] + re.sub(rb"[^\n]", b"%", body) + source[end.start() :]
+    return None
+
+
+def _with_line_ends(root: Node, source: bytes) -> bytes | None:
+    """After a pipeline of three, the grammar can run on into the next line. A semicolon stops it."""
+    repaired = bytearray(source)
+    for node in _nodes(root):
+        parts = (
+            [child for child in node.children if child.type != "comment"]
+            if node.type in _ONE_LINE_NODES
+            else []
+        )
+        for left, right in pairwise(parts):
+            if found := re.match(rb"[ \t]*\n|[ \t]+#[^\n]*\n", source[left.end_byte : right.start_byte]):
+                repaired[left.end_byte : left.end_byte + found.end()] = b";".ljust(found.end())
+    return None if repaired == source else bytes(repaired)
 
 
 def is_quoted_delimiter(delimiter: bytes) -> bool:

@@ -8,7 +8,7 @@ from armor_tui.policy.shell import programs
 from armor_tui.policy.shell.parsing import TooComplex
 from armor_tui.policy.shell.programs import PREFIXES, RESERVED_WORDS, SHELLS, program_name
 from armor_tui.policy.shell.splitting import MISREAD, Around, Splitter
-from armor_tui.policy.shell.words import Piece, Redirect, Simple, Word
+from armor_tui.policy.shell.words import Piece, Redirect, Simple, Word, read_word
 
 MAX_LINE_CHARS = 500_000
 MAX_COMMANDS = 2_000
@@ -101,11 +101,14 @@ class _Reader:
 
     def read(self, script: str, around: Around, wrappers: tuple[str, ...], depth: int) -> None:
         before = len(self.commands)
-        Splitter(
+        splitter = Splitter(
             script,
             lambda simple: self._look_through(simple, wrappers, depth),
             lambda inner, inherited: self.read(inner, inherited, wrappers, _deeper(depth)),
-        ).split(around)
+        )
+        splitter.split(around)
+        # A regex cannot find its way past a here-document, so each pipeline is offered by itself.
+        self.scripts += splitter.pipelines if "<<" in script else []
         if len(self.commands) - before > 1:
             self.scripts.append(script)
 
@@ -122,7 +125,7 @@ class _Reader:
             return
         real = words[stages[-1] :]
         script, is_plain, unreadable = _what_it_runs(simple, real)
-        if any(words[at].expands or words[at].globs for at in stages):
+        if any(_is_made_at_run_time(words[at]) for at in stages):
             unreadable = _AT_RUN_TIME
         elif any(words[at].source in RESERVED_WORDS for at in stages):
             unreadable = MISREAD
@@ -174,6 +177,13 @@ class _Reader:
             tuple(each.body.value for each in simple.redirects if each.body),
         )
         self.commands.insert(len(self.commands) if at is None else at, command)
+
+
+def _is_made_at_run_time(program: Word) -> bool:
+    rest = (
+        read_word(re.sub(r"\$HOME(?=/)|\$\{HOME\}(?=/)", "~", program.source)) if program.expands else program
+    )
+    return rest.expands or rest.globs or program.expands > ("HOME" in program.source)
 
 
 def _deeper(depth: int) -> int:

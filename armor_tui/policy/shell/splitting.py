@@ -45,6 +45,7 @@ class Splitter:
         self._source = parsing.without_continuations(parsing.encode(script))
         self._found, self._nested = found, nested
         self._count = 0
+        self.pipelines: list[str] = []
 
     def split(self, around: Around) -> None:
         root = parsing.parse(self._source)
@@ -83,6 +84,8 @@ class Splitter:
             self._compound(node, around, trailing)
 
     def _chain(self, node: Node, around: Around, trailing: Sequence[Node]) -> None:
+        if node.type == "pipeline" and node.children[0].is_named:
+            self.pipelines.append(self._text(node))
         links: list[Node] = []
         # A long `a && b && …` nests to the left, deeper than recursion could follow.
         while node.type == "list" and (first := node.named_children[0]).type == "list":
@@ -201,10 +204,11 @@ class Splitter:
         """Find the body as bash does, and trust the grammar only if it ends in the same place."""
         opening = [child for child in node.children if child.type not in ("heredoc_body", "heredoc_end")]
         start = self._source.find(b"\n", opening[-1].end_byte) + 1
-        closing = re.compile(
-            b"^" + b"\t*" * strips_tabs + re.escape(parsing.encode(delimiter.value)) + b"$", re.MULTILINE
+        end = (
+            parsing.closing_line(self._source, start, delimiter.value, strips_tabs=strips_tabs)
+            if start
+            else None
         )
-        end = closing.search(self._source, start) if start else None
         text = parsing.decode(self._source[start : end.start() if end else None])
         if (
             not end
