@@ -2,13 +2,16 @@
 
 import json
 import os
+import shlex
 import subprocess
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
+from armor_tui.agents.importers import codex_rules
 from tests.agents.hooking import held_ids
+from tests.agents.test_importers import RULES, rule_that_decides
 from tests.agents.test_install import enforcing, trust_every_hook
 from tests.conftest import home, paths  # noqa: F401 - fixtures
 from tests.support import armor, command_rule, write_rules
@@ -95,3 +98,30 @@ def test_codex_runs_is_blocked_and_waits(home, paths, model):  # noqa: F811
 
     assert sorted(file.name for file in app.iterdir()) == ["allowed", "held"]
     assert "no-denied" in model.requests[-1]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "git status",
+        "git statuses",
+        "git log -1",
+        "git push",
+        "git push -f x",
+        "git push x -f",
+        "a.b 'two words'",
+        "a.b two words",
+        "ls",
+    ],
+)
+def test_an_import_agrees_with_execpolicy(home, line):  # noqa: F811
+    (home / "a.rules").write_text(RULES)
+    checked = subprocess.run(
+        [CODEX, "execpolicy", "check", "--rules", "a.rules", "--", *shlex.split(line)],
+        capture_output=True,
+        check=True,
+    )
+    theirs = {"allow": "allow", "prompt": "hold", "forbidden": "deny", None: None}[
+        json.loads(checked.stdout).get("decision")
+    ]
+    assert rule_that_decides(codex_rules.read(RULES), line) == theirs

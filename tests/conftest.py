@@ -4,9 +4,9 @@ import time
 import pytest
 from hypothesis import HealthCheck, settings
 
+from armor_tui.agents.context import full_context
 from armor_tui.storage.paths import find_paths
 from armor_tui.workflow.actor import AGENT_VARIABLES
-from armor_tui.workflow.context import Context
 from tests.support import NOW, PERSON
 
 settings.register_profile(
@@ -51,4 +51,4 @@ def paths():
 
 @pytest.fixture
 def context(paths):
-    return Context(paths, PERSON, lambda: NOW)
+    return full_context(paths, PERSON)._replace(clock=lambda: NOW)

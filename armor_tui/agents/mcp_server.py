@@ -10,6 +10,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
 from armor_tui import __version__
+from armor_tui.agents.context import full_context
 from armor_tui.policy.errors import ArmorError
 from armor_tui.policy.language.parser import FORMS, parse
 from armor_tui.policy.text import visible
@@ -20,7 +21,6 @@ from armor_tui.storage.paths import Paths
 from armor_tui.workflow.actor import MCP
 from armor_tui.workflow.api import judgement
 from armor_tui.workflow.commands.runner import run
-from armor_tui.workflow.context import Context
 from armor_tui.workflow.views.table import plain
 
 _READ_ONLY = ToolAnnotations(read_only_hint=True)
@@ -40,7 +40,7 @@ def _as_tool_error() -> Iterator[None]:
 
 
 def build_server(paths: Paths) -> MCPServer:
-    context = Context(paths, MCP)
+    context = full_context(paths, MCP)
     server = MCPServer("armor", version=__version__, log_level="WARNING")
 
     def answer(*commands: str) -> str:

@@ -1,6 +1,6 @@
 """What a check reports, and what it works with."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import StrEnum
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -41,6 +41,10 @@ class Finding(NamedTuple):
     @property
     def identity(self) -> tuple[str, Severity, str, str]:
         return self.check, self.severity, self.entry.id if self.entry else "", self.topic
+
+
+def gravest_first(findings: Iterable[Finding]) -> list[Finding]:
+    return sorted(findings, key=lambda finding: list(Severity).index(finding.severity))
 
 
 class Matcher(NamedTuple):

@@ -7,10 +7,11 @@ from armor_tui.analysis.budget import never
 from armor_tui.analysis.change import Change, compare
 from armor_tui.analysis.checks import run_checks
 from armor_tui.analysis.diff import Difference, diff
-from armor_tui.analysis.findings import Finding
+from armor_tui.analysis.findings import Finding, Severity, gravest_first
 from armor_tui.analysis.weakening import weakened
 from armor_tui.policy.call import SavedTest
 from armor_tui.policy.evaluator import Policies, judge
+from armor_tui.policy.language.commands import Caveat
 from armor_tui.policy.rule import Effect
 from armor_tui.policy.verdict import ARMOR
 
@@ -48,22 +49,27 @@ def review(
     tests: Sequence[SavedTest],
     is_cancelled: Callable[[], bool] = never,
     enforcer: str = ARMOR,
+    caveats: Sequence[Caveat] = (),
 ) -> Review:
     """`kind` is the field of the policies that changes."""
     rows = diff(getattr(before, kind), getattr(after, kind))
     old, new = run_checks(before, tests, is_cancelled), run_checks(after, tests, is_cancelled)
     change = compare(before, after, [test.call for test in tests], is_cancelled)
     old_names, new_names = ({finding.identity for finding in findings} for findings in (old, new))
+    lost = [Finding(Severity(severity), message, check="import") for severity, message in caveats]
     return Review(
         before,
         after,
         change,
         rows,
         run_tests(before, after, tests, enforcer),
-        new=[
-            *weakened([] if change.is_no_looser else rows),
-            *(finding for finding in new if finding.identity not in old_names),
-        ],
+        new=gravest_first(
+            [
+                *lost,
+                *weakened([] if change.is_no_looser else rows),
+                *(finding for finding in new if finding.identity not in old_names),
+            ]
+        ),
         fixed=[finding for finding in old if finding.identity not in new_names],
         standing=[finding for finding in new if finding.identity in old_names],
     )

@@ -116,7 +116,19 @@ def _add_reviewing(commands: _Commands) -> None:
         "files", nargs="*", metavar="OLD NEW", help="by default, the active policy and the proposal"
     )
     _flag(diff, "--no-new-access", "exit 1 unless the change is proven equal or stricter")
-    for command in (check, diff):
+    replay = commands.add(
+        "replay", "replaying.replay", "judge the calls in the agents' logs", "", "--pending ~/.codex/sessions"
+    )
+    _flag(replay, "--pending", "show what the waiting proposal would change")
+    suggest = commands.add(
+        "suggest", "replaying.suggest", "propose narrow allow rules from the logs", "--stage"
+    )
+    _flag(suggest, "--stage", "stage them as a proposal")
+    for command in (replay, suggest):
+        command.add_argument(
+            "paths", nargs="*", metavar="PATH", help="log files or folders; by default, the usual ones"
+        )
+    for command in (check, diff, replay, suggest):
         _flag(command, "--json", "print JSON")
 
 

@@ -3,10 +3,10 @@
 import sys
 from argparse import Namespace
 
+from armor_tui.agents.context import full_context
 from armor_tui.policy.errors import ArmorError
 from armor_tui.storage.paths import Paths, find_paths
 from armor_tui.workflow.actor import current_actor
-from armor_tui.workflow.context import Context
 from armor_tui.workflow.demo import DEFAULT_SAMPLE, scratch_sample
 from armor_tui.workflow.session import Session
 
@@ -28,7 +28,7 @@ def _open(paths: Paths, sample: str | None = None) -> int:
         )
     from armor_tui.ui.app import run_editor
 
-    session = Session(Context(paths, current_actor()))
+    session = Session(full_context(paths, current_actor()))
     code = run_editor(session, sample)
     if not sample and any(lane.draft.is_dirty for lane in session.lanes.values()):
         print("Your draft is not enforced. It is kept, and the editor will offer it next time.")

@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Sequence
 
+from armor_tui.agents.context import full_context
 from armor_tui.cli.output import show, show_json
 from armor_tui.policy.errors import ArmorError, Refusal
 from armor_tui.policy.language.clauses import EFFECTS
@@ -15,7 +16,6 @@ from armor_tui.workflow.actor import current_actor
 from armor_tui.workflow.commands.reading import help_tables
 from armor_tui.workflow.commands.reply import Reply
 from armor_tui.workflow.commands.runner import run
-from armor_tui.workflow.context import Context
 from armor_tui.workflow.views.table import Table
 
 
@@ -41,7 +41,7 @@ def run_words(arguments: list[str]) -> int:
     _reject_expanded_star(words)
     older = words[0] == "say"
     command = parse_arguments(_unexpand_home(words[older:]), older=older)
-    return answer(run(Context(paths, current_actor()), command, ask), as_json="--json" in flags)
+    return answer(run(full_context(paths, current_actor()), command, ask), as_json="--json" in flags)
 
 
 def answer(reply: Reply, *, as_json: bool) -> int:

@@ -117,6 +117,10 @@ def set_default(rules: RuleSet, effect: Effect) -> RuleSet:
     return insert(rules, [make_rule(effect, ANY_TOOL)], len(rules.entries))
 
 
+def leading_denies(rules: Iterable[Rule]) -> int:
+    return len(list(takewhile(lambda rule: rule.effect is Effect.DENY and not rule.is_catch_all, rules)))
+
+
 def add_guard(rules: RuleSet, name: str) -> RuleSet:
     guard = GUARDS[name]
     there = {rule.tool: rule for rule in rules.entries if guard_of(rule) == name}
@@ -127,10 +131,10 @@ def add_guard(rules: RuleSet, name: str) -> RuleSet:
     ]
     rest = [rule for rule in rules.entries if guard_of(rule) != name]
     # A hold goes under the denies at the top, so that it lifts none of them.
-    leading = list(takewhile(lambda rule: rule.effect is Effect.DENY and rule.has_condition, rest))
-    if len(there) == len(new) and all(rules.positions[rule] <= len(leading) + len(new) for rule in new):
+    leading = leading_denies(rest)
+    if len(there) == len(new) and all(rules.positions[rule] <= leading + len(new) for rule in new):
         return rules
-    return insert(rules.with_entries(rest), new, 0 if guard.effect is Effect.DENY else len(leading))
+    return insert(rules.with_entries(rest), new, 0 if guard.effect is Effect.DENY else leading)
 
 
 def index_of(rules: RuleSet, rule_id: str) -> int:

@@ -80,6 +80,11 @@ def same_call(left: Call, right: Call) -> bool:
     return left._replace(tool=left.tool.lower()) == right._replace(tool=right.tool.lower())
 
 
+def new_tests(saved: Sequence[SavedTest], offered: Sequence[SavedTest]) -> list[SavedTest]:
+    """Those for calls that have no test yet: an import must not rewrite what a person expects."""
+    return [test for test in offered if not any(same_call(test.call, known.call) for known in saved)]
+
+
 def update_tests(paths: Paths, save: Sequence[SavedTest] = (), remove: Sequence[Call] = ()) -> None:
     """Save or remove tests. Other lines, comments and keys that we do not know stay."""
     path = paths.folder / TESTS

@@ -3,7 +3,7 @@
 import os
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import AwareDatetime
 
@@ -11,6 +11,8 @@ from armor_tui.policy import js
 from armor_tui.policy.entries import Document
 from armor_tui.policy.errors import MAX_NESTING, ArmorError
 from armor_tui.policy.js import Json
+from armor_tui.policy.language.commands import Attached, Caveat
+from armor_tui.storage.calls_file import read_call
 from armor_tui.storage.clock import timestamp
 from armor_tui.storage.files import read_bytes, write_atomically, write_json
 from armor_tui.storage.kinds import Kind
@@ -34,6 +36,8 @@ class Slot(Schema):
     # Ours alone, since the plugin's hashes are blind to some rules.
     base_content_hash: str | None = None
     proposal_content_hash: str | None = None
+    caveats: list[tuple[Literal["risk", "warning", "note"], str]] = []
+    proposed_tests: list[Any] = []
 
 
 @dataclass(frozen=True)
@@ -42,6 +46,7 @@ class Proposal:
     raw: dict[str, Json]
     slot: Slot
     policy: Any
+    attached: Attached
 
     @property
     def id(self) -> str:
@@ -77,7 +82,10 @@ def _proposal(kind: Kind, raw: Json) -> Proposal:
     if js.nests_deeper(raw, MAX_NESTING + 1):
         raise ArmorError(f"this nests deeper than the limit of {MAX_NESTING} levels.")
     slot = checked(Slot, raw)
-    return Proposal(kind, raw, slot, kind.read(slot.proposed_policy))
+    attached = Attached(
+        tuple(Caveat(*each) for each in slot.caveats), tuple(map(read_call, slot.proposed_tests))
+    )
+    return Proposal(kind, raw, slot, kind.read(slot.proposed_policy), attached)
 
 
 def read_proposal(paths: Paths, kind: Kind) -> Proposal | None:
@@ -93,7 +101,9 @@ def read_proposal(paths: Paths, kind: Kind) -> Proposal | None:
         raise ArmorError(f"{path}: {error} {cure}") from error
 
 
-def new_proposal(base: Stored, policy: Document, *, by: str, reason: str, now: datetime) -> Proposal:
+def new_proposal(
+    base: Stored, policy: Document, attached: Attached, *, by: str, reason: str, now: datetime
+) -> Proposal:
     # Hashed as it will be read back, whatever file it came from.
     policy = policy.with_entries(policy.entries)
     raw = {
@@ -109,7 +119,14 @@ def new_proposal(base: Stored, policy: Document, *, by: str, reason: str, now: d
         "baseContentHash": base.content_hash,
         "proposalContentHash": js.fingerprint(policy.to_json()),
     }
-    return _proposal(base.kind, raw)
+    caveats, tests = (
+        list(map(list, attached.caveats)),
+        [{**call.to_json(), "expect": expect} for call, expect in attached.tests],
+    )
+    return _proposal(
+        base.kind,
+        raw | {key: value for key, value in (("caveats", caveats), ("proposedTests", tests)) if value},
+    )
 
 
 def write_proposal(paths: Paths, proposal: Proposal) -> None:

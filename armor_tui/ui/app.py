@@ -88,6 +88,7 @@ class ArmorApp(App[None]):
         # Keys are handled here, in order, so that one typed ahead reaches the screen that the one before opened.
         if isinstance(event, events.Key) and not event.is_forwarded:
             screen = self.screen
+            self.desk.keys_pressed += 1
             if isinstance(screen, KeyedScreen) and await screen.press(event):
                 return
         await super().on_event(event)

@@ -1,6 +1,7 @@
 """What the screens share: the session, what is known about the draft, and the way to change it."""
 
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from typing import TYPE_CHECKING, cast
@@ -16,6 +17,7 @@ from armor_tui.policy.entries import Document
 from armor_tui.policy.errors import ArmorError
 from armor_tui.policy.text import visible
 from armor_tui.policy.verdict import ARMOR, ARMORCODEX
+from armor_tui.ui.job import Job, reporter
 from armor_tui.ui.keys import Keymap
 from armor_tui.workflow.assessment import Assessment, assess
 from armor_tui.workflow.lane import Lane
@@ -46,6 +48,16 @@ class Desk:
         self.enforcing: str | None = None
         self._timer: Timer | None = None
         self._round = 0
+        self.job = Job(self)
+        self.keys_pressed = 0
+        # A dialog whose content got ready while the person was busy.
+        self.offered: Callable[[], Awaitable[None]] | None = None
+        self._replayed_hits: Counter[str | None] | None = None
+
+    @property
+    def hits(self) -> Counter[str | None]:
+        """How many calls each rule decides, by id: of the replayed logs, or else of the hook's own."""
+        return self._replayed_hits or self.session.activity.hits
 
     def say(self, text: str, *, bad: bool = False) -> None:
         self.app.notify(
@@ -88,6 +100,7 @@ class Desk:
     def changed(self) -> None:
         """Show the session's new state now, and assess it once the keyboard rests."""
         self._round += 1
+        self.offered = None
         self.is_assessing = True
         self.app.workers.cancel_group(self.app, "assess")
         if self._timer:
@@ -113,11 +126,11 @@ class Desk:
         self.app.post_message(FromThread(lambda: worker.is_cancelled or result()))
 
     def _start_assessing(self) -> None:
-        session, this_round = self.session, self._round
+        session, this_round, drafted = self.session, self._round, self.session.drafted
         stages = assess(
             self.assessment,
             session.active,
-            session.drafted,
+            drafted,
             session.tests,
             session.enforcer,
             self.is_cancelled,
@@ -131,6 +144,11 @@ class Desk:
                 self.deliver(partial(self.say, f"The draft has no safety copy. {error}", bad=True))
             for assessment in stages:
                 self.deliver(partial(self._assessed, this_round, assessment))
+            if logged := session.logged:
+                from armor_tui.analysis.replay import replay
+
+                hits = replay(logged.each(reporter(self, lambda _: None)), drafted, drafted).hits
+                self.deliver(partial(setattr, self, "_replayed_hits", hits))
             self.deliver(partial(self._assessed, this_round, None))
 
         self.in_background("assess", work)

@@ -70,6 +70,11 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("scope", "o", "Scope", "Set the workspace, project, ticket and folder of tried calls"),
         Action("fix", "f", "Fix", "Draft the fix of a finding", "Select a finding, or a rule marked with !."),
     ),
+    "Start from what you have": (
+        Action("import", "i", "Import", "Import Claude Code's or Codex's permissions"),
+        Action("replay", "R", "Replay", "Replay the agents' logs against the draft; esc cancels"),
+        Action("suggest", "S", "Suggest", "Suggest allow rules from the logs"),
+    ),
     "Review": (
         Action("review", "c", "Review", "Stage the draft and review it, or review the waiting proposal"),
         Action("apply", "A", "Apply", "Apply what is on screen", "A change is applied from its review."),

@@ -7,6 +7,7 @@ from typing import Any
 from armor_tui.policy.entries import Document, same_content
 from armor_tui.policy.errors import ArmorError, Refusal
 from armor_tui.storage import pending
+from armor_tui.storage.calls_file import new_tests, read_tests, update_tests
 from armor_tui.storage.files import locked
 from armor_tui.storage.kinds import Kind
 from armor_tui.storage.policy_file import Stored
@@ -62,7 +63,12 @@ def confirm(context: Context, shown: Staged, mended: Stored | None = None) -> Wr
         # The policy is applied, and a proposal left behind is stale and harmless.
         with suppress(ArmorError):
             pending.clear_proposal(context.paths, kind)
-        return written
+    if offered := proposal.attached.tests:
+        try:
+            update_tests(context.paths, save=new_tests(read_tests(context.paths), offered))
+        except ArmorError as error:
+            raise ArmorError(f"The policy is applied, but its tests were not saved. {error}") from error
+    return written
 
 
 def apply_at_once(

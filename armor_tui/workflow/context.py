@@ -1,11 +1,13 @@
 """What every step needs to know: the files, who is asking, and the time."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
 from armor_tui.policy.entries import Document
 from armor_tui.policy.errors import ArmorError
 from armor_tui.policy.evaluator import Policies
+from armor_tui.policy.language.commands import Edit
 from armor_tui.storage import policy_file
 from armor_tui.storage.clock import Clock, system_clock
 from armor_tui.storage.kinds import COMMANDS, KINDS, RULES, Kind
@@ -20,6 +22,8 @@ class Context(NamedTuple):
     paths: Paths
     actor: Actor
     clock: Clock = system_clock
+    # Supplied from above: only `agents` knows the agents' own files.
+    read_import: Callable[[Path], Edit] | None = None
 
     def load(self, kind: Kind, previous: Stored | None = None) -> Stored:
         return policy_file.load(kind, kind.file(self.paths), previous)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from armor_tui.analysis.diff import diff, summarise
 from armor_tui.policy.entries import Document, same_content
 from armor_tui.policy.errors import ArmorError, Refusal
+from armor_tui.policy.language.commands import NOTHING_ATTACHED
 from armor_tui.storage import drafts, policy_file
 from armor_tui.storage.decoding import decode
 from armor_tui.storage.files import json_bytes
@@ -41,6 +42,7 @@ class Lane:
         self.unconfirmed: Unconfirmed | None = None
         # What made the draft, where that says more than its diff.
         self.reasons: list[str] = []
+        self.attached = NOTHING_ATTACHED
         self._own: Proposal | None = None
         self._mended: Stored | None = None
         self._seen: Known | None = None
@@ -112,7 +114,7 @@ class Lane:
         """`since` is the draft that `policy` was made from, in case the file changed while a form was open."""
         self.require_writable()
         if not self.draft.is_dirty:
-            self.reasons = []
+            self.reasons, self.attached = [], NOTHING_ATTACHED
         self.reasons.append(reason)
         if since is None or since is self.draft.policy:
             self.draft.edit(policy)
@@ -160,7 +162,9 @@ class Lane:
             return Staged(self.proposal, self.active)
         reason = "; ".join(self.reasons) if self.reasons and all(self.reasons) else ""
         reason = reason or summarise(diff(self.active.policy, self.draft.policy))
-        staged = staging.stage_draft(self.context, self.active, self.draft.policy, reason, self._own)
+        staged = staging.stage_draft(
+            self.context, self.active, self.draft.policy, reason, self.attached, self._own
+        )
         self.proposal = self._own = staged.proposal
         return staged
 

@@ -1,8 +1,8 @@
 """Everything an open editor knows, so that it can be tested without a terminal."""
 
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from armor_tui.policy.call import Call, SavedTest, shell_call
 from armor_tui.policy.entries import Document
@@ -20,6 +20,9 @@ from armor_tui.storage.known_tools import discovered_tools
 from armor_tui.storage.tickets import load_tickets
 from armor_tui.workflow.context import Context
 from armor_tui.workflow.lane import Lane, Notice
+
+if TYPE_CHECKING:
+    from armor_tui.storage.call_store import CallStore
 
 STARTER_TESTS = (
     SavedTest(shell_call("git status")),
@@ -42,6 +45,8 @@ class Session:
         self.side_errors: list[str] = []
         # Whose verdicts the editor leads with.
         self.enforcer = ARMOR
+        # The calls in the agents' logs, once they have been read.
+        self.logged: CallStore | None = None
         self.held: list[Held] = []
         self.activity = ActivityLog(context.paths)
         self._read_side_files()
@@ -57,11 +62,6 @@ class Session:
     @property
     def tests(self) -> Sequence[SavedTest]:
         return self.saved_tests or STARTER_TESTS
-
-    @property
-    def hits(self) -> Counter[str | None]:
-        """How many calls each rule has decided, by id."""
-        return self.activity.hits
 
     def lane_of(self, policy: Document) -> Lane:
         return next(lane for lane in self.lanes.values() if type(lane.draft.policy) is type(policy))

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from armor_tui.policy import js
 from armor_tui.policy.entries import Document, same_content
 from armor_tui.policy.errors import ArmorError, Refusal
+from armor_tui.policy.language.commands import NOTHING_ATTACHED, Attached
 from armor_tui.storage import pending
 from armor_tui.storage.files import locked
 from armor_tui.storage.kinds import Kind
@@ -55,15 +56,21 @@ def require_applicable(base: Stored, policy: Document) -> None:
         raise ArmorError(f"{base.path}: {policy.errors[0]} Mend that first, in `armor edit`.")
 
 
-def _put(context: Context, base: Stored, policy: Document, reason: str) -> Staged:
+def _put(context: Context, base: Stored, policy: Document, reason: str, attached: Attached) -> Staged:
     require_applicable(base, policy)
-    proposal = pending.new_proposal(base, policy, by=context.actor.name, reason=reason, now=context.clock())
+    proposal = pending.new_proposal(
+        base, policy, attached, by=context.actor.name, reason=reason, now=context.clock()
+    )
     pending.write_proposal(context.paths, proposal)
     return Staged(proposal, base)
 
 
 def stage_change(
-    context: Context, kind: Kind, change: Callable[[Any], Document], reason: str
+    context: Context,
+    kind: Kind,
+    change: Callable[[Any], Document],
+    reason: str,
+    attached: Attached = NOTHING_ATTACHED,
 ) -> Staged | None:
     """Stage a change on top of the actor's own waiting proposal. None if the policy would stay as it is."""
     with locked(context.paths):
@@ -79,11 +86,22 @@ def stage_change(
                 pending.clear_proposal(context.paths, kind)
             return None
         earlier = f"{waiting.slot.reason}; " if waiting and waiting.slot.reason else ""
-        return _put(context, base, policy, earlier + reason)
+        return _put(
+            context,
+            base,
+            policy,
+            earlier + reason,
+            waiting.attached.joined(attached) if waiting else attached,
+        )
 
 
 def stage_draft(
-    context: Context, base: Stored, policy: Document, reason: str, replacing: Proposal | None
+    context: Context,
+    base: Stored,
+    policy: Document,
+    reason: str,
+    attached: Attached,
+    replacing: Proposal | None,
 ) -> Staged:
     """Stage a whole policy that was drafted on `base`. Only the proposal `replacing` gives way to it."""
     with locked(context.paths):
@@ -95,7 +113,7 @@ def stage_draft(
         waiting = _waiting(context, base)
         if waiting and not is_same(waiting, replacing):
             raise SlotTaken(Staged(waiting, base))
-        return _put(context, base, policy, reason)
+        return _put(context, base, policy, reason, attached)
 
 
 def is_same(left: Proposal | None, right: Proposal | None) -> bool:

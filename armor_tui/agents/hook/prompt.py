@@ -43,10 +43,10 @@ def _is_surely_a_command(text: str) -> bool:
 
 
 def _reply(request: Request, text: str) -> str | None:
+    from armor_tui.agents.context import full_context
     from armor_tui.policy.language.parser import parse
     from armor_tui.workflow.actor import at_prompt
     from armor_tui.workflow.commands.runner import run
-    from armor_tui.workflow.context import Context
     from armor_tui.workflow.views.table import plain, say
 
     try:
@@ -55,5 +55,5 @@ def _reply(request: Request, text: str) -> str | None:
         if _is_surely_a_command(text):
             raise
         return None
-    reply = run(Context(request.paths, at_prompt(request.session or "prompt")), command)
+    reply = run(full_context(request.paths, at_prompt(request.session or "prompt")), command)
     return plain([*reply.tables, *([say(reply.refusal)] if reply.refusal else [])])

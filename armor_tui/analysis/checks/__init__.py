@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from importlib import import_module
 
 from armor_tui.analysis.budget import never
-from armor_tui.analysis.findings import Audit, Finding, Severity
+from armor_tui.analysis.findings import Audit, Finding, gravest_first
 from armor_tui.policy.call import SavedTest
 from armor_tui.policy.evaluator import Policies
 
@@ -40,4 +40,4 @@ def run_checks(
     """Every finding, the gravest first."""
     audit = Audit(policies, tests, is_cancelled)
     findings = [finding._replace(check=name) for name in CHECKS for finding in _finder(name)(audit)]
-    return sorted(findings, key=lambda finding: list(Severity).index(finding.severity))
+    return gravest_first(findings)

@@ -3,7 +3,28 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from armor_tui.policy.call import SavedTest
 from armor_tui.policy.language.tokens import Cursor
+
+
+class Caveat(NamedTuple):
+    # That of a finding: risk, warning or note.
+    severity: str
+    message: str
+
+
+class Attached(NamedTuple):
+    """What goes with a change through its review: what an import lost, and tests to save once it is applied."""
+
+    caveats: tuple[Caveat, ...] = ()
+    tests: tuple[SavedTest, ...] = ()
+
+    def joined(self, other: "Attached") -> "Attached":
+        tests = (test for test in other.tests if test not in self.tests)
+        return Attached(tuple(dict.fromkeys((*self.caveats, *other.caveats))), (*self.tests, *tests))
+
+
+NOTHING_ATTACHED = Attached()
 
 
 class Edit(NamedTuple):
@@ -11,8 +32,7 @@ class Edit(NamedTuple):
 
     apply: Callable[[Any], Any]
     kind: str = "rules"
-    # What the person should know about how it was carried out.
-    notes: tuple[str, ...] = ()
+    attached: Attached = NOTHING_ATTACHED
 
 
 class Request(NamedTuple):

@@ -89,6 +89,7 @@ RULE_FORMS = (
     Form("policy reset", "", "remove every rule", _reset),
     Form("policy template", "|".join(TEMPLATES), "replace the rules by a template", _template),
     Form("policy guard", "|".join(GUARDS), "add ready-made rules", _guard),
+    request("policy import", "FILE", "add Claude Code's permissions, or a .rules file of Codex"),
     request("policy restore", "VERSION", "go back to a version from the history"),
     request("policy list", "", "show the rules"),
     request("policy view", "", "show the policy as JSON"),

@@ -18,7 +18,7 @@ from armor_tui.ui.screens.reader import Reader
 from armor_tui.workflow.commands.sources import resolve
 from armor_tui.workflow.context import with_policy
 from armor_tui.workflow.views.review import flip_rows
-from armor_tui.workflow.views.rules import diff_table
+from armor_tui.workflow.views.rules import caveats_table, diff_table
 from armor_tui.workflow.views.table import Cell, Table, effect_cell, say
 
 
@@ -29,6 +29,7 @@ def preview(desk: Desk, edit: Edit) -> list[Table]:
     policy = edit.apply(lane.draft.policy)
     outcomes = run_tests(session.drafted, with_policy(session.drafted, lane.kind, policy), session.tests)
     return [
+        caveats_table(edit.attached.caveats),
         diff_table(diff(lane.draft.policy, policy), ""),
         Table("Tests that would change", flip_rows(outcomes)),
     ]
@@ -43,6 +44,9 @@ async def carry_out(desk: Desk, command: Command) -> None:
         lane = desk.session.lanes[action.kind]
         lane.require_editable()
         desk.edit(lane, action.apply(lane.draft.policy), command.text)
+        lane.attached = lane.attached.joined(action.attached)
+        if lost := len(action.attached.caveats):
+            desk.say(f"The import has {count(lost, 'caveat')}, which the review lists.")
     elif action.verb == "yes":
         await review(desk)
     else:

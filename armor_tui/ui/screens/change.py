@@ -9,13 +9,16 @@ from textual.containers import Container
 from armor_tui.analysis.review import Review, review
 from armor_tui.policy import js
 from armor_tui.policy.entries import Document
+from armor_tui.policy.language.commands import NOTHING_ATTACHED, Attached
+from armor_tui.storage.calls_file import new_tests
+from armor_tui.ui.job import reporter
 from armor_tui.ui.screens.base import KeyedScreen
 from armor_tui.ui.widgets.bars import Bar, KeyBar
 from armor_tui.ui.widgets.lines import TextPane, set_titles
 from armor_tui.workflow.context import with_policy
 from armor_tui.workflow.lane import Lane
 from armor_tui.workflow.views import review as views
-from armor_tui.workflow.views.table import Cell, Table, plain, say
+from armor_tui.workflow.views.table import Cell, Row, Table, plain, say
 
 
 class ChangeScreen(KeyedScreen):
@@ -29,6 +32,7 @@ class ChangeScreen(KeyedScreen):
         self.columns = Container(*self.panes, id="columns")
         self.column = TextPane(classes="pane")
         self._raw: list[Table] | None = None
+        self._replayed: list[Row] = []
 
     def compose(self) -> ComposeResult:
         yield from (self.heading, self.verdict, self.columns, self.column, *self.footer(), self.keys)
@@ -49,23 +53,43 @@ class ChangeScreen(KeyedScreen):
             *self.notices(),
         ]
 
-    def compare(self, before: Document, after: Document) -> None:
-        session, kind = self.desk.session, self.lane.kind
+    def compare(self, before: Document, after: Document, attached: Attached = NOTHING_ATTACHED) -> None:
+        desk, session, kind = self.desk, self.desk.session, self.lane.kind
         old, new = (with_policy(session.active, kind, policy) for policy in (before, after))
-        self.review, self._raw, tests, desk = None, None, session.tests, self.desk
-        desk.in_background(
-            "review",
-            lambda: desk.deliver(
-                partial(
-                    self._reviewed, review(kind.name, old, new, tests, desk.is_cancelled, session.enforcer)
-                )
-            ),
-        )
+        tests = [*session.tests, *new_tests(session.tests, attached.tests)]
+        self.review, self._raw, self._replayed = None, None, []
 
-    def _reviewed(self, result: Review) -> None:
+        def work() -> None:
+            result = review(kind.name, old, new, tests, desk.is_cancelled, session.enforcer, attached.caveats)
+            desk.deliver(partial(self._update, "review", result))
+            if session.logged:
+                from armor_tui.analysis.replay import replay
+                from armor_tui.workflow.views.replay import headline, shift_rows
+
+                report = reporter(
+                    desk,
+                    lambda share: self._update(
+                        "_replayed", [[Cell(f"Replaying your calls: {share:.0%}", "muted")]]
+                    ),
+                )
+                replayed = replay(session.logged.each(report), old, new)
+                desk.deliver(
+                    partial(
+                        self._update,
+                        "_replayed",
+                        [[Cell(headline(replayed), "strong")], *shift_rows(replayed)],
+                    )
+                )
+
+        desk.in_background(f"review {id(self)}", work)
+
+    def _update(self, part: str, value: object) -> None:
         if self.is_attached:
-            self.review = result
+            setattr(self, part, value)
             self.redraw()
+
+    def on_unmount(self) -> None:
+        self.app.workers.cancel_group(self.app, f"review {id(self)}")
 
     def tables(self) -> list[Table]:
         if self.review is None:
@@ -73,11 +97,9 @@ class ChangeScreen(KeyedScreen):
                 Table(title, [[Cell("Working…", "muted")]])
                 for title in ("Changes", "Risks", "What changes for the agent")
             ]
-        found = (
-            views.changes_table(self.review),
-            views.risks_table(self.review),
-            views.effects_table(self.review),
-        )
+        effects = views.effects_table(self.review)
+        effects = effects._replace(rows=[*self._replayed, *effects.rows])
+        found = views.changes_table(self.review), views.risks_table(self.review), effects
         return [
             table if table.rows else table._replace(rows=[[Cell("None found.", "muted")]]) for table in found
         ]

@@ -9,6 +9,7 @@ from armor_tui.policy.call import Call
 from armor_tui.policy.errors import Refusal
 from armor_tui.storage.paths import short_path
 from armor_tui.ui.flows import commands, editing, general, holding, reviewing
+from armor_tui.ui.job import progress_cells
 from armor_tui.ui.keys import ACTIONS
 from armor_tui.ui.screens.base import KeyedScreen
 from armor_tui.ui.widgets.bars import Bar, KeyBar, badge, label
@@ -99,7 +100,7 @@ class MainScreen(KeyedScreen):
         self.filter.display = self.focused is self.filter.input
         self.view.redraw()
         self._show_top()
-        self._show_status()
+        self.show_status()
         if self.is_typing:
             self.keys.offer((self.filter if self.filter.display else self.bench.tests.line).HINTS)
         else:
@@ -116,19 +117,24 @@ class MainScreen(KeyedScreen):
             tabs, [Cell(f"{place}  ", "muted"), Cell(f"v{active.version}  ", "strong"), *default, *enforcing]
         )
 
-    def _show_status(self) -> None:
+    def show_status(self) -> None:
         desk = self.desk
         word, text, hint, verdict = status(desk.lane, desk.assessment)
         after = [
             cell for cell in (verdict, Cell(hint.format_map(desk.keymap), "muted")) if cell and cell.text
         ]
-        self.status.show(
-            [
-                badge(word),
-                Cell(f" {text}"),
-                *(part for cell in after for part in (Cell(" · ", "muted"), cell)),
+        state = [
+            badge(word),
+            Cell(f" {text}"),
+            *(part for cell in after for part in (Cell(" · ", "muted"), cell)),
+        ]
+        if desk.job.title:
+            state[1:] = [
+                Cell(" "),
+                *progress_cells(desk.job.title, desk.job.share),
+                Cell(f"· {desk.keymap['back']} cancels", "muted"),
             ]
-        )
+        self.status.show(state)
         rows = [
             [alert.badge, Cell(" · ".join(filter(None, (alert.text, alert.hint.format_map(desk.keymap)))))]
             for alert in alerts(desk.session, desk.lane)
@@ -142,11 +148,11 @@ class MainScreen(KeyedScreen):
         return not self.is_typing
 
     async def show_tab(self, name: str) -> None:
-        if name == "Rules":
-            self.desk.lane, self.bench.lead = self.desk.session.rules, self.rules
-        elif name == "Commands":
-            self.desk.lane, self.bench.lead = self.desk.session.commands, self.commands
-        elif name not in self._splits:
+        session = self.desk.session
+        self.desk.lane, self.bench.lead = (
+            (session.commands, self.commands) if name == "Commands" else (session.rules, self.rules)
+        )
+        if name not in ("Rules", "Commands", *self._splits):
             self._splits[name] = Split(_lead_of(name))
             await self.mount(self._splits[name], after=self.bench)
         self.tab, self.view = name, self._splits.get(name, self.bench)
@@ -177,7 +183,9 @@ class MainScreen(KeyedScreen):
         self.redraw()
 
     def do_back(self) -> None:
-        if self.focused is self.lead:
+        if self.desk.job.title:
+            self.desk.job.cancel()
+        elif self.focused is self.lead:
             self.lead.set_filter("")
         self.do_list_pane()
 
@@ -222,6 +230,24 @@ class MainScreen(KeyedScreen):
 
     async def do_command(self) -> None:
         await commands.open_prompt(self.desk)
+
+    async def do_import(self) -> None:
+        from armor_tui.ui.flows.starting import choose_import
+
+        await choose_import(self.desk)
+
+    def do_replay(self) -> None:
+        from armor_tui.ui.flows.starting import replay_logs
+
+        replay_logs(self.desk)
+
+    async def do_suggest(self) -> None:
+        from armor_tui.ui.flows.starting import suggest_rules
+
+        if self.desk.offered:
+            await self.desk.offered()
+        else:
+            suggest_rules(self.desk)
 
     async def do_external(self) -> None:
         await editing.edit_externally(self.desk, self.desk.lane)

@@ -8,6 +8,7 @@ from textual.app import ComposeResult
 from armor_tui.policy.errors import ArmorError
 from armor_tui.ui.layout import GAP, fit
 from armor_tui.ui.screens.base import Dialog
+from armor_tui.ui.widgets.bars import Hint
 from armor_tui.ui.widgets.inputs import LineInput
 from armor_tui.ui.widgets.lines import TextPane
 from armor_tui.ui.widgets.list_pane import ListPane
@@ -36,7 +37,7 @@ class OptionList(ListPane[Option], can_focus=False):
 
 
 class Picker(Dialog[Option]):
-    HINTS = (("accept", "Choose"), "back")
+    HINTS: tuple[Hint, ...] = (("accept", "Choose"), "back")
 
     def __init__(
         self,
@@ -60,8 +61,8 @@ class Picker(Dialog[Option]):
 
     def contents(self) -> ComposeResult:
         if self._intro:
-            yield (intro := TextPane(classes="snug", focusable=False))
-            intro.show([*self._intro, say("")])
+            yield (intro := TextPane(classes="snug intro", focusable=False))
+            intro.show(self._intro)
         yield from filter(None, (self._search, self.options, self._preview))
 
     async def pick(self) -> None:

@@ -39,7 +39,7 @@ class ReviewScreen(ChangeScreen):
         yield self.prompt
 
     def on_mount(self) -> None:
-        self.compare(self.shown.base.policy, self.shown.proposal.policy)
+        self.compare(self.shown.base.policy, self.shown.proposal.policy, self.shown.proposal.attached)
 
     def raw_json(self) -> js.Json:
         return self.shown.proposal.raw
@@ -52,7 +52,7 @@ class ReviewScreen(ChangeScreen):
         if earlier.fingerprint != self.shown.fingerprint:
             self._swapped = self._unread = True
             self._close_prompt()
-            self.compare(base.policy, proposal.policy)
+            self.compare(base.policy, proposal.policy, proposal.attached)
 
     def redraw(self) -> None:
         self._follow_disk()

@@ -1,5 +1,7 @@
 """The rules in priority order, and the keys that edit them."""
 
+from functools import cached_property
+
 from armor_tui.analysis.diff import MARK_VERBS
 from armor_tui.policy import editing, js, plugin
 from armor_tui.policy.errors import ArmorError, Refusal
@@ -66,7 +68,7 @@ class RuleList(LeadList[Rule]):
             GAP,
         ]
         tail = [GAP, fit(Cell(item.id, "muted"), min(len(item.id), width // 6), right=True)]
-        if hits := self.desk.session.hits:
+        if hits := self.desk.hits:
             tail.append(
                 fit(
                     Cell(
@@ -77,6 +79,12 @@ class RuleList(LeadList[Rule]):
                 )
             )
         return [*lead, fit(words, width - sum(len(cell.text) for cell in (*lead, *tail))), *tail]
+
+    @cached_property
+    def _found(self) -> str:
+        from armor_tui.ui.flows.starting import findings_line
+
+        return findings_line(self.desk)
 
     def when_empty(self) -> list[Table]:
         if self.rules.fault:
@@ -92,8 +100,9 @@ class RuleList(LeadList[Rule]):
                 self.steps(*mend),
             ]
         return [
-            say("No rules yet, so the agent may run anything.", "strong"),
+            say(f"No rules yet, so the agent may run anything. {self._found}", "strong"),
             self.steps(
+                ("accept", "Set up: choose among imports, guards and templates, then review"),
                 ("template", "Start from a template"),
                 ("guard", "Guard against force-pushes, leaked secrets and more"),
                 ("add", "Add your own rule"),
@@ -151,7 +160,10 @@ class RuleList(LeadList[Rule]):
 
             await RuleForm(rules, self.chosen(), index).open(save)
 
-    do_accept = do_edit
+    async def do_accept(self) -> None:
+        from armor_tui.ui.flows.starting import set_up
+
+        await (self.do_edit() if self.rules.entries or self.rules.fault else set_up(self.desk))
 
     def do_delete(self) -> None:
         self._change(editing.replace(self.rules, self._index()), self.cursor)

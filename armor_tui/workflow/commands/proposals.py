@@ -23,7 +23,7 @@ Ask = Callable[[Sequence[Table]], bool]
 
 def _presented(context: Context, staged: Staged) -> Reply:
     proposal, base = staged
-    review = reviewed(context, base, proposal.policy)
+    review = reviewed(context, base, proposal.policy, proposal.attached)
     heading = (
         f"Proposal {proposal.id} · {proposal.kind.title} v{base.version} → v{base.version + 1} · "
         f"staged by {who(proposal.staged_by)} · {time_left(proposal, context.clock())}"

@@ -8,9 +8,10 @@ from armor_tui.analysis.findings import Finding
 from armor_tui.analysis.review import Review, review
 from armor_tui.policy.entries import Document
 from armor_tui.policy.errors import ArmorError
-from armor_tui.policy.evaluator import Policies
 from armor_tui.policy.js import Json
-from armor_tui.storage.calls_file import read_tests
+from armor_tui.policy.language.commands import NOTHING_ATTACHED, Attached
+from armor_tui.policy.text import count
+from armor_tui.storage.calls_file import new_tests, read_tests
 from armor_tui.storage.policy_file import Stored
 from armor_tui.workflow.context import Context, with_policy
 from armor_tui.workflow.views.review import review_tables
@@ -55,12 +56,24 @@ def review_json(result: Review) -> dict[str, Json]:
     return {**change_json(result.change), "changes": rows, "findings": list(map(finding_json, result.new))}
 
 
-def reviewed(context: Context, base: Stored, policy: Document, active: Policies | None = None) -> Reply:
+def reviewed(
+    context: Context, base: Stored, policy: Document, attached: Attached = NOTHING_ATTACHED
+) -> Reply:
     """The review of a change, for those who read it outside the editor."""
-    before = with_policy(active or context.policies(sound=False), base.kind, base.policy)
+    before = with_policy(context.policies(sound=False), base.kind, base.policy)
     try:
         tests, notes = read_tests(context.paths), []
     except ArmorError as error:
         tests, notes = [], [say(f"The saved tests were not run. {error}", "hold")]
-    result = review(base.kind.name, before, with_policy(before, base.kind, policy), tests)
+    result = review(
+        base.kind.name,
+        before,
+        with_policy(before, base.kind, policy),
+        [*tests, *new_tests(tests, attached.tests)],
+        caveats=attached.caveats,
+    )
+    if attached.tests:
+        notes.append(
+            say(f"Applying it also saves {count(len(attached.tests), 'example')} as tests.", "muted")
+        )
     return Reply([*review_tables(result), *notes], review_json(result))

@@ -12,6 +12,7 @@ from armor_tui.workflow.commands.sources import resolve
 from armor_tui.workflow.confirm import NotProvenSafe, apply_at_once
 from armor_tui.workflow.context import Context
 from armor_tui.workflow.staging import stage_change
+from armor_tui.workflow.views.rules import caveats_table
 from armor_tui.workflow.views.table import say
 
 _REQUESTS: dict[str, Callable[[Context, str | None], Reply]] = {
@@ -51,8 +52,11 @@ def run(context: Context, command: Command, ask: proposals.Ask | None = None) ->
 
 
 def stage(context: Context, edit: Edit, reason: str) -> Reply:
-    staged = stage_change(context, KIND_NAMED[edit.kind], edit.apply, reason)
-    return proposals.show_staged(context, staged) if staged else message(_UNCHANGED)
+    staged = stage_change(context, KIND_NAMED[edit.kind], edit.apply, reason, edit.attached)
+    if staged:
+        return proposals.show_staged(context, staged)
+    tables, data, _ = message(_UNCHANGED, caveats=edit.attached.caveats)
+    return Reply([caveats_table(edit.attached.caveats), *tables], data)
 
 
 def _apply(context: Context, edit: Edit, reason: str) -> Reply:

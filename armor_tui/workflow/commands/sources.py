@@ -1,5 +1,6 @@
 """Changes that take their content from a file: the history, a profile, or an import."""
 
+import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -40,7 +41,7 @@ def _restore(context: Context, number: str, kind: Kind = RULES) -> Edit:
 
 
 def _import_commands(_context: Context, file: str) -> Edit:
-    data = read_required(Path(file).expanduser())
+    data = read_required(Path(os.path.expanduser(file)))
     try:
         entries = command_editing.read_export(parse_json(decode(data)))
     except ArmorError as error:
@@ -52,7 +53,13 @@ def _import_commands(_context: Context, file: str) -> Edit:
     return Edit(partial(command_editing.merge, imported=entries), COMMANDS.name)
 
 
+def _import_rules(context: Context, file: str) -> Edit:
+    assert context.read_import
+    return context.read_import(Path(os.path.expanduser(file)))
+
+
 _SOURCES: dict[str, Callable[[Context, str], Edit]] = {
+    "policy import": _import_rules,
     "command-policy import": _import_commands,
     "command-policy restore": partial(_restore, kind=COMMANDS),
     "policy restore": _restore,

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from armor_tui.analysis.diff import ADDED, EDITED, MOVED, REMOVED, SAME, Difference
-from armor_tui.analysis.findings import Finding, Severity
+from armor_tui.analysis.findings import Finding, Severity, gravest_first
 from armor_tui.policy import js
 from armor_tui.policy.command_policies import Definition
 from armor_tui.policy.editing import unknown_keys
+from armor_tui.policy.language.commands import Caveat
 from armor_tui.policy.rule import Rule, RuleSet
 from armor_tui.policy.text import count
 from armor_tui.policy.words import summary
@@ -107,6 +108,12 @@ def severity_cell(finding: Finding) -> Cell:
 
 def findings_table(findings: Sequence[Finding]) -> Table:
     return Table("", [[severity_cell(finding), Cell(finding.message)] for finding in findings])
+
+
+def caveats_table(caveats: Sequence[Caveat]) -> Table:
+    return findings_table(
+        gravest_first(Finding(Severity(severity), message) for severity, message in caveats)
+    )
 
 
 def tally(findings: Sequence[Finding]) -> str:

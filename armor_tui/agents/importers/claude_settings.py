@@ -1,0 +1,126 @@
+"""The `permissions` of Claude Code's settings."""
+
+import re
+from pathlib import Path
+
+from armor_tui.agents.importers.imported import WORD_END, Imported
+from armor_tui.policy import js, regex
+from armor_tui.policy.conditions import COMMAND, EQUALS, MATCHES, Condition, Test
+from armor_tui.policy.editing import make_rule
+from armor_tui.policy.errors import ArmorError
+from armor_tui.policy.language.commands import Caveat
+from armor_tui.policy.reading import respell_keys
+from armor_tui.policy.rule import Effect, Rule
+from armor_tui.policy.tools import SHELL, canonical
+from armor_tui.policy.trust import spellings
+
+_LISTS = {"deny": Effect.DENY, "ask": Effect.HOLD, "allow": Effect.ALLOW}
+_PATH_KEYS = {"notebookedit": "notebook_path", "notebookread": "notebook_path"} | dict.fromkeys(
+    ("grep", "glob", "ls"), "path"
+)
+_PATH_KEYS |= dict.fromkeys(("read", "edit", "write", "multiedit"), "file_path")
+# An Edit entry is for every tool that changes files.
+_WRITERS = {"edit": ("edit", "write", "notebookedit"), "write": ("write",), "multiedit": ("multiedit",)}
+_GLOB_PARTS = {"**/": r"([^\n]*/)?", "**": r"[^\n]*", "*": r"[^/\n]*", "?": r"[^/\n]"}
+_ANY_HOME = r"(~|/root|/(home|Users)/[^/]+|\.\.(/\.\.)*|{home})"
+
+
+def read(settings: js.Json, path: Path) -> Imported:
+    permissions = (
+        respell_keys(settings, ("permissions",)).get("permissions") if isinstance(settings, dict) else None
+    )
+    if not isinstance(permissions, dict):
+        raise ArmorError(
+            'it has no "permissions". Import takes Claude Code\'s settings.json, or a .rules file of Codex.'
+        )
+    imported = Imported()
+    for key, entries in respell_keys(permissions, tuple(_LISTS)).items():
+        if key not in _LISTS:
+            imported.caveats.append(
+                Caveat("note", f'Not imported: "{key}": only allow, ask and deny become rules.')
+            )
+            continue
+        for entry in entries if isinstance(entries, list) else filter(None, [entries]):
+            try:
+                imported.rules += _rules(_LISTS[key], entry, path, imported)
+            except ArmorError as error:
+                imported.lose(_LISTS[key], entry if isinstance(entry, str) else js.dumps(entry), str(error))
+    return imported
+
+
+def _matching(effect: Effect, tool: str, key: str, pattern: str) -> Rule:
+    return make_rule(effect, tool, [Condition((key,), (Test(MATCHES, pattern),))])
+
+
+def _rules(effect: Effect, entry: js.Json, path: Path, imported: Imported) -> list[Rule]:
+    parts = (
+        re.fullmatch(r"(?s)([\w.-]+\*?|\*)(?:\((.+)\))?", entry.strip()) if isinstance(entry, str) else None
+    )
+    if not parts:
+        raise ArmorError(
+            "it is malformed. An entry is Tool or Tool(specifier), with nothing after the bracket."
+        )
+    tool, specifier = canonical(parts[1]), (parts[2] or "*").strip()
+    if specifier in ("*", "domain:*") or (
+        specifier == "**" and (tool not in _WRITERS or effect is not Effect.ALLOW)
+    ):
+        is_server = tool.startswith("mcp__") and tool.count("__") == 1 and not tool.endswith("*")
+        tools = (
+            (*_WRITERS[tool], "apply_patch")
+            if tool in _WRITERS
+            else spellings(effect, tool + "__*" * is_server)
+        )
+        return [make_rule(effect, name) for name in tools]
+    if tool == SHELL:
+        test = _shell_test(specifier)
+        if effect is Effect.ALLOW and test.operator == MATCHES:
+            imported.mind_case(entry, specifier.removesuffix(":*"))
+        return [make_rule(effect, SHELL, [Condition(COMMAND, (test,))])]
+    if tool == "webfetch" and specifier.startswith("domain:"):
+        host = r"[^/@?#\\]*".join(map(regex.escape, specifier.removeprefix("domain:").split("*")))
+        login = "" if effect is Effect.ALLOW else "([^/]*@)?"
+        return [_matching(effect, tool, "url", rf"^https?://{login}{host}\.?(:\d+)?([/?#]|$)")]
+    if tool not in _PATH_KEYS:
+        raise ArmorError(f"what {parts[1]} does with a specifier cannot be said in a rule.")
+    pattern = _path_regex(effect, specifier, path)
+    rules = [
+        _matching(effect, name, _PATH_KEYS[name], f"^{pattern}$") for name in _WRITERS.get(tool, (tool,))
+    ]
+    if tool in _WRITERS and effect is Effect.ALLOW:
+        imported.caveats.append(
+            Caveat("note", "Allowed edit paths do not cover apply_patch: one patch can change many files.")
+        )
+    elif tool in _WRITERS:
+        rules.append(
+            _matching(effect, "apply_patch", "command", rf"\*\*\* (\w+ File|Move to): +{pattern}\s*(\n|$)")
+        )
+    return rules
+
+
+def _shell_test(specifier: str) -> Test:
+    if "*" not in specifier:
+        return Test(EQUALS, specifier)
+    prefix = re.sub(r"[: ]\*$", "", specifier)
+    return Test(
+        MATCHES,
+        "^"
+        + "[^]*".join(map(regex.escape, re.split(r"\*+", prefix)))
+        + ("$" if prefix == specifier else WORD_END),
+    )
+
+
+def _path_regex(effect: Effect, glob: str, settings: Path) -> str:
+    """An allow may match less than Claude Code's does, and a deny or hold more, but never the reverse."""
+    anchor = next((start for start in ("//", "~/", "/", "./") if glob.startswith(start)), "")
+    pieces = re.findall(r"(?s)\*\*/|\*\*|\[[\w.-]+\]|.", glob.removeprefix(anchor).rstrip("/"))
+    body = "".join(
+        _GLOB_PARTS.get(piece) or (piece if len(piece) > 1 else regex.escape(piece)) for piece in pieces
+    )
+    home, project = regex.escape(str(Path.home())), regex.escape(str(settings.parent.parent).rstrip("/"))
+    if effect is not Effect.ALLOW:
+        # A patch names its files from the working folder, which a rule cannot see.
+        roots = {"//": "/+", "~/": _ANY_HOME.format(home=home) + "/", "/": rf"({project}/|\.?/)?"}
+        return roots.get(anchor, r"([^\n]*/)?") + body + r"(/[^\n]*)?" * (not glob.endswith("**"))
+    if anchor not in ("//", "~/"):
+        raise ArmorError("its path depends on the folder that the agent works in, which a rule cannot see.")
+    return r"(?![^]*/\.\.(/|$))" + ("/" if anchor == "//" else f"(~|{home})/") + body

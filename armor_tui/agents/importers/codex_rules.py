@@ -1,0 +1,163 @@
+"""Codex's `.rules` files. They are Starlark, read here with Python's parser and never run."""
+
+import ast
+import re
+import shlex
+import warnings
+from typing import Any, NamedTuple
+
+from armor_tui.agents.importers.imported import WORD_END, Imported
+from armor_tui.policy import regex
+from armor_tui.policy.call import SavedTest, shell_call
+from armor_tui.policy.conditions import COMMAND, MATCHES, Condition, Test
+from armor_tui.policy.editing import make_rule
+from armor_tui.policy.errors import ArmorError
+from armor_tui.policy.rule import Effect
+from armor_tui.policy.text import shorten
+from armor_tui.policy.tools import SHELL
+
+_DECISIONS = {"allow": Effect.ALLOW, "prompt": Effect.HOLD, "forbidden": Effect.DENY}
+_ARGUMENTS = ("pattern", "decision", "match", "not_match", "justification")
+_MOST_ITEMS = 10_000
+
+
+class _PrefixRule(NamedTuple):
+    # The alternatives for each leading word.
+    pattern: list[list[str]]
+    effect: Effect
+    examples: list[list[str]]
+    justification: str | None
+
+    def matches(self, words: list[str]) -> bool:
+        return len(words) >= len(self.pattern) and all(
+            word in choices for word, choices in zip(words, self.pattern, strict=False)
+        )
+
+
+def _size(value: Any) -> int:
+    return 1 + sum(map(_size, value)) if isinstance(value, list) else 1 + len(str(value)) // 100
+
+
+def _value(node: ast.expr, names: dict[str, Any]) -> Any:
+    if isinstance(node, ast.Constant):
+        return node.value
+    if isinstance(node, ast.Name) and node.id in names:
+        return names[node.id]
+    if isinstance(node, ast.List | ast.Tuple):
+        value = [_value(item, names) for item in node.elts]
+    elif isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add):
+        value, right = _value(node.left, names), _value(node.right, names)
+        if type(value) is not type(right) or not isinstance(value, str | list):
+            raise ArmorError("it adds values of different kinds.")
+        value = value + right
+    else:
+        raise ArmorError("it computes a value, and this file is read, never run. Write the value out.")
+    if _size(value) > _MOST_ITEMS:
+        raise ArmorError(f"it has more than the limit of {_MOST_ITEMS:,} items.")
+    return value
+
+
+def _words(value: Any) -> list[str]:
+    if not (isinstance(value, list) and value and all(isinstance(word, str) for word in value)):
+        raise ArmorError("a pattern or example must be made of texts.")
+    return value
+
+
+def _example(value: Any) -> list[str]:
+    try:
+        return _words(shlex.split(value) if isinstance(value, str) else value)
+    except ValueError as error:
+        raise ArmorError(f"the example {value} has an unclosed quote.") from error
+
+
+def _prefix_rule(call: ast.Call, names: dict[str, Any]) -> _PrefixRule:
+    nodes: dict[str | None, ast.expr] = dict(zip(_ARGUMENTS, call.args, strict=False))
+    nodes |= {keyword.arg: keyword.value for keyword in call.keywords}
+    if unknown := [name for name in nodes if name not in _ARGUMENTS]:
+        raise ArmorError(f"{unknown[0]} is no argument of prefix_rule.")
+    given = {name: _value(node, names) for name, node in nodes.items()}
+    pattern, examples = given.get("pattern"), [given.get(name) or [] for name in ("match", "not_match")]
+    if not (isinstance(pattern, list) and pattern and all(isinstance(each, list) for each in examples)):
+        raise ArmorError("its pattern and examples must be lists.")
+    if (effect := _DECISIONS.get(str(given.get("decision", "allow")).lower())) is None:
+        raise ArmorError('its decision must be "allow", "prompt" or "forbidden".')
+    choices = [_words([word] if isinstance(word, str) else word) for word in pattern]
+    return _PrefixRule(
+        choices, effect, [_example(each) for group in examples for each in group], given.get("justification")
+    )
+
+
+def _word_regex(word: str) -> str:
+    plain = regex.escape(word)
+    return plain if re.fullmatch(r"[^\s'\";&|<>()`$\\]+", word) else f"'{plain}'|\"{plain}\""
+
+
+def _regex(pattern: list[list[str]]) -> str:
+    groups = ("|".join(map(_word_regex, choices)) for choices in pattern)
+    return "^" + " ".join(f"({group})" if "|" in group else group for group in groups) + WORD_END
+
+
+def _parse(text: str) -> list[ast.stmt]:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(text).body
+    except SyntaxError as error:
+        raise ArmorError(f"line {error.lineno or 1}: {error.msg}. Correct it.") from error
+    except (ValueError, RecursionError, MemoryError) as error:
+        raise ArmorError(
+            "this is no .rules file that can be read: it is binary, or nested too deeply."
+        ) from error
+
+
+def _likely_effect(source: str) -> Effect:
+    """Of a statement that cannot be read. Unless it plainly only allows, it may have been a deny."""
+    decisions = set(re.findall(r"""decision\s*=\s*["']?(\w+)""", source))
+    if "prefix_rule" not in source or "forbidden" in source or decisions - {"allow", "prompt"}:
+        return Effect.ALLOW if source.startswith("host_executable") else Effect.DENY
+    return Effect.HOLD if "prompt" in source else Effect.ALLOW
+
+
+def read(text: str) -> Imported:
+    imported, found, lines = Imported(), [], re.split(r"\r\n?|\n", text)
+    names: dict[str, Any] = {}
+    for statement in _parse(text):
+        call = statement.value if isinstance(statement, ast.Expr) else None
+        try:
+            if isinstance(statement, ast.Assign) and isinstance(name := statement.targets[0], ast.Name):
+                names[name.id] = _value(statement.value, names)
+            elif (
+                isinstance(call, ast.Call)
+                and isinstance(call.func, ast.Name)
+                and call.func.id == "prefix_rule"
+            ):
+                found.append(_prefix_rule(call, names))
+            elif not isinstance(call, ast.Constant):
+                raise ArmorError("only prefix_rule calls with their values written out can be imported.")
+        except (ArmorError, RecursionError) as error:
+            source = " ".join(" ".join(lines[statement.lineno - 1 : statement.end_lineno]).split())
+            imported.lose(
+                _likely_effect(source), f"at line {statement.lineno}, {shorten(source, 80)}", str(error)
+            )
+    for rule in found:
+        comment = {"comment": rule.justification} if isinstance(rule.justification, str) else None
+        imported.rules.append(
+            make_rule(
+                rule.effect,
+                SHELL,
+                [Condition(COMMAND, (Test(MATCHES, _regex(rule.pattern)),))],
+                extra=comment,
+            )
+        )
+        if rule.effect is Effect.ALLOW:
+            words = " ".join(word for choices in rule.pattern for word in choices)
+            imported.mind_case(words, words)
+        for example in rule.examples:
+            # Where no rule matches, Codex has no verdict to expect either.
+            effects = [other.effect for other in found if other.matches(example)]
+            imported.tests.append(
+                SavedTest(
+                    shell_call(shlex.join(example)),
+                    max(effects, key=lambda effect: effect.strictness, default=None),
+                )
+            )
+    return imported

@@ -1,0 +1,84 @@
+"""Reading the agents' logs and our own. They are only read, a line at a time."""
+
+import io
+import json
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import IO
+
+from armor_tui.agents.homes import CLAUDE, CODEX, home_of
+from armor_tui.agents.logs.formats import FileReader
+from armor_tui.policy.errors import MAX_CALL_BYTES, ArmorError
+from armor_tui.storage.activity import log_files
+from armor_tui.storage.call_store import CallStore
+from armor_tui.storage.paths import Paths
+
+_LINES_PER_REPORT = 500
+# Told the share that is done. It may raise to stop the work.
+Progress = Callable[[float], None]
+
+
+def _logs_under(folder: Path) -> Iterator[Path]:
+    for parent, folders, names in os.walk(folder):
+        folders.sort()
+        yield from (Path(parent, name) for name in sorted(names) if name.endswith((".jsonl", ".jsonl.zst")))
+
+
+def usual_logs(paths: Paths) -> Iterator[Path]:
+    for folder in (
+        home_of(CODEX) / "sessions",
+        home_of(CODEX) / "archived_sessions",
+        home_of(CLAUDE) / "projects",
+    ):
+        yield from _logs_under(folder)
+    # Last, so that where a call is in both, the agent's unmasked copy is the one that counts.
+    yield from filter(Path.is_file, log_files(paths))
+
+
+def find_logs(paths: Paths, given: Sequence[str] = ()) -> list[Path]:
+    for path in map(Path, given):
+        if not path.exists():
+            raise ArmorError(f"{path}: there is no such file or folder. Check the path.")
+    found = (log for path in map(Path, given) for log in (_logs_under(path) if path.is_dir() else [path]))
+    return list({os.path.realpath(path): path for path in (found if given else usual_logs(paths))}.values())
+
+
+def _lines(file: IO[bytes]) -> Iterator[bytes | None]:
+    """None for a line past the limit, which is never held in memory whole."""
+    while line := file.readline(MAX_CALL_BYTES):
+        is_cut = len(line) == MAX_CALL_BYTES and not line.endswith(b"\n")
+        while is_cut and (rest := file.readline(2**20)) and not rest.endswith(b"\n"):
+            pass
+        yield None if is_cut else line
+
+
+def _read_file(path: Path, store: CallStore, at_byte: Callable[[int], None]) -> None:
+    import zstandard
+
+    reader = FileReader(store)
+    try:
+        with path.open("rb") as raw:
+            unpack = zstandard.ZstdDecompressor().stream_reader
+            file = io.BufferedReader(unpack(raw, read_across_frames=True)) if path.suffix == ".zst" else raw
+            for number, line in enumerate(_lines(file)):
+                try:
+                    if line is None or line.strip():
+                        reader.take(json.loads(line or b""))
+                except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+                    store.unread += 1
+                if number % _LINES_PER_REPORT == 0 and raw.seekable():
+                    at_byte(raw.tell())
+    except (OSError, zstandard.ZstdError):
+        store.unread += 1
+    reader.finish()
+
+
+def read_logs(files: Iterable[Path], progress: Progress = lambda _: None) -> CallStore:
+    sizes = {path: path.stat().st_size if path.exists() else 0 for path in files}
+    total, done, store = sum(sizes.values()) or 1, 0, CallStore()
+    for path, size in sizes.items():
+        _read_file(path, store, lambda at, done=done: progress(min((done + at) / total, 1)))  # type: ignore[misc]
+        done += size
+    store.seal()
+    return store

@@ -1,0 +1,74 @@
+"""What two policies would have done with calls that were really made."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from armor_tui.analysis.drafting import program_and_subcommand
+from armor_tui.policy.call import Call, Scope
+from armor_tui.policy.evaluator import Policies, judge_as_hook
+from armor_tui.policy.masking import masked, shown_text
+from armor_tui.policy.rule import Effect
+from armor_tui.policy.shell.matching import strictest
+from armor_tui.policy.text import shorten
+from armor_tui.policy.tools import canonical
+from armor_tui.policy.typed_call import call_text
+from armor_tui.policy.verdict import Verdict
+
+_MOST_GROUPS = 2000
+
+
+class Shift(NamedTuple):
+    command: str
+    before: Effect
+    after: Effect
+    times: int
+    example: str
+
+
+class Replay(NamedTuple):
+    calls: int
+    # Under the second policy.
+    decisions: Counter[Effect]
+    hits: Counter[str | None]
+    # Loosened ones first, then the most frequent.
+    changed: list[Shift]
+
+
+def example_text(call: Call) -> str:
+    return (
+        shown_text(call.line, 100)
+        if call.line is not None
+        else shorten(call_text(Call(call.tool, masked(call.input), Scope())), 100)
+    )
+
+
+def _command_of(call: Call, stricter: Verdict) -> str:
+    parts = stricter.decided_by.parts if stricter.decided_by else stricter.parts
+    words = program_and_subcommand(strictest(parts).subject.command) if parts else []
+    return shown_text(" ".join(words), 40) or canonical(call.tool)
+
+
+def replay(calls: Iterable[tuple[Call, int]], before: Policies, after: Policies) -> Replay:
+    decisions: Counter[Effect] = Counter()
+    hits: Counter[str | None] = Counter()
+    groups: dict[tuple[str, Effect, Effect], Shift] = {}
+    is_changed = before != after
+    for call, times in calls:
+        now = judge_as_hook(after, call)
+        decisions[now.decision] += times
+        for rule in {now.rule, *(part.rule for part in now.parts)}:
+            hits[rule.id if rule else None] += times
+        if is_changed and (was := judge_as_hook(before, call)).decision is not now.decision:
+            key = (
+                _command_of(call, max(was, now, key=lambda verdict: verdict.decision.strictness)),
+                was.decision,
+                now.decision,
+            )
+            key = key if key in groups or len(groups) < _MOST_GROUPS else ("other commands", *key[1:])
+            known = groups.get(key) or Shift(*key, 0, example_text(call))
+            groups[key] = known._replace(times=known.times + times)
+    changed = sorted(
+        groups.values(), key=lambda shift: (shift.after.strictness > shift.before.strictness, -shift.times)
+    )
+    return Replay(decisions.total(), decisions, hits, changed)

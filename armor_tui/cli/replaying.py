@@ -1,0 +1,106 @@
+"""`armor replay` and `armor suggest`."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+
+from armor_tui.agents.logs import Progress, find_logs, read_logs
+from armor_tui.analysis import replay as replaying
+from armor_tui.analysis import suggestions as suggesting
+from armor_tui.cli.context import context_for
+from armor_tui.cli.output import show, show_json
+from armor_tui.policy import editing
+from armor_tui.policy.language.commands import Edit
+from armor_tui.policy.rule import Effect
+from armor_tui.policy.text import count
+from armor_tui.policy.words import in_words
+from armor_tui.workflow.commands.runner import stage
+from armor_tui.workflow.views import replay as views
+from armor_tui.workflow.views.rules import rule_cells
+from armor_tui.workflow.views.table import Cell, Table, say
+
+
+@contextmanager
+def _progress(title: str) -> Iterator[Progress]:
+    if not sys.stderr.isatty():
+        yield lambda _: None
+        return
+    from rich import progress
+    from rich.console import Console
+
+    with progress.Progress(console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task(title, total=1)
+        yield lambda share: bar.update(task, completed=share)
+
+
+def replay(arguments: Namespace) -> int:
+    context = context_for(arguments)
+    before = context.policies()
+    after = context.proposed(before) if arguments.pending else before
+    files = find_logs(context.paths, arguments.paths)
+    with _progress("Reading logs") as report:
+        store = read_logs(files, report)
+    with _progress("Judging calls") as report:
+        result = replaying.replay(store.each(report), before, after)
+    if arguments.json:
+        changed = [
+            {"command": command, "before": was, "after": now, "count": times, "example": example}
+            for command, was, now, times, example in result.changed
+        ]
+        decisions = {effect: result.decisions[effect] for effect in Effect}
+        hits = {rule.id: result.hits[rule.id] for rule in after.rules.entries}
+        show_json(
+            {
+                "calls": result.calls,
+                "decisions": decisions,
+                "changed": changed,
+                "unread": store.unread,
+                "hits": hits,
+            }
+        )
+        return 0
+    rows = [
+        [
+            Cell(f"{result.hits[rule.id]:,}") if result.hits[rule.id] else Cell("never", "muted"),
+            Cell(rule.id, "muted"),
+            *rule_cells(rule),
+        ]
+        for rule in after.rules.entries
+    ]
+    totals = say(f"{count(len(files), 'log')} read. {views.totals_line(result, store.unread)}", "strong")
+    changes = [say(views.headline(result)), Table("", views.shift_rows(result))] * arguments.pending
+    show([totals, *changes, Table("Calls that each rule decided", rows if result.calls else [])])
+    return 0
+
+
+def suggest(arguments: Namespace) -> int:
+    context = context_for(arguments)
+    policies = context.policies()
+    with _progress("Reading logs") as report:
+        store = read_logs(find_logs(context.paths, arguments.paths), report)
+    with _progress("Judging calls") as report:
+        found = suggesting.suggest(store.each(report), policies)
+    edit = Edit(partial(suggesting.add_suggestions, suggestions=found))
+    staged = stage(context, edit, "suggested from the logs") if arguments.stage and found else None
+    if arguments.json:
+        rules = editing.insert(policies.rules, [each.rule for each in found]).entries
+        listed = [
+            {"rule": rule.raw, "words": in_words(rule), "count": each.times, "examples": each.examples}
+            for rule, each in zip(rules, found, strict=False)
+        ]
+        show_json(
+            {
+                "suggestions": listed,
+                "calls": store.calls,
+                "unread": store.unread,
+                "proposal": staged and staged.data,
+            }
+        )
+    else:
+        hint = [say("`armor suggest --stage` stages them all; in the editor you can pick.", "muted")] * bool(
+            found
+        )
+        show([*views.suggestion_tables(found), *(staged.tables if staged else hint)])
+    return 0

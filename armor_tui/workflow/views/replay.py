@@ -1,0 +1,59 @@
+"""A replay and its suggestions as tables."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from armor_tui.analysis.replay import Replay
+from armor_tui.analysis.suggestions import Suggestion
+from armor_tui.policy.rule import Effect
+from armor_tui.policy.text import count
+from armor_tui.policy.verdict import PAST
+from armor_tui.policy.words import in_words
+from armor_tui.workflow.views.table import Cell, Row, Table, effect_cell, say
+
+_WOULD = {Effect.ALLOW: "run", Effect.HOLD: "be held", Effect.DENY: "be denied"}
+_GROUPS_SHOWN = 30
+
+
+def headline(replay: Replay) -> str:
+    totals: Counter[tuple[Effect, Effect]] = Counter()
+    for shift in replay.changed:
+        totals[shift.before, shift.after] += shift.times
+    parts = [
+        f"{times:,} that {'was' if times == 1 else 'were'} {PAST[before]} would now {_WOULD[after]}"
+        for (before, after), times in totals.items()
+    ]
+    return f"Of your last {count(replay.calls, 'call')}, {', and '.join(parts) or 'none would get another verdict'}."
+
+
+def shift_rows(replay: Replay) -> list[Row]:
+    rows: list[Row] = [
+        [
+            effect_cell(before),
+            Cell("→", "muted"),
+            effect_cell(after),
+            Cell(count(times, "time"), "strong"),
+            Cell(f"{command}, as in: {example}"),
+        ]
+        for command, before, after, times, example in replay.changed[:_GROUPS_SHOWN]
+    ]
+    rest = len(replay.changed) - _GROUPS_SHOWN
+    return rows + [[Cell(f"… and {count(rest, 'more command')}", "muted")]] * (rest > 0)
+
+
+def totals_line(replay: Replay, unread: int) -> str:
+    decisions = ", ".join(f"{replay.decisions[effect]:,} {PAST[effect]}" for effect in Effect)
+    return (
+        f"{count(replay.calls, 'call')}: {decisions}."
+        + f" {count(unread, 'line or call', 'lines or calls')} could not be read." * bool(unread)
+    )
+
+
+def suggestion_tables(suggestions: Sequence[Suggestion]) -> list[Table]:
+    tables = [
+        Table(f"{in_words(rule)} · {count(times, 'call')}", [[Cell(text)] for text in examples])
+        for rule, times, examples, _ in suggestions
+    ]
+    return tables or [
+        say("There is nothing to suggest: no harmless command was held or fell to the default.")
+    ]
