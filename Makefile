@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: demo test test-codex lint docs
+.PHONY: demo test test-codex lint bench docs
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -25,6 +25,9 @@ test: lint
 test-codex: $(READY)
 	npm install --silent --no-save --no-package-lock --prefix .e2e @openai/codex@0.177.3
 	ARMOR_TEST_CODEX=$(CURDIR)/.e2e/node_modules/.bin/codex $(BIN)/pytest e2e
+
+bench: $(READY)
+	$(BIN)/python -m benchmarks
 
 docs: $(READY)
 	$(BIN)/python -m scripts.screenshot

@@ -1,8 +1,9 @@
 """The verdict on a change: what it does to every possible call, under either enforcer."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from enum import StrEnum
+from itertools import chain, count
 from typing import NamedTuple
 
 from armor_tui.analysis import layer_change
@@ -12,7 +13,7 @@ from armor_tui.policy import plugin
 from armor_tui.policy.call import Call, Scope
 from armor_tui.policy.evaluator import Policies, judge
 from armor_tui.policy.rule import Effect, Rule, RuleSet
-from armor_tui.policy.tools import ANY_TOOL, SHELL, covers
+from armor_tui.policy.tools import ANY_TOOL, SHELL, patterns_covering
 from armor_tui.policy.verdict import ARMOR, ARMORCODEX, ENFORCERS
 
 _STEPS = 1_000_000
@@ -81,10 +82,9 @@ def _by_tool(rules: RuleSet) -> Callable[[str], list[Rule]]:
     groups: dict[str, list[Rule]] = {}
     for rule in rules.entries:
         groups.setdefault(rule.tool, []).append(rule)
-    wide = [pattern for pattern in groups if pattern.endswith("*")]
 
     def covering(tool: str) -> list[Rule]:
-        patterns = {tool, *(pattern for pattern in wide if covers(pattern, tool))}
+        patterns = patterns_covering(tool)
         return sorted(
             (rule for pattern in patterns for rule in groups.get(pattern, ())),
             key=rules.positions.__getitem__,
@@ -93,20 +93,17 @@ def _by_tool(rules: RuleSet) -> Callable[[str], list[Rule]]:
     return covering
 
 
-def unnamed_tool(pattern: str, patterns: Iterable[str]) -> str:
+def unnamed_tool(pattern: str, patterns: Container[str]) -> str:
     """A tool that the pattern covers, and that only patterns at least as wide do."""
+
+    def is_named(name: str) -> bool:
+        narrower = (f"{name[:length]}*" for length in range(len(pattern), len(name) + 1))
+        return name in plugin.EXEMPT_TOOLS or any(other in patterns for other in (name, *narrower))
+
     if not pattern.endswith("*"):
         return pattern
-    narrower = [other for other in patterns if not (other.endswith("*") and pattern.startswith(other[:-1]))]
-    names = (
-        pattern[:-1] + name
-        for name in ("other_tool", *(f"{chr(0x4E00 + number)}_tool" for number in range(len(narrower) + 1)))
-    )
-    return next(
-        name
-        for name in names
-        if name not in plugin.EXEMPT_TOOLS and not any(covers(other, name) for other in narrower)
-    )
+    endings = chain(["other_tool"], (f"{chr(code)}_tool" for code in count(0x4E00)))
+    return next(name for ending in endings if not is_named(name := pattern[:-1] + ending))
 
 
 class _Search:
@@ -145,7 +142,7 @@ class _Search:
             return self._shifts[shift] < enough and self._tries[enforcer, *shift] <= _TRIES_AFTER_THE_FIRST
 
         comparison = Comparison(old, new, self._budget, cards_are_payment=enforcer == ARMOR)
-        comparison.is_wanted = is_wanted
+        comparison.is_wanted, comparison.is_settled = is_wanted, lambda: bool(self.examples)
         return comparison
 
     def _rule_openings(self, enforcer: str) -> Iterator[Opening]:

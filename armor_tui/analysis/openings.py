@@ -10,7 +10,7 @@ from functools import partial
 from typing import NamedTuple
 
 from armor_tui.analysis import shell_facts
-from armor_tui.analysis.budget import Budget, Unknown
+from armor_tui.analysis.budget import Budget, Unknown, never
 from armor_tui.analysis.call_solver import Atom, Earlier, Question, Solver, atoms_of
 from armor_tui.analysis.prefixes import leads
 from armor_tui.policy.call import shell_call
@@ -23,7 +23,7 @@ from armor_tui.policy.subject import Subject
 from armor_tui.policy.tools import ANY_TOOL, SHELL
 
 _NO_RULE = Rule(None, "no rule", Effect.ALLOW, ANY_TOOL)
-_STEPS_PER_QUESTION = 60_000
+_STEPS_FOR_A_PROOF, _STEPS_FOR_AN_EXAMPLE = 60_000, 4_000
 _CLASSIFIED = {
     "PCI": "4111111111111111",
     "PAYMENT": "IBAN DE89370400440532013000",
@@ -79,6 +79,8 @@ class Comparison:
         self._old, self._new, self._budget, self._cards_are_payment = old, new, budget, cards_are_payment
         # Told of each pair first, and may pass over it once the answer is known without it.
         self.is_wanted: Callable[[Rule, Rule], bool] = lambda _strict, _loose: True
+        # Once there is an example, no proof can succeed, and the rest is only a search for more.
+        self.is_settled: Callable[[], bool] = never
 
     def _earlier(self, strict: Rule, loose: Rule) -> list[Earlier]:
         return [
@@ -86,11 +88,12 @@ class Comparison:
             for rules, rule in ((self._old, strict), (self._new, loose))
         ]
 
-    def _solve(self, question: Question) -> dict[str, Json] | None:
+    def _solve(self, question: Question, *, for_example: bool = False) -> dict[str, Json] | None:
         if self._cards_are_payment and "PCI" in question.wanted:
             question = question._replace(wanted=[*question.wanted, "PAYMENT"])
         self._budget.spend(5)
-        return Solver(question, self._budget.part(_STEPS_PER_QUESTION)).solve()
+        steps = _STEPS_FOR_AN_EXAMPLE if for_example or self.is_settled() else _STEPS_FOR_A_PROOF
+        return Solver(question, self._budget.part(steps)).solve()
 
     def whole_input(
         self, tool: str, old: Sequence[Rule], new: Sequence[Rule], *, skip_wide: bool = False
@@ -124,7 +127,9 @@ class Comparison:
         if at == COMMAND and not strict.data_class and not loose.data_class:
             wanted.append(Condition(at, (_SOME_TEXT,)))
         with suppress(Unknown):
-            return self._solve(Question(tool, wanted, self._earlier(strict, loose), text_at=at))
+            return self._solve(
+                Question(tool, wanted, self._earlier(strict, loose), text_at=at), for_example=True
+            )
         return None
 
     def shell_lines(self, old: Sequence[Rule], new: Sequence[Rule]) -> Iterator[Opening]:
@@ -140,11 +145,8 @@ class Comparison:
             if not self.is_wanted(strict, loose):
                 continue
             if strict not in safe:
-                at = place.get(_key(strict, as_shell=True))
-                safe[strict] = (
-                    at is not None
-                    and new[at].effect.strictness >= strict.effect.strictness
-                    and shell_facts.cannot_be_passed(strict, new[:at])
+                safe[strict] = shell_facts.cannot_be_passed(
+                    strict, new, place.get(_key(strict, as_shell=True))
                 )
             if not safe[strict] and (opening := self._shell_opening(strict, loose)):
                 yield opening

@@ -28,9 +28,9 @@ def _expanded(node: Node) -> list[str]:
         return [_SPACE if node == Chars(SPACES) else char.lower() if char and char.isascii() else _OPEN]
     if isinstance(node, Anchor):
         return [{"^": _START, "$": _END, "b": _BOUNDARY}.get(node.kind, _OPEN)]
-    if isinstance(node, Repeat) and (node.least or node.most == 1):
-        once = _expanded(node.item)
-        return [text + _OPEN for text in once] if node.least else ["", *once]
+    if isinstance(node, Repeat):
+        once = [text + _OPEN * (node.most != 1) for text in _expanded(node.item)]
+        return once if node.least else ["", *once]
     if isinstance(node, Either):
         texts = [text for item in node.items for text in _expanded(item)]
         return texts if len(texts) <= _MOST_TEXTS else [_OPEN]

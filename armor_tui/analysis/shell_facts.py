@@ -65,18 +65,25 @@ def _plain_leads(rule: Rule) -> list[Lead] | None:
     return found
 
 
-def cannot_be_passed(guard: Rule, above: Sequence[Rule]) -> bool:
-    """Whether a line gets at least this deny's or hold's verdict whenever it matches anything in the line.
+def cannot_be_passed(guard: Rule, rules: Sequence[Rule], twin: int | None) -> bool:
+    """Whether `rules` give a line at least this deny's or hold's verdict whenever it matches anything in the line.
 
-    That holds if the guard only asks how a command starts, and each looser rule above it is for commands
-    that start otherwise. Where the guard matches the whole line, it then matches the first command too.
+    If the guard is anchored to plain words, some command then starts with them: where it matches the whole
+    line, that is the first. So it holds if every looser rule that this command could reach is for commands
+    that start otherwise. `twin` is the place in `rules` of one with the guard's condition.
     """
     own = _plain_leads(guard)
-    if not own or not all(lead.is_all for lead in own) or guard.data_class:
+    if not own:
         return False
-    if sum(len(condition.tests) for condition in guard.conditions) != 1:
-        return False
-    for rule in above:
+    asks_no_more = (
+        all(lead.is_all for lead in own)
+        and not guard.data_class
+        and sum(len(tests) for _, tests in guard.conditions) == 1
+    )
+    stops_at_twin = (
+        asks_no_more and twin is not None and rules[twin].effect.strictness >= guard.effect.strictness
+    )
+    for rule in rules[:twin] if stops_at_twin else rules:
         if rule.effect.strictness >= guard.effect.strictness:
             continue
         others = _plain_leads(rule)

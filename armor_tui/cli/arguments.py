@@ -1,6 +1,7 @@
 """The commands that take flags, and their help."""
 
 import argparse
+import gc
 import re
 from importlib import import_module
 from typing import NoReturn
@@ -205,5 +206,8 @@ def run(words: list[str]) -> int:
 
         return run_words(words)
     arguments = build_parser().parse_args(words)
+    if arguments.handler.startswith("editor."):
+        # Start-up makes no garbage worth collecting. The editor turns the collector on after its first frame.
+        gc.disable()
     module, _, function = arguments.handler.partition(".")
     return int(getattr(import_module(f"armor_tui.cli.{module}"), function)(arguments))

@@ -4,6 +4,7 @@ MAX_FILE_BYTES = 64 * 2**20
 MAX_RULES = 20_000
 MAX_CALL_BYTES = 8 * 2**20
 MAX_NESTING = 64
+MAX_NAME = 500
 
 
 class ArmorError(Exception):

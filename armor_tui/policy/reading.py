@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from armor_tui.policy import js, regex
 from armor_tui.policy.conditions import CONTAINS, MATCHES, OPERATORS, Condition, from_params, matcher_tests
-from armor_tui.policy.errors import MAX_NESTING, MAX_RULES, ArmorError
+from armor_tui.policy.errors import MAX_NAME, MAX_NESTING, MAX_RULES, ArmorError
 from armor_tui.policy.js import Json
 from armor_tui.policy.rule import DATA_CLASSES, Effect, Rule, RuleSet
 from armor_tui.policy.text import did_you_mean, nearest
@@ -83,6 +83,8 @@ def respell(raw: Json) -> dict[str, Json]:
         fields[key] = _text(fields.get(key)) if key == "id" or isinstance(fields.get(key), str) else ""
         if not fields[key]:
             raise ArmorError(f'"{key}" must be one text that is not empty.')
+        if len(fields[key]) > MAX_NAME:
+            raise ArmorError(f'"{key}" is longer than the limit of {MAX_NAME} characters. Shorten it.')
     fields["action"] = _effect(fields.get("action")).action
     for key, read in (("dataClass", _data_class), ("params", _params), ("anyParam", _any_param)):
         if fields.get(key) is None or (key == "dataClass" and fields[key] == ""):

@@ -35,6 +35,10 @@ def covers(pattern: str, tool: str) -> bool:
     return tool.startswith(pattern[:-1]) if pattern.endswith("*") else pattern == tool
 
 
+def patterns_covering(tool: str) -> set[str]:
+    return {tool, *(f"{tool[:length]}*" for length in range(len(tool) + 1))}
+
+
 def codex_spelling(tool: str) -> str:
     """Codex turns the hyphens of an MCP server's and tool's name into underscores."""
     return tool.replace("-", "_") if tool.lower().startswith("mcp__") else tool

@@ -10,7 +10,7 @@ from armor_tui.policy.call import Call, Scope
 from armor_tui.policy.errors import MAX_NESTING, ArmorError
 
 _BATCH_CHARS = 200_000
-_CALLS_PER_REPORT = 50
+_CALLS_PER_REPORT = 10
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """The app: start-up, themes, live reload and the way keys get to a screen."""
 
+import gc
 import os
 import signal
 import sys
@@ -48,10 +49,13 @@ class ArmorApp(App[None]):
         return self.main
 
     def on_mount(self) -> None:
-        self.desk.changed()
+        self.desk.is_assessing = True
         self.call_after_refresh(self._after_first_frame)
 
     def _after_first_frame(self) -> None:
+        gc.freeze()
+        gc.enable()
+        self.desk.changed()
         self._watcher.start()
         self.set_interval(20, self.desk.reload)
         self.set_interval(presence.HEARTBEAT_SECONDS, self._heartbeat)
@@ -88,7 +92,7 @@ class ArmorApp(App[None]):
         # Keys are handled here, in order, so that one typed ahead reaches the screen that the one before opened.
         if isinstance(event, events.Key) and not event.is_forwarded:
             screen = self.screen
-            self.desk.keys_pressed += 1
+            self.desk.note_key()
             if isinstance(screen, KeyedScreen) and await screen.press(event):
                 return
         await super().on_event(event)

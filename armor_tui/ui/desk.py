@@ -1,5 +1,6 @@
 """What the screens share: the session, what is known about the draft, and the way to change it."""
 
+import time
 from collections import Counter
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -27,7 +28,9 @@ if TYPE_CHECKING:
     from armor_tui.ui.app import ArmorApp
 
 # Long enough for the key's own paint to go first, and for a held key to start no work.
-_SETTLE_SECONDS = 0.04
+# A longer policy takes longer to assess, so it waits for a longer pause.
+_SETTLE_SECONDS, _SETTLE_SECONDS_PER_RULE = 0.04, 0.00004
+_PAINT_SECONDS = 0.02
 
 
 class FromThread(Message):
@@ -50,6 +53,7 @@ class Desk:
         self._round = 0
         self.job = Job(self)
         self.keys_pressed = 0
+        self._last_key = 0.0
         # A dialog whose content got ready while the person was busy.
         self.offered: Callable[[], Awaitable[None]] | None = None
         self._replayed_hits: Counter[str | None] | None = None
@@ -105,7 +109,8 @@ class Desk:
         self.app.workers.cancel_group(self.app, "assess")
         if self._timer:
             self._timer.stop()
-        self._timer = self.app.set_timer(_SETTLE_SECONDS, self._start_assessing)
+        pause = _SETTLE_SECONDS + _SETTLE_SECONDS_PER_RULE * len(self.session.rules.draft.policy.entries)
+        self._timer = self.app.set_timer(pause, self._start_assessing)
         self.app.redraw()
 
     def in_background(self, group: str, work: Callable[[], object]) -> None:
@@ -115,9 +120,14 @@ class Desk:
 
         self.app.run_worker(until_cancelled, group=group, thread=True, exclusive=True)
 
-    @staticmethod
-    def is_cancelled() -> bool:
-        """From a worker: whether its result is no longer wanted."""
+    def note_key(self) -> None:
+        self.keys_pressed += 1
+        self._last_key = time.monotonic()
+
+    def is_cancelled(self) -> bool:
+        """From a worker: whether its result is no longer wanted. It also gives way to a key being painted."""
+        if (since := time.monotonic() - self._last_key) < _PAINT_SECONDS:
+            time.sleep(_PAINT_SECONDS - since)
         return get_current_worker().is_cancelled
 
     def deliver(self, result: Callable[[], object]) -> None:

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 from armor_tui.analysis.checks import run_checks
 from armor_tui.analysis.diff import Difference, changes, diff
 from armor_tui.analysis.findings import Finding
-from armor_tui.policy.call import SavedTest
+from armor_tui.policy.call import SavedTest, shell_call
+from armor_tui.policy.enforcers import disagreement
 from armor_tui.policy.evaluator import Policies, judge
 from armor_tui.policy.rule import Effect
 from armor_tui.storage.kinds import KINDS
@@ -52,6 +53,8 @@ def assess(
         if (before := getattr(active, kind.name)) is not (after := getattr(drafted, kind.name))
     }
     after_edit = [judge(drafted, test.call, enforcer) for test in tests]
+    # The trace compares the two enforcers. Their indexes are built here, so that no key press pays for one.
+    disagreement(drafted, shell_call(""))
     assessment = replace(
         earlier,
         of=drafted,

@@ -36,6 +36,7 @@ PATTERNS = [
     r"(?<!sudo )rm",
     r"^\d+$",
     "kill",
+    r"^rm .*rf",
     r"^git status( |$)",
 ]
 matchers = st.one_of(

@@ -48,6 +48,7 @@ def test_cases(case):
         ([GIT, PUSH, HOLD], [PUSH, GIT, HOLD], "stricter"),
         ([RM, STATUS, HOLD], [STATUS, RM, HOLD], "equal"),
         ([PUSH, STATUS, HOLD], [STATUS, PUSH, HOLD], "equal"),
+        ([on("x", "hold", "matches", r"^git( -C \S+)* push.*main"), STATUS, HOLD], [STATUS, HOLD], "equal"),
         ([GIT, STATUS, HOLD], [GIT, HOLD], "equal"),
         ([GIT, PUSH, HOLD], [GIT, HOLD], "looser"),
         ([PUSH, on("x", "deny", "startsWith", "git push -f")], [PUSH], "equal"),

@@ -14,7 +14,7 @@ from armor_tui.storage.activity import log_files
 from armor_tui.storage.call_store import CallStore
 from armor_tui.storage.paths import Paths
 
-_LINES_PER_REPORT = 500
+_LINES_PER_REPORT = 100
 # Told the share that is done. It may raise to stop the work.
 Progress = Callable[[float], None]
 

@@ -5,7 +5,6 @@ import threading
 from collections.abc import Iterator
 from itertools import pairwise
 
-import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
 from armor_tui.policy.shell.words import read_word
@@ -32,6 +31,8 @@ def decode(data: bytes) -> str:
 
 def _parse_as_it_is(source: bytes) -> Node:
     if not hasattr(_threads, "parser"):
+        import tree_sitter_bash  # Slow to import, and not needed for every call.
+
         _threads.parser = Parser(Language(tree_sitter_bash.language()))
     root: Node = _threads.parser.parse(source).root_node
     return root

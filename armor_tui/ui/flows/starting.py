@@ -79,7 +79,9 @@ def suggest_rules(desk: Desk, or_else: Callable[[], object] | None = None) -> No
             desk.say(f"{count(len(found), 'suggestion')} ready. {desk.keymap['suggest']} shows them.")
 
     pressed = desk.keys_pressed
-    if desk.session.logged:
+    if desk.offered:
+        desk.app.call_later(desk.offered)
+    elif desk.session.logged:
         work_out(desk.session.logged)
     else:
         _with_calls(desk, work_out)

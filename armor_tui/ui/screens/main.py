@@ -1,5 +1,7 @@
 """The main screen: the tabs, what needs attention, and the keys that work on every tab."""
 
+from collections.abc import Callable
+from importlib import import_module
 from typing import Any
 
 from textual.app import ComposeResult
@@ -8,7 +10,7 @@ from textual.containers import Horizontal
 from armor_tui.policy.call import Call
 from armor_tui.policy.errors import Refusal
 from armor_tui.storage.paths import short_path
-from armor_tui.ui.flows import commands, editing, general, holding, reviewing
+from armor_tui.ui.flows import editing, general, reviewing
 from armor_tui.ui.job import progress_cells
 from armor_tui.ui.keys import ACTIONS
 from armor_tui.ui.screens.base import KeyedScreen
@@ -29,6 +31,22 @@ _ENFORCING = {
     "hook": Cell("hook", "allow"),
     "plugin": Cell("plugin only", "hold"),
     "nothing": Cell("NOT ENFORCED", "deny"),
+}
+# The actions that need nothing of this screen, and the flow of each. A flow is imported when it is first used.
+_FLOWS = {
+    "default": "editing.choose_default",
+    "template": "commands.choose_template",
+    "guard": "commands.choose_guard",
+    "profile": "commands.choose_profile",
+    "command": "commands.open_prompt",
+    "import": "starting.choose_import",
+    "replay": "starting.replay_logs",
+    "suggest": "starting.suggest_rules",
+    "review": "reviewing.review",
+    "unconfirmed": "reviewing.show_unconfirmed",
+    "waiting": "holding.answer_held",
+    "help": "general.show_help",
+    "theme": "general.choose_theme",
 }
 
 
@@ -142,6 +160,14 @@ class MainScreen(KeyedScreen):
         self.alerts.display = bool(rows)
         self.alerts.show([Table("", rows)])
 
+    def handler(self, action: str) -> Callable[[], object] | None:
+        if found := super().handler(action):
+            return found
+        if action not in _FLOWS:
+            return None
+        module, _, function = _FLOWS[action].partition(".")
+        return lambda: getattr(import_module(f"armor_tui.ui.flows.{module}"), function)(self.desk)
+
     def unhandled(self, action: str) -> bool:
         if (needs := ACTIONS[action].needs) and not self.is_typing:
             self.desk.say(f"{ACTIONS[action].label} does nothing here. {needs}")
@@ -216,59 +242,11 @@ class MainScreen(KeyedScreen):
         self.desk.edit(lane, lane.draft.base)
         self.desk.say(f"Draft discarded. {self.desk.keymap['undo']} brings it back.")
 
-    async def do_default(self) -> None:
-        await editing.choose_default(self.desk)
-
-    async def do_template(self) -> None:
-        await commands.choose_template(self.desk)
-
-    async def do_guard(self) -> None:
-        await commands.choose_guard(self.desk)
-
-    async def do_profile(self) -> None:
-        await commands.choose_profile(self.desk)
-
-    async def do_command(self) -> None:
-        await commands.open_prompt(self.desk)
-
-    async def do_import(self) -> None:
-        from armor_tui.ui.flows.starting import choose_import
-
-        await choose_import(self.desk)
-
-    def do_replay(self) -> None:
-        from armor_tui.ui.flows.starting import replay_logs
-
-        replay_logs(self.desk)
-
-    async def do_suggest(self) -> None:
-        from armor_tui.ui.flows.starting import suggest_rules
-
-        if self.desk.offered:
-            await self.desk.offered()
-        else:
-            suggest_rules(self.desk)
-
     async def do_external(self) -> None:
         await editing.edit_externally(self.desk, self.desk.lane)
 
-    async def do_review(self) -> None:
-        await reviewing.review(self.desk)
-
-    async def do_waiting(self) -> None:
-        await holding.answer_held(self.desk)
-
-    async def do_unconfirmed(self) -> None:
-        await reviewing.show_unconfirmed(self.desk)
-
-    async def do_help(self) -> None:
-        await general.show_help(self.desk)
-
     async def do_palette(self) -> None:
         await general.show_palette(self)
-
-    async def do_theme(self) -> None:
-        await general.choose_theme(self.desk)
 
     def do_quit(self) -> None:
         self.app.exit()

@@ -28,11 +28,13 @@ _NEXT_EXPECTATION = {
 }
 
 
-def _decisions(desk: Desk, call: Call) -> tuple[Effect, Effect]:
+def _decisions(desk: Desk, call: Call, *, is_current: bool = False) -> tuple[Effect, Effect]:
     session = desk.session
-    after = judge(session.drafted, call, session.enforcer).decision
+    # The draft last assessed has its index ready, and is at most a moment behind.
+    drafted = session.drafted if is_current else desk.assessment.of or session.drafted
+    after = judge(drafted, call, session.enforcer).decision
     return (
-        after if session.active == session.drafted else judge(session.active, call, session.enforcer).decision
+        after if session.active == drafted else judge(session.active, call, session.enforcer).decision
     ), after
 
 
@@ -85,7 +87,7 @@ class TestList(ListPane[SavedTest]):
 
     def do_pin(self) -> None:
         test = self.chosen()
-        expect = _decisions(self.desk, test.call)[1]
+        expect = _decisions(self.desk, test.call, is_current=True)[1]
         self._save(test, expect)
         self.desk.say(f"Saved, expecting {expect.upper()}. {self.desk.keymap['cycle']} changes that.")
 

@@ -1,0 +1,90 @@
+"""The first frame, and key to paint, of the real editor in a pseudo-terminal."""
+
+import os
+import pty
+import select
+import subprocess
+import sys
+import termios
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from statistics import median
+
+from benchmarks.common import ARMOR, Ratio, write_policy
+
+_ONE_LABEL = """
+from textual.app import App
+from textual.widgets import Label
+class One(App):
+    def compose(self):
+        yield Label("policy1")
+One().run()
+"""
+_QUIET = 0.012
+_BETWEEN_KEYS = 0.1
+_KEYS = {
+    "a cursor move": ("", "jjjjkkkk" * 4),
+    "a reorder": ("", "JJJJKKKK" * 4),
+    "typing a call": ("t", "prog1x build src/a.py && git push"),
+}
+
+
+@contextmanager
+def _running(command: list[str]) -> Iterator[tuple[int, float]]:
+    """The terminal, once a frame with the first rule is in it, and how long that took."""
+    keyboard, screen = pty.openpty()
+    termios.tcsetwinsize(screen, (36, 120))
+    started, output = time.perf_counter(), b""
+    with subprocess.Popen(command, stdin=screen, stdout=screen, stderr=screen) as process:
+        try:
+            while b"policy1" not in output:
+                output += os.read(keyboard, 65536)
+            yield keyboard, (time.perf_counter() - started) * 1000
+        finally:
+            process.kill()
+            os.close(keyboard)
+            os.close(screen)
+
+
+def _drain(keyboard: int, quiet: float) -> float:
+    """When the last output came, before this much silence."""
+    last = time.perf_counter()
+    while select.select([keyboard], [], [], quiet)[0]:
+        os.read(keyboard, 65536)
+        last = time.perf_counter()
+    return last
+
+
+def _key_to_paint(rules: int, setup: str, keys: str) -> float:
+    policy = write_policy(rules)
+    for draft in (policy.parent / ".armor" / "drafts").glob("*"):
+        draft.unlink()
+    times = []
+    with _running([ARMOR, "edit", str(policy)]) as (keyboard, _):
+        os.write(keyboard, setup.encode())
+        _drain(keyboard, 1)
+        for key in keys:
+            pressed = time.perf_counter()
+            os.write(keyboard, key.encode())
+            select.select([keyboard], [], [], 5)
+            times.append((_drain(keyboard, _QUIET) - pressed) * 1000)
+            _drain(keyboard, _BETWEEN_KEYS)
+    return median(times)
+
+
+def measure() -> Iterator[Ratio]:
+    commands = [ARMOR, "edit", str(write_policy(1000))], [sys.executable, "-c", _ONE_LABEL]
+    frames: list[list[float]] = [[], []]
+    for _ in range(7):
+        for command, times in zip(commands, frames, strict=True):
+            with _running(command) as (_, taken):
+                times.append(taken)
+    yield Ratio("First frame: 1,000 rules / a one-label Textual app", *map(median, frames), 2)
+    for name, (setup, keys) in _KEYS.items():
+        yield Ratio(
+            f"Key to paint, {name}: 5,000 rules / 10",
+            _key_to_paint(5000, setup, keys),
+            _key_to_paint(10, setup, keys),
+            2,
+        )
