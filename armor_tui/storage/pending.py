@@ -1,8 +1,8 @@
 """The slot that holds a staged proposal, in the format the plugin also reads and writes."""
 
-import os
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from secrets import token_hex
 from typing import Any, Literal
 
 from pydantic import AwareDatetime
@@ -107,7 +107,7 @@ def new_proposal(
     # Hashed as it will be read back, whatever file it came from.
     policy = policy.with_entries(policy.entries)
     raw = {
-        "proposalId": f"pol_{os.urandom(4).hex()}",
+        "proposalId": f"pol_{token_hex(4)}",
         "reason": reason,
         "stagedBy": by,
         "baseVersion": base.version,
@@ -139,5 +139,5 @@ def clear_proposal(paths: Paths, kind: Kind) -> None:
 
 def set_aside_unreadable(paths: Paths, kind: Kind) -> None:
     path = paths.folder / kind.pending
-    write_atomically(path.with_name(f"{path.name}.{os.urandom(4).hex()}.bak"), read_bytes(path) or b"")
+    write_atomically(path.with_name(f"{path.name}.{token_hex(4)}.bak"), read_bytes(path) or b"")
     clear_proposal(paths, kind)

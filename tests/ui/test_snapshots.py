@@ -1,0 +1,56 @@
+"""Pictures of the screens. `pytest --snapshot-update` accepts a change to them."""
+
+import pytest
+
+from armor_tui.ui.app import ArmorApp
+from armor_tui.workflow.session import Session
+from tests.support import AGENT
+from tests.ui.driver import Editor, use_sample
+from tests.workflow.test_lifecycle import stage
+
+WIDE, SMALL = (110, 32), (80, 24)
+SCREENS = {
+    "rules": ("everyday", WIDE, ""),
+    "small": ("everyday", SMALL, "j j j space"),
+    "empty": (None, SMALL, ""),
+    "set-up": (None, WIDE, "enter"),
+    "form": ("everyday", SMALL, "j j j j j e"),
+    "trying": ("everyday", SMALL, "t l s semicolon m a k e"),
+    "review": ("everyday", WIDE, "j j j d c A"),
+    "small-review": ("mcp-servers", SMALL, "J c"),
+    "commands": ("layered", WIDE, "right_square_bracket 2 j j j"),
+    "guards": ("read-only", WIDE, "b j"),
+    "history": ("payments", WIDE, "j space space c A y e s enter left_square_bracket"),
+    "light": ("infrastructure", WIDE, "ctrl+t G enter"),
+    "help": ("everyday", SMALL, "question_mark"),
+}
+
+
+def compare(snap_compare, context, size, keys):
+    async def arrive(pilot):
+        editor = Editor(pilot)
+        await editor.settle()
+        await editor.press(keys)
+        pilot.app.clear_notifications()
+        await editor.settle()
+
+    return snap_compare(ArmorApp(Session(context)), terminal_size=size, run_before=arrive)
+
+
+@pytest.fixture(autouse=True)
+def fixed_proposal_id(monkeypatch):
+    monkeypatch.setattr("armor_tui.storage.pending.token_hex", lambda _: "3fa9c21e")
+
+
+@pytest.mark.parametrize("name", SCREENS)
+def test_screen(snap_compare, context, name):
+    sample, size, keys = SCREENS[name]
+    if sample:
+        use_sample(context.paths, sample)
+    assert compare(snap_compare, context, size, keys)
+
+
+def test_alerts(snap_compare, context):
+    stage(context._replace(actor=AGENT))
+    context.paths.policy.write_text('{"rules": [],}')
+    assert compare(snap_compare, context, SMALL, "")
