@@ -13,7 +13,8 @@ from armor_tui.policy.errors import MAX_NESTING, MAX_RULES, ArmorError
 from armor_tui.policy.js import Json
 from armor_tui.policy.reading import fold, respell_keys
 
-SYSTEM, WORKSPACE, PROJECT = LEVELS = ("System", "Workspace", "Project")
+SYSTEM, WORKSPACE = "System", "Workspace"
+LEVELS = (SYSTEM, WORKSPACE, "Project")
 DEFINITION_KEYS = ("id", "name", "description", "isActive", "allowList", "blockList")
 MAPPING_KEYS = ("id", "name", "description", "isActive", "policyId", "level", "targetIds")
 TICKET_KEYS = ("approvedCmdRegEx", "rejectedCmdRegEx")

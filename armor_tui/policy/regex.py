@@ -9,17 +9,11 @@ from typing import Any
 TIME_LIMIT = 0.1
 _EXTRA_SECONDS_PER_CHAR = 1e-6
 
-_PROGRAM = """(() => {
-  const compiled = new Map();
-  return (source, flags, text) => {
-    let regex = compiled.get(flags + source);
-    if (!regex) {
-      if (compiled.size > 50000) compiled.clear();
-      compiled.set(flags + source, regex = new RegExp(JSON.parse(source), flags));
-    }
-    return text !== null && regex.test(JSON.parse(text));
-  };
-})()"""
+_COMPILER = """(source, flags) => {
+  const regex = new RegExp(JSON.parse(source), flags);
+  return (text) => regex.test(JSON.parse(text));
+}"""
+_MOST_COMPILED = 20_000
 
 _threads = threading.local()
 
@@ -36,14 +30,18 @@ def _quickjs() -> Any:
     return _quickjs
 
 
-def _run(pattern: str, flags: str, text: str | None) -> bool:
+def _compiled(pattern: str, flags: str) -> Any:
+    """A QuickJS context must stay on its thread, so each thread compiles for itself."""
     if not hasattr(_threads, "context"):
-        _threads.context = _quickjs().Context()
+        _threads.context, _threads.compiled = _quickjs().Context(), {}
         _threads.context.set_memory_limit(512 * 2**20)
-        _threads.search = _threads.context.eval(_PROGRAM)
-    _threads.context.set_time_limit(TIME_LIMIT + len(text or "") * _EXTRA_SECONDS_PER_CHAR)
-    # Text crosses as JSON because a lone surrogate cannot cross as it is.
-    return bool(_threads.search(json.dumps(pattern), flags, None if text is None else json.dumps(text)))
+        _threads.compile = _threads.context.eval(_COMPILER)
+    if (test := _threads.compiled.get((pattern, flags))) is None:
+        if len(_threads.compiled) > _MOST_COMPILED:
+            _threads.compiled.clear()
+        # Text crosses as JSON because a lone surrogate cannot cross as it is.
+        test = _threads.compiled[pattern, flags] = _threads.compile(json.dumps(pattern), flags)
+    return test
 
 
 @lru_cache(maxsize=65536)
@@ -52,7 +50,7 @@ def problem(pattern: str) -> str | None:
     if "(?" in pattern and (newer := _newer_than_node(pattern)):
         return newer
     try:
-        _run(pattern, "i", None)
+        _compiled(pattern, "i")
     except _quickjs().JSException as error:
         return str(error).partition("\n")[0].removeprefix("SyntaxError: ")
     return None
@@ -72,7 +70,9 @@ def search(pattern: str, text: str, *, ignore_case: bool = True) -> bool:
     if problem(pattern):
         return False
     try:
-        return _run(pattern, "i" if ignore_case else "", text)
+        test = _compiled(pattern, "i" if ignore_case else "")
+        _threads.context.set_time_limit(TIME_LIMIT + len(text) * _EXTRA_SECONDS_PER_CHAR)
+        return bool(test(json.dumps(text)))
     except _quickjs().JSException as error:
         raise Stalled(pattern) from error
 

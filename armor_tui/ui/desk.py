@@ -56,12 +56,12 @@ class Desk:
         self._last_key = 0.0
         # A dialog whose content got ready while the person was busy.
         self.offered: Callable[[], Awaitable[None]] | None = None
-        self._replayed_hits: Counter[str | None] | None = None
+        self.replayed_hits: Counter[str | None] | None = None
 
     @property
     def hits(self) -> Counter[str | None]:
         """How many calls each rule decides, by id: of the replayed logs, or else of the hook's own."""
-        return self._replayed_hits or self.session.activity.hits
+        return self.replayed_hits or self.session.activity.hits
 
     def say(self, text: str, *, bad: bool = False) -> None:
         self.app.notify(
@@ -158,7 +158,7 @@ class Desk:
                 from armor_tui.analysis.replay import replay
 
                 hits = replay(logged.each(reporter(self, lambda _: None)), drafted, drafted).hits
-                self.deliver(partial(setattr, self, "_replayed_hits", hits))
+                self.deliver(partial(setattr, self, "replayed_hits", hits))
             self.deliver(partial(self._assessed, this_round, None))
 
         self.in_background("assess", work)

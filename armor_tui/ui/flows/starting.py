@@ -6,7 +6,7 @@ from pathlib import Path
 
 from armor_tui.agents.importers import importable_files
 from armor_tui.agents.logs import find_logs, read_logs
-from armor_tui.analysis.replay import replay
+from armor_tui.analysis.replay import Replay, replay
 from armor_tui.analysis.suggestions import Suggestion, add_suggestions, suggest
 from armor_tui.policy.errors import Refusal
 from armor_tui.policy.templates import TEMPLATES
@@ -39,7 +39,6 @@ def _with_calls(desk: Desk, then: Callable[[CallStore], object]) -> None:
 
     def keep(store: CallStore) -> None:
         desk.session.logged = store
-        desk.changed()
         then(store)
 
     desk.job.start(f"Reading {count(len(files), 'log')}", partial(read_logs, files), keep)
@@ -47,13 +46,19 @@ def _with_calls(desk: Desk, then: Callable[[CallStore], object]) -> None:
 
 def replay_logs(desk: Desk) -> None:
     def judge(store: CallStore) -> None:
+        def done(result: Replay) -> None:
+            desk.replayed_hits = result.hits
+            desk.say(f"{totals_line(result, store.unread)} Review now shows what a change does to them.")
+            if policies == desk.session.drafted:
+                desk.app.redraw()
+            else:
+                desk.changed()
+
         policies = desk.session.drafted
         desk.job.start(
             f"Judging {count(store.calls, 'call')}",
             lambda report: replay(store.each(report), policies, policies),
-            lambda result: desk.say(
-                f"{totals_line(result, store.unread)} Review now shows what a change does to them."
-            ),
+            done,
         )
 
     _with_calls(desk, judge)

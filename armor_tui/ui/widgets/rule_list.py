@@ -69,15 +69,8 @@ class RuleList(LeadList[Rule]):
         ]
         tail = [GAP, fit(Cell(item.id, "muted"), min(len(item.id), width // 6), right=True)]
         if hits := self.desk.hits:
-            tail.append(
-                fit(
-                    Cell(
-                        f"{hits[item.id]:,}×" if hits[item.id] else "never", "" if hits[item.id] else "muted"
-                    ),
-                    8,
-                    right=True,
-                )
-            )
+            times = Cell(f"{hits[item.id]:,}×") if hits[item.id] else Cell("never", "muted")
+            tail += [GAP, fit(times, max(len(times.text), 6), right=True)]
         return [*lead, fit(words, width - sum(len(cell.text) for cell in (*lead, *tail))), *tail]
 
     @cached_property
