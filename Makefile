@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
+CODEX := .e2e/node_modules/.bin/codex
 
 .PHONY: demo test test-codex lint bench docs
 
@@ -21,10 +22,12 @@ lint: $(READY)
 test: lint
 	$(BIN)/pytest -n auto
 
-# The real Codex CLI against a scripted model on loopback. Needs npm.
-test-codex: $(READY)
+$(CODEX):
 	npm install --silent --no-save --no-package-lock --prefix .e2e @openai/codex@0.177.3
-	ARMOR_TEST_CODEX=$(CURDIR)/.e2e/node_modules/.bin/codex $(BIN)/pytest e2e
+
+# The real Codex CLI against a scripted model on loopback.
+test-codex: $(READY) $(CODEX)
+	ARMOR_TEST_CODEX=$(CURDIR)/$(CODEX) $(BIN)/pytest e2e
 
 bench: $(READY)
 	$(BIN)/python -m benchmarks

@@ -1,5 +1,6 @@
 """Files with a call on each line, such as the saved tests."""
 
+import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -50,7 +51,9 @@ class _Line(NamedTuple):
 
 def _read_lines(data: bytes, name: str) -> list[_Line]:
     try:
-        return [_read_line(text, number) for number, text in enumerate(decode(data).split("\n"), 1)]
+        return [
+            _read_line(text, number) for number, text in enumerate(re.split(r"\r\n?|\n", decode(data)), 1)
+        ]
     except ArmorError as error:
         raise ArmorError(f"{name}: {error}") from error
 
@@ -58,6 +61,10 @@ def _read_lines(data: bytes, name: str) -> list[_Line]:
 def _read_line(text: str, number: int) -> _Line:
     if not text.strip() or text.lstrip().startswith(("#", "//")):
         return _Line(text, None)
+    if text.strip() in ("[", "{"):
+        raise BadText(
+            "this is JSON spread over lines. Write each call on one line, with no list around them.", number
+        )
     if len(text) > MAX_CALL_BYTES:
         raise BadText(f"the call is larger than the limit of {MAX_CALL_BYTES >> 20} MiB. Shorten it.", number)
     try:

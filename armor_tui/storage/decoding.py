@@ -72,6 +72,8 @@ def _explained(text: str, error: json.JSONDecodeError) -> BadText:
         cause, at = "JSON allows no trailing comma. Remove it.", text.rfind(",", 0, error.pos + 1)
     elif after.startswith(("//", "/*", "#")):
         cause = 'JSON allows no comment. Remove it, or put it in a "comment" key.'
+    elif after.startswith("```"):
+        cause = "this is a Markdown code fence. Remove it."
     elif after[0] in "'‘’“”":
         cause = 'JSON needs straight double quotes ("). Replace these.'
     elif error.msg.startswith("Invalid \\"):

@@ -1,6 +1,7 @@
 """Reading a policy file: its envelope, its policy, and what is wrong with it."""
 
 import json
+import re
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,7 @@ from armor_tui.policy import js
 from armor_tui.policy.errors import MAX_NESTING, ArmorError
 from armor_tui.policy.js import Json
 from armor_tui.policy.reading import fold, respell_keys
-from armor_tui.storage.decoding import BadText, decode, parse_json
+from armor_tui.storage.decoding import decode, parse_json
 from armor_tui.storage.files import read_bytes
 from armor_tui.storage.kinds import RULES, Kind
 from armor_tui.storage.schemas import Schema, checked
@@ -40,8 +41,6 @@ class Stored:
     envelope: Envelope = field(default_factory=Envelope)
     # The file's top level, less the policy, so that a write keeps the keys we do not know.
     outer: dict[str, Json] = field(default_factory=dict)
-    # The line of a fault, if it has one.
-    line: int = 0
     # Set for a file that must never be written: another format, or one we could not back up.
     protected: bool = False
 
@@ -90,9 +89,11 @@ def from_bytes(kind: Kind, path: Path, data: bytes | None) -> Stored:
         body, outer = _split(kind, document)
         stored = Stored(kind, path, data, kind.read(body), checked(Envelope, outer), outer)
     except ArmorError as error:
-        line = error.line if isinstance(error, BadText) else 0
         other_format = isinstance(error, _OtherFormat)
-        stored = Stored(kind, path, data, kind.empty(fault=str(error)), line=line, protected=other_format)
+        # The count goes on from a broken file's version, so that no number is used twice.
+        stamp = re.search(rb'"version"\s*:\s*(\d{1,9})\b', data)
+        envelope = Envelope(version=int(stamp[1]) if stamp else 0)
+        stored = Stored(kind, path, data, kind.empty(fault=str(error)), envelope, protected=other_format)
     else:
         if json.detect_encoding(data) == "utf-8" and _plugin_rules(document) == stored.policy.to_json().get(
             "rules"

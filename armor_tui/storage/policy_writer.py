@@ -35,13 +35,14 @@ def write_policy(
 ) -> Written:
     """Replace `base`, which was read under the lock that the caller still holds.
 
-    `mended` is a broken base as a person corrected it, and supplies the version and history to keep.
+    If `base` is broken or gone, `mended` supplies the history and the other keys to keep.
     """
     if base.protected:
         base.require_sound()
     previous = mended or base
-    stamp = {"version": previous.version + 1, "updatedAt": timestamp(now), "updatedBy": by}
-    entries = [*(previous.envelope.history or []), *_unrecorded(base, now)]
+    version = max(previous.version, base.version) + 1
+    stamp = {"version": version, "updatedAt": timestamp(now), "updatedBy": by}
+    entries = [*(previous.envelope.history or []), *_unrecorded(previous, now)]
     entries.append({**stamp, "reason": reason, "policy": policy.to_json()})
     old, recent = entries[: -history.RECENT_VERSIONS], entries[-history.RECENT_VERSIONS :]
     content = {**previous.outer, **stamp, "policy": policy.to_json(), "history": recent}
@@ -56,7 +57,7 @@ def write_policy(
     if old:
         history.append_to_archive(history.archive_path(paths, base), old)
     write_atomically(base.path, json_bytes(content), last_check=unchanged)
-    return Written(previous.version + 1, backup)
+    return Written(version, backup)
 
 
 def _unrecorded(base: Stored, now: datetime) -> list[Json]:

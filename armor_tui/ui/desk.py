@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 # A longer policy takes longer to assess, so it waits for a longer pause.
 _SETTLE_SECONDS, _SETTLE_SECONDS_PER_RULE = 0.04, 0.00004
 _PAINT_SECONDS = 0.02
+_READING_SECONDS = 1
 
 
 class FromThread(Message):
@@ -53,7 +54,7 @@ class Desk:
         self._round = 0
         self.job = Job(self)
         self.keys_pressed = 0
-        self._last_key = 0.0
+        self._last_key = self._said_at = 0.0
         # A dialog whose content got ready while the person was busy.
         self.offered: Callable[[], Awaitable[None]] | None = None
         self.replayed_hits: Counter[str | None] | None = None
@@ -64,8 +65,12 @@ class Desk:
         return self.replayed_hits or self.session.activity.hits
 
     def say(self, text: str, *, bad: bool = False) -> None:
+        self._said_at = time.monotonic()
         self.app.notify(
-            visible(text), severity="error" if bad else "information", timeout=8 if bad else 3, markup=False
+            visible(text),
+            severity="error" if bad else "information",
+            timeout=8 if bad else 3 + len(text) / 30,
+            markup=False,
         )
 
     @contextmanager
@@ -123,6 +128,10 @@ class Desk:
     def note_key(self) -> None:
         self.keys_pressed += 1
         self._last_key = time.monotonic()
+        # A message that there has been time to read must not cover what the key brings up.
+        if self._said_at and self._last_key - self._said_at > _READING_SECONDS:
+            self._said_at = 0.0
+            self.app.clear_notifications()
 
     def is_cancelled(self) -> bool:
         """From a worker: whether its result is no longer wanted. It also gives way to a key being painted."""

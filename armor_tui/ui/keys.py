@@ -90,7 +90,7 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("theme", "ctrl+t", "Theme", "Choose a theme"),
         Action("help", "?", "Help", "Show the keys"),
         Action("back", "escape", "Back", "Close, cancel, or clear the filter"),
-        Action("quit", "q", "Quit", "Quit. A draft is kept for next time"),
+        Action("quit", "q,ctrl+c", "Quit", "Quit. A draft is kept for next time"),
     ),
 }
 ACTIONS = {action.id: action for group in GROUPS.values() for action in group}

@@ -16,25 +16,45 @@ class _Step(NamedTuple):
 
 
 class Draft:
-    def __init__(self, base: Document) -> None:
-        self.base: Any = base
-        self.policy: Any = base
+    def __init__(self, active: Document) -> None:
+        # The base is the active policy, except while its file is broken or gone. Such a file says nothing
+        # about its rules, so the draft then stays whole, on the last base that was read.
+        self.active: Any = active
+        self.base: Any = active
+        self.policy: Any = active
         self.is_dirty = False
         self.conflicts: list[Conflict] = []
+        self._is_lost = False
         self._undo: deque[_Step] = deque(maxlen=_UNDO_STEPS)
         self._redo: deque[_Step] = deque()
 
     def _become(self, policy: Document) -> None:
-        self.is_dirty = not same_content(self.base, policy)
-        self.policy = policy if self.is_dirty else self.base
+        self.is_dirty = not same_content(self.active, policy)
+        self.policy = policy
         if not self.is_dirty:
+            self.base = self.policy = self.active
             self.conflicts = []
+
+    def _remember(self) -> None:
+        self._undo.append(_Step(self.base, self.policy))
+        self._redo.clear()
 
     def edit(self, policy: Document) -> None:
         if not same_content(self.policy, policy):
-            self._undo.append(_Step(self.base, self.policy))
-            self._redo.clear()
+            self._remember()
             self._become(policy)
+
+    def edit_since(self, earlier: Document, policy: Document) -> None:
+        """Make the changes from an earlier state of the draft to `policy`."""
+        self._remember()
+        policy, conflicts = replay(earlier, policy, self.policy)
+        self.conflicts += conflicts
+        self._become(policy)
+
+    def resume(self, base: Document, policy: Document) -> None:
+        """Take up a draft that was made on another version."""
+        self._remember()
+        self._take_up(_Step(base, policy))
 
     def undo(self) -> bool:
         return self._step(self._undo, self._redo)
@@ -47,25 +67,19 @@ class Draft:
             return False
         target.append(_Step(self.base, self.policy))
         self.conflicts = []
-        self._replay(source.pop())
+        self._take_up(source.pop())
         return True
 
-    def _replay(self, step: _Step, onto: Document | None = None) -> None:
-        onto = onto or self.base
-        if step.base is onto:
-            self._become(step.policy)
-            return
-        policy, conflicts = replay(step.base, step.policy, onto)
-        self.conflicts += conflicts
+    def _take_up(self, step: _Step) -> None:
+        self.base, policy = step
+        if not (self._is_lost or step.base is self.active):
+            policy, conflicts = replay(step.base, step.policy, self.active)
+            self.base, self.conflicts = self.active, self.conflicts + conflicts
         self._become(policy)
 
-    def resume(self, base: Document, policy: Document, onto: Document | None = None) -> None:
-        """Take up a draft that was made on another version."""
-        self._undo.append(_Step(self.base, self.policy))
-        self._redo.clear()
-        self._replay(_Step(base, policy), onto)
-
-    def rebase(self, base: Document) -> None:
-        step = _Step(self.base, self.policy)
-        self.base = base
-        self._replay(step)
+    def follow(self, active: Document, *, is_lost: bool) -> None:
+        """The file has changed. `is_lost` says that it is broken or gone."""
+        self.active, self._is_lost = active, is_lost
+        if is_lost:
+            self.conflicts = []
+        self._take_up(_Step(self.base, self.policy) if self.is_dirty else _Step(active, active))

@@ -44,11 +44,16 @@ class Lane:
         self.reasons: list[str] = []
         self.attached = NOTHING_ATTACHED
         self._own: Proposal | None = None
-        self._mended: Stored | None = None
+        # Supplies the version and history to go on from while the file is broken or gone.
+        self._last_sound = self.active
         self._seen: Known | None = None
         self._keeping = threading.RLock()
         self._read_proposal()
-        self._check_confirmed()
+        self._adopt(self.active)
+
+    @property
+    def version(self) -> int:
+        return max(self.active.version, self._last_sound.version)
 
     @property
     def is_staged(self) -> bool:
@@ -73,10 +78,10 @@ class Lane:
         return notices
 
     def _adopt(self, stored: Stored) -> None:
-        self.active, self._mended = stored, None
-        # A file that is broken or gone says nothing about its rules, so a draft waits whole.
-        if not (self.draft.is_dirty and (stored.policy.fault or stored.data is None)):
-            self.draft.rebase(stored.policy)
+        is_lost = bool(stored.policy.fault) or stored.data is None
+        self._last_sound = self._last_sound if is_lost else stored
+        self.active = stored
+        self.draft.follow(stored.policy, is_lost=is_lost)
         self._check_confirmed()
 
     def _read_proposal(self) -> None:
@@ -119,7 +124,7 @@ class Lane:
         if since is None or since is self.draft.policy:
             self.draft.edit(policy)
         else:
-            self.draft.resume(since, policy, onto=self.draft.policy)
+            self.draft.edit_since(since, policy)
         self._withdraw_outdated()
 
     def step(self, *, forward: bool) -> bool:
@@ -145,7 +150,7 @@ class Lane:
 
     def take_text(self, edited: Stored, since: Document) -> None:
         if self.draft.policy.fault:
-            self._mended = edited
+            self._last_sound = edited
         self.edit(edited.policy.with_entries(edited.policy.entries), since=since)
 
     def settle_conflict(self, conflict: Conflict, *, keep_mine: bool) -> None:
@@ -170,7 +175,8 @@ class Lane:
 
     def apply(self, shown: Staged) -> Written:
         was_draft = shown.proposal is self._own
-        written = confirm(self.context, shown, self._mended if was_draft else None)
+        written = confirm(self.context, shown, None if self._last_sound is self.active else self._last_sound)
+        self._seen = None
         self._read_proposal()
         stored = self.context.load(self.kind)
         if was_draft:
@@ -182,7 +188,7 @@ class Lane:
     def discard(self, shown: Staged) -> None:
         staging.discard(self.context, shown.proposal)
         if shown.proposal is self._own:
-            self.draft.edit(self.draft.base)
+            self.draft.edit(self.active.policy)
         self._read_proposal()
 
     def keep_draft(self) -> None:

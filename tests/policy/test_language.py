@@ -3,9 +3,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from armor_tui.policy.errors import ArmorError
+from armor_tui.policy.evaluator import Policies
 from armor_tui.policy.language.parser import completions, parse, parse_arguments
 from armor_tui.policy.words import OPERATOR_WORDS, in_words, quote
-from tests.support import rule, rule_set
+from tests.support import decide, rule, rule_set
 
 
 def made(command, *start):
@@ -127,3 +128,18 @@ def test_any_text_is_parsed_or_refused(text):
         assert parse(text).text
     except ArmorError as error:
         assert str(error)
+
+
+@pytest.mark.parametrize(
+    ("line", "decision"),
+    [
+        ("git log | head", "allow"),
+        ("sed -n '1,40p' src/a.py", "allow"),
+        ("sed -n '1,40p' -i a", "deny"),
+        ("git diff --output=a", "deny"),
+        ("ls > a", "deny"),
+        ("cat .env", "deny"),
+    ],
+)
+def test_the_read_only_template(line, decision):
+    assert decide(Policies(parse("policy template read-only").action.apply(rule_set())), line) == decision

@@ -79,6 +79,11 @@ def test_calls_as_people_save_them(encoding):
     assert read_calls(text.encode(encoding), "f") == [SavedTest(shell_call("a\u2028b"), Effect.HOLD)]
 
 
+@pytest.mark.parametrize("ending", [b"\n", b"\r\n", b"\r"])
+def test_calls_with_any_line_ends(ending):
+    assert len(read_calls(ending.join([b'{"tool": "a", "input": {}}'] * 2), "f")) == 2
+
+
 def test_a_bad_call_names_its_line():
     with pytest.raises(ArmorError, match='f: line 2: "expect"'):
         read_calls(b'\n{"tool": "a", "input": {}, "expect": "no"}', "f")

@@ -16,7 +16,7 @@ THREE = (rule("a", "deny", "x"), rule("b", "deny", "y"), rule("c", "deny", "z"))
 async def test_add_a_rule_watch_a_test_flip_and_apply(context, paths, size):
     use_sample(paths)
     async with opened(context, size) as editor:
-        await editor.press("a left tab b a tab s tab")
+        await editor.press("a b a tab left tab s tab")
         await editor.type("npm install")
         await editor.sees("Catches 1 of")
         await editor.press("enter")
@@ -56,7 +56,7 @@ async def test_the_form_keeps_all_that_a_rule_holds(context, paths):
     held = rule("a", "deny", "t", dataClass="PCI", params=params, anyParam={"$equals": "[b]"}, comment="mine")
     write_rules(paths, held)
     async with opened(context) as editor:
-        await editor.press("e right enter")
+        await editor.press("e down right enter")
         await editor.apply()
     assert on_disk(paths)["policy"]["rules"] == [held | {"action": "require_approval"}]
 

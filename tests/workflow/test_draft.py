@@ -86,3 +86,24 @@ def test_a_mended_file_keeps_its_history_and_a_backup(context, paths):
     lane.take_text(lane.read_text(lane.as_text().replace(",}", "}")), lane.draft.policy)
     assert lane.apply(lane.stage()).backup.read_text() == broken
     assert [entry["version"] for entry in on_disk(paths)["history"]] == [4, 5]
+
+
+def test_rules_on_screen_stay_a_draft_after_their_file_is_gone(context, paths):
+    write_rules(paths, rule("a", "deny"), rule("b", "deny"))
+    lane = Session(context).rules
+    lane.edit(editing.replace(lane.draft.policy, 0))
+    paths.policy.unlink()
+    lane.reload()
+    lane.step(forward=False)
+    lane.apply(lane.stage())
+    assert spelled(context.load(lane.kind).policy) == "ab"
+
+
+def test_a_draft_applied_over_a_file_that_broke_keeps_the_history(context, paths):
+    write_rules(paths, rule("a", "deny"), version=2, history=[{"version": 2, "policy": rules("a").to_json()}])
+    lane = Session(context).rules
+    lane.edit(rules("A"))
+    paths.policy.write_text(paths.policy.read_text() + ",")
+    lane.reload()
+    assert lane.apply(lane.stage()).version == 3
+    assert ([entry["version"] for entry in on_disk(paths)["history"]], lane.unconfirmed) == ([2, 3], None)

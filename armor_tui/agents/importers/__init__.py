@@ -21,6 +21,8 @@ def read_import(path: Path) -> Edit:
                 f"it is larger than the limit of {_MAX_BYTES >> 20} MiB for an import. Split it."
             )
         text = decode(data)
+        if not text.strip():
+            raise ArmorError("it is empty, so there is nothing to import.")
         is_json = path.suffix.lower() == ".json" or text.lstrip().startswith("{")
         return (
             claude_settings.read(parse_json(text), path.absolute()) if is_json else codex_rules.read(text)

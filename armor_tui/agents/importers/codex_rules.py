@@ -102,7 +102,7 @@ def _parse(text: str) -> list[ast.stmt]:
         with warnings.catch_warnings(action="ignore"):
             return ast.parse(text).body
     except SyntaxError as error:
-        raise ArmorError(f"line {error.lineno or 1}: {error.msg}. Correct it.") from error
+        raise ArmorError(f"line {error.lineno or 1}: {error.msg.rstrip('?.')}. Correct it.") from error
     except (ValueError, RecursionError, MemoryError) as error:
         raise ArmorError(
             "this is no .rules file that can be read: it is binary, or nested too deeply."

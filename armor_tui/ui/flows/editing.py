@@ -89,7 +89,10 @@ async def edit_as_text(desk: Desk, lane: Lane, text: str | None = None) -> None:
 
     lane.require_writable()
     editor = TextEditor(
-        f"Mend {lane.active.path.name}", lane.as_text() if text is None else text, partial(_read_text, lane)
+        f"Mend {lane.active.path.name}",
+        lane.as_text() if text is None else text,
+        partial(_read_text, lane),
+        is_unsaved=text is not None,
     )
     await editor.open(partial(_take, desk, lane, lane.draft.policy))
 

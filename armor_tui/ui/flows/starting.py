@@ -140,7 +140,7 @@ async def set_up(desk: Desk) -> None:
     templates = [
         command_option(desk, f"template {name}", template.about, f"policy template {name}")
         for name, template in TEMPLATES.items()
-        if template.rules
+        if template.clauses
     ]
     default = command_option(
         desk, "hold by default", "Ask a person when no rule matches", "policy default hold"

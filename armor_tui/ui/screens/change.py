@@ -134,7 +134,10 @@ class ChangeScreen(KeyedScreen):
         self.focus_previous(TextPane)
 
     def do_back(self) -> None:
-        self.app.pop_screen()
+        if self._raw:
+            self.do_raw()
+        else:
+            self.app.pop_screen()
 
     do_quit = do_back
 

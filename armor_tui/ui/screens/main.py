@@ -128,7 +128,7 @@ class MainScreen(KeyedScreen):
         desk, active = self.desk, self.desk.lane.active
         tabs = [Cell(f" {name} ", "accent badge" if name == self.tab else "muted") for name in TABS]
         place = f"demo: {desk.sample}" if desk.sample else short_path(active.path)
-        rules = desk.session.rules.draft.policy
+        rules = desk.session.rules.active.policy
         default = [] if rules.fault else [Cell("default ", "muted"), effect_cell(rules.default), Cell(" ")]
         enforcing = [Cell(" "), _ENFORCING[desk.enforcing], Cell(" ")] if desk.enforcing else []
         self.top.show(
@@ -239,7 +239,7 @@ class MainScreen(KeyedScreen):
         lane = self.desk.lane
         if not lane.draft.is_dirty:
             raise Refusal("There is no draft to discard. A proposal is discarded from its review.")
-        self.desk.edit(lane, lane.draft.base)
+        self.desk.edit(lane, lane.active.policy)
         self.desk.say(f"Draft discarded. {self.desk.keymap['undo']} brings it back.")
 
     async def do_external(self) -> None:

@@ -61,15 +61,19 @@ class ReviewScreen(ChangeScreen):
             [
                 Cell(" Review ", "accent badge"),
                 Cell(f" {shorten(proposal.id, 16)}  ", "muted"),
-                Cell(f"v{base.version} → v{base.version + 1}", "strong"),
+                Cell(f"v{self.lane.version} → v{self.lane.version + 1}", "strong"),
                 Cell(f"  staged by {'you' if self.lane.is_staged else who(proposal.staged_by)}"),
             ],
             [Cell(time_left(proposal, self.lane.context.clock()) + " ", "muted")],
         )
         discard: Hint = ("discard", "Set aside") if self._after_set_aside else "discard"
-        self.keys.offer(
-            (("accept", "Answer"), "back") if self.prompt.display else ("apply", discard, *_READING)
+        can_apply = (
+            self.lane.proposal
+            and self.lane.context.actor.is_person
+            and not proposal.obstacle(base, self.lane.context.clock())
         )
+        reading = (*["apply"] * bool(can_apply), discard, *_READING)
+        self.keys.offer((("accept", "Answer"), "back") if self.prompt.display else reading)
         super().redraw()
 
     def notices(self) -> list[Table]:
@@ -92,6 +96,14 @@ class ReviewScreen(ChangeScreen):
         elif not context.actor.is_person:
             tables.append(
                 notice("READ ONLY", "hold", f"Only a person can apply this, and {context.actor.doubt}.")
+            )
+        if base.policy.fault:
+            tables.append(
+                notice(
+                    "REPLACES",
+                    "hold",
+                    f"{base.path.name} cannot be understood. It will be kept as a .bak file beside it.",
+                )
             )
         if self._after_set_aside:
             tables.append(
@@ -150,8 +162,9 @@ class ReviewScreen(ChangeScreen):
             raise
         self.app.pop_screen()
         desk.changed()
+        unenforced = " Nothing enforces it yet: see `armor doctor`." * (desk.enforcing == "nothing")
         backup = f" The old file is kept as {written.backup.name}." if written.backup else ""
-        desk.say(f"Applied. {self.lane.active.path.name} is now v{written.version}.{backup}")
+        desk.say(f"Applied. {self.lane.active.path.name} is now v{written.version}.{backup}{unenforced}")
 
     async def do_discard(self) -> None:
         was_draft, desk = self.lane.is_staged, self.desk

@@ -11,7 +11,7 @@ from armor_tui.policy.conditions import CONTAINS, Condition, Path, Test
 from armor_tui.policy.errors import ArmorError
 from armor_tui.policy.evaluator import judge, matches_alone
 from armor_tui.policy.rule import DATA_CLASSES, Effect, Rule, RuleSet
-from armor_tui.policy.text import count
+from armor_tui.policy.text import count, shorten
 from armor_tui.policy.tools import canonical
 from armor_tui.policy.typed_call import shown_call
 from armor_tui.ui.screens.form import Form, Incomplete, field
@@ -72,8 +72,8 @@ class RuleForm(Form[Rule]):
         self._row_box = Vertical(*(row.line for row in self.rows), classes="field")
 
     def fields(self) -> ComposeResult:
-        yield field("Effect", self.effect)
         yield field("Tool", self.tool)
+        yield field("Effect", self.effect)
         yield self._row_box
         yield field("Data class", self.data_class)
         yield field("Id", self.rule_id)
@@ -159,7 +159,7 @@ class RuleForm(Form[Rule]):
             rows.append([effect_cell(verdict.decision), Cell(shown_call(call, 60) + earlier)])
         catches = f"Catches {len(caught)} of {count(len(session.tests), 'test')}" + (":" if caught else ".")
         return [
-            say(f"{result.effect} {result.tool} {words.summary(result)}", "strong"),
+            say(shorten(f"{result.effect} {result.tool} {words.summary(result)}", 150), "strong"),
             say(catches, "muted"),
             Table("", rows),
         ]

@@ -16,10 +16,12 @@ class TextEditor(Dialog[Result]):
     HINTS = (("save", "Save to the draft"), ("back", "Cancel"))
     BOX = "tall"
 
-    def __init__(self, title: str, text: str, read: Callable[[str], Result]) -> None:
+    def __init__(
+        self, title: str, text: str, read: Callable[[str], Result], *, is_unsaved: bool = False
+    ) -> None:
         super().__init__(title)
-        self._read = read
-        self.editor = TextBox(text)
+        self._read, self.editor = read, TextBox(text)
+        self._safe_text = None if is_unsaved else self.editor.typed
         self.notes = TextPane(classes="notes", focusable=False)
 
     def contents(self) -> ComposeResult:
@@ -41,6 +43,15 @@ class TextEditor(Dialog[Result]):
             return error
         self.notes.show([Table("", [[Cell("OK", "allow"), Cell("This can be understood.")]])])
         return None
+
+    def do_back(self) -> None:
+        if self.editor.typed == self._safe_text:
+            super().do_back()
+            return
+        self._safe_text = self.editor.typed
+        self.desk.say(
+            f"Your edit is not in the draft. {self.desk.keymap['back']} again throws it away.", bad=True
+        )
 
     async def do_save(self) -> None:
         await self.finish(self._read(self.editor.typed))

@@ -27,9 +27,9 @@ class UnconfirmedScreen(ChangeScreen):
 
     def do_apply(self) -> None:
         self.lane.accept_unconfirmed(self._stored)
-        self.do_back()
+        self.app.pop_screen()
         self.desk.changed()
 
     def do_undo(self) -> None:
         self.desk.edit(self.lane, self._found.before, "undid a change that nobody confirmed")
-        self.do_back()
+        self.app.pop_screen()

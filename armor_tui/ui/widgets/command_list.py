@@ -155,6 +155,3 @@ class CommandList(LeadList[Item]):
             self.desk.session.commands,
             command_editing.put(self.commands, entry, type(entry), isActive=not entry.is_active),
         )
-
-    def do_fix(self) -> None:
-        flows.draft_fix(self.desk, self.desk.assessment.by_entry.get(self.chosen(), []))

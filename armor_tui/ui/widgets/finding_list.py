@@ -1,7 +1,6 @@
 """What the checks found in the draft."""
 
 from armor_tui.analysis.findings import Finding
-from armor_tui.ui.flows.editing import draft_fix
 from armor_tui.ui.layout import GAP, fit
 from armor_tui.ui.widgets.list_pane import ListPane
 from armor_tui.workflow.views.rules import severity_cell, tally
@@ -12,7 +11,8 @@ class FindingList(ListPane[Finding]):
     HINTS = ("fix", ("accept", "Go to its rule"), "undo", "review")
 
     def redraw(self) -> None:
-        self.show(self.desk.assessment.findings or ())
+        # Unless the person is going through them, the gravest is the one in hand.
+        self.show(self.desk.assessment.findings or (), None if self.has_focus else 0)
 
     @property
     def summary(self) -> str:
@@ -37,6 +37,3 @@ class FindingList(ListPane[Finding]):
             return []
         heading = Table("", [[severity_cell(finding), Cell(finding.check, "muted")]])
         return [heading, say(finding.message), say(self.fix_hint, "accent")]
-
-    def do_fix(self) -> None:
-        draft_fix(self.desk, [self.chosen()])

@@ -181,9 +181,6 @@ class RuleList(LeadList[Rule]):
     def do_move_up(self) -> None:
         self._move(-1)
 
-    def do_fix(self) -> None:
-        flows.draft_fix(self.desk, self.desk.assessment.by_entry.get(self.chosen(), []))
-
     def do_copy(self) -> None:
         self.app.copy_to_clipboard(in_words(self.chosen()))
         self.desk.say("Copied the rule, in words.")

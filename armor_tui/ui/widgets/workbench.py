@@ -11,6 +11,7 @@ from textual.widget import Widget
 from armor_tui.policy.call import Call
 from armor_tui.policy.evaluator import judge
 from armor_tui.ui.desk import AtDesk
+from armor_tui.ui.flows.editing import draft_fix
 from armor_tui.ui.widgets.bars import Hint
 from armor_tui.ui.widgets.finding_list import FindingList
 from armor_tui.ui.widgets.lead_list import LeadList
@@ -117,6 +118,15 @@ class Workbench(Widget, AtDesk):
         if call:
             self.tests.keep(call)
         self.go_to(self.tests.tests if call else self.tests.line.input)
+
+    def do_fix(self) -> None:
+        """The selected row's own fix, or else the one that the findings offer."""
+        own = (
+            self.desk.assessment.by_entry.get(self.lead.selected, [])
+            if self.screen.focused is self.lead
+            else []
+        )
+        draft_fix(self.desk, [*own, *filter(None, [self.findings.selected])])
 
     async def do_scope(self) -> None:
         await self.tests.choose_scope()

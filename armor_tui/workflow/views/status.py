@@ -67,7 +67,8 @@ def alerts(session: Session, shown: Lane) -> Iterator[Status]:
             )
             yield Status(Cell("CONFLICT", "deny"), text, "{review} to settle")
         if active.policy.errors or active.is_misread:
-            stance = plugin.stance(active.policy) if lane.kind is RULES else "The hook denies every call."
+            stances = [plugin.stance(active.policy)] if lane.kind is RULES else []
+            stance = " ".join(stances + ["armor's hook denies every call."] * bool(active.policy.errors))
             what = active.policy.errors[0] if active.policy.errors else "The plugin cannot read it as we do."
             yield Status(Cell("FILE", "deny"), f"{name}: {what} {stance}")
         if lane.unconfirmed:
