@@ -48,7 +48,7 @@ def test_a_guard_sees_through_wrappers_and_spares_text(name):
         f"git commit -m 'not; {line} here'",
         f"cat <<'E'\n{line}\nE",
         f"ls # {line}",
-        "echo " + "a -b " * 20_000,
+        "echo " + "a -b " * 10_000,
     ):
         assert decide(under, text) == "allow", text[:50]
 

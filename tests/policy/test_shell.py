@@ -212,7 +212,16 @@ def test_the_reason_names_the_command():
 
 
 @pytest.mark.parametrize(
-    "line", ["a" * 600_000, "ls;" * 3000, "eval " * 100 + "ls", "$(" * 2000 + ")" * 2000], ids=len
+    "line",
+    [
+        "a" * 600_000,
+        "ls;" * 3000,
+        "a|" * 50_000,
+        ">a " * 30_000,
+        "eval " * 100 + "ls",
+        "$(" * 2000 + ")" * 2000,
+    ],
+    ids=len,
 )
 def test_past_a_limit_a_line_is_denied(line):
     assert decide(policies(), line) == "deny"

@@ -79,6 +79,10 @@ class _Guarded:
         self.folders = {folder for folder in folders if not _is_within(os.path.realpath(cwd), folder)}
         # A `cd` may have failed or been in a subshell, so every folder so far stays possible.
         self.cwds = [cwd]
+        self._parts = [
+            (ours.lower().split("/"), ours in self.trees)
+            for ours in (*self.files, *self.trees, *self.folders)
+        ]
 
     def _spellings(self, text: str) -> Iterator[str]:
         if "\0" not in text and len(text) < 4096 and text.isprintable():
@@ -96,11 +100,8 @@ class _Guarded:
         for path in self._spellings(text):
             # Lower-cased, since some file systems ignore case.
             parts = path.lower().rstrip("/").split("/")
-            for ours in (*self.files, *self.trees, *self.folders):
-                own = ours.lower().split("/")
-                reaches = len(parts) == len(own) or (
-                    ours in self.trees if len(parts) > len(own) else or_above
-                )
+            for own, is_tree in self._parts:
+                reaches = len(parts) == len(own) or (is_tree if len(parts) > len(own) else or_above)
                 if reaches and all(map(_names, parts, own)):
                     return True
             if re.search(_PROJECT_SETTINGS, path.lower()):
@@ -216,7 +217,7 @@ def _written_by_command(command: Command, guarded: _Guarded) -> Iterator[str]:
     elif not _only_reads(name, values):
         yield from (
             operand
-            for operand in operands
+            for operand in dict.fromkeys(operands)
             if guarded.hit(operand, or_above=name in _REMOVERS or "-delete" in values)
         )
         texts = (*values[1:], *command.bodies, *(() if values else command.assignments))

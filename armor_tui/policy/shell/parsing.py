@@ -10,6 +10,9 @@ from tree_sitter import Language, Node, Parser
 from armor_tui.policy.shell.words import read_word
 
 _threads = threading.local()
+# The grammar takes quadratic time over a pipeline, in a step that cannot be interrupted.
+MAX_PIPES = 5_000
+MAX_NODES = 25_000
 _MOST_ROUNDS = 8
 _MOST_CLOSING_TRIES = 40
 _MOST_REPAIRS = 30
@@ -35,11 +38,15 @@ def _parse_as_it_is(source: bytes) -> Node:
 
         _threads.parser = Parser(Language(tree_sitter_bash.language()))
     root: Node = _threads.parser.parse(source).root_node
+    if root.descendant_count > MAX_NODES:
+        raise TooComplex(f"it has more than the limit of {MAX_NODES:,} words and signs")
     return root
 
 
 def parse(source: bytes) -> Node:
     """The tree of a copy of the same length, in which what the grammar would misread is masked."""
+    if source.count(b"|") > MAX_PIPES:
+        raise TooComplex(f"it has more than the limit of {MAX_PIPES:,} | signs")
     # To bash these are ordinary characters of a word. The grammar takes the first kind for spaces, joins a
     # line that starts with a backslash to the one before, and drops a dash before a here-document.
     masked = re.sub(rb"[\r\v\f\0\x80-\xff]|(?<=\n)\\(?=\w)|(?<= )-(?=[ \t]*<<)", b"_", source)
