@@ -5,8 +5,9 @@ The names in `__all__` are the public Python interface. Every submodule is inter
 
 from typing import TYPE_CHECKING
 
-__version__ = "0.1.0"
-__all__ = ["ArmorError", "Judgement", "judge", "load_policy"]
+from armor_tui.version import __version__
+
+__all__ = ["ArmorError", "Judgement", "__version__", "judge", "load_policy"]
 
 if TYPE_CHECKING:
     from armor_tui.workflow.api import ArmorError, Judgement, judge, load_policy

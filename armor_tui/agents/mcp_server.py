@@ -9,7 +9,6 @@ from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
-from armor_tui import __version__
 from armor_tui.agents.context import full_context
 from armor_tui.policy.errors import ArmorError
 from armor_tui.policy.language.parser import FORMS, parse
@@ -18,6 +17,7 @@ from armor_tui.policy.tools import SHELL
 from armor_tui.policy.verdict import ARMOR
 from armor_tui.storage.calls_file import read_call
 from armor_tui.storage.paths import Paths
+from armor_tui.version import __version__
 from armor_tui.workflow.actor import MCP
 from armor_tui.workflow.api import judgement
 from armor_tui.workflow.commands.runner import run

@@ -11,7 +11,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from armor_tui import __version__
 from armor_tui.policy.command_policies import TICKET_KEYS, read_command_policies, read_tickets
 from armor_tui.policy.errors import ArmorError
 from armor_tui.policy.evaluator import Policies
@@ -20,6 +19,7 @@ from armor_tui.policy.reading import from_clean, respell
 from armor_tui.policy.rule import RuleSet
 from armor_tui.storage.files import private_folder, write_atomically
 from armor_tui.storage.paths import COMMANDS, TICKETS, Paths
+from armor_tui.version import __version__
 
 # A file written this recently could be written again without its times changing.
 _SETTLED_NS = 50_000_000

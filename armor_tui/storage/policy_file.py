@@ -4,7 +4,7 @@ import json
 import re
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import Field
 
@@ -63,6 +63,12 @@ class Stored:
             more = f" (and {len(errors) - 1} more)" if len(errors) > 1 else ""
             cure = "" if self.protected else " `armor edit` opens it for mending."
             raise ArmorError(f"{self.path}: {errors[0]}{more}{cure}")
+
+
+class Written(NamedTuple):
+    version: int
+    # Where the old file went, if it could not be fully understood.
+    backup: Path | None
 
 
 class _OtherFormat(ArmorError):

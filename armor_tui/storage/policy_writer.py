@@ -3,7 +3,6 @@
 import os
 from datetime import datetime
 from pathlib import Path
-from typing import NamedTuple
 
 from armor_tui.policy.entries import Document
 from armor_tui.policy.errors import Refusal
@@ -12,15 +11,9 @@ from armor_tui.storage import history
 from armor_tui.storage.clock import timestamp
 from armor_tui.storage.files import json_bytes, private_folder, read_bytes, write_atomically
 from armor_tui.storage.paths import Paths
-from armor_tui.storage.policy_file import Stored
+from armor_tui.storage.policy_file import Stored, Written
 
 KEPT_BACKUPS = 10
-
-
-class Written(NamedTuple):
-    version: int
-    # Where the old file went, if it could not be fully understood.
-    backup: Path | None
 
 
 def write_policy(

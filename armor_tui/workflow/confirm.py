@@ -10,8 +10,8 @@ from armor_tui.storage import pending
 from armor_tui.storage.calls_file import new_tests, read_tests, update_tests
 from armor_tui.storage.files import locked
 from armor_tui.storage.kinds import Kind
-from armor_tui.storage.policy_file import Stored
-from armor_tui.storage.policy_writer import Written, write_policy
+from armor_tui.storage.policy_file import Stored, Written
+from armor_tui.storage.policy_writer import write_policy
 from armor_tui.workflow import unconfirmed
 from armor_tui.workflow.actor import who
 from armor_tui.workflow.context import Context, with_policy

@@ -13,8 +13,7 @@ from armor_tui.storage.decoding import decode
 from armor_tui.storage.files import json_bytes
 from armor_tui.storage.kinds import Kind
 from armor_tui.storage.pending import Proposal, read_proposal
-from armor_tui.storage.policy_file import Stored
-from armor_tui.storage.policy_writer import Written
+from armor_tui.storage.policy_file import Stored, Written
 from armor_tui.workflow import staging, unconfirmed
 from armor_tui.workflow.actor import who
 from armor_tui.workflow.confirm import confirm
