@@ -3,14 +3,15 @@
 from collections import Counter
 from collections.abc import Callable, Container, Iterator, Sequence
 from enum import StrEnum
-from itertools import chain, count
+from itertools import chain, count, islice
 from typing import NamedTuple
 
 from armor_tui.analysis import layer_change
 from armor_tui.analysis.budget import Budget, Unknown, never
 from armor_tui.analysis.openings import Comparison, Opening
+from armor_tui.analysis.samples import samples
 from armor_tui.policy import plugin
-from armor_tui.policy.call import Call, Scope
+from armor_tui.policy.call import Call, Scope, shell_call
 from armor_tui.policy.evaluator import Policies, judge
 from armor_tui.policy.rule import Effect, Rule, RuleSet
 from armor_tui.policy.tools import ANY_TOOL, SHELL, patterns_covering
@@ -18,6 +19,7 @@ from armor_tui.policy.verdict import ARMOR, ARMORCODEX, ENFORCERS
 
 _STEPS = 1_000_000
 _EXAMPLES_PER_SHIFT = 3
+_MOST_LIKELY_CALLS = 20
 # Once a direction has an example the verdict is known, and only this many more pairs are tried for others.
 _TRIES_AFTER_THE_FIRST = 25
 
@@ -106,6 +108,17 @@ def unnamed_tool(pattern: str, patterns: Container[str]) -> str:
     return next(name for ending in endings if not is_named(name := pattern[:-1] + ending))
 
 
+def _calls_for_changed_rules(old: RuleSet, new: RuleSet) -> list[Call]:
+    kept = set.intersection(*({(rule.effect, rule.reach) for rule in rules.entries} for rules in (old, new)))
+    changed = (
+        rule
+        for rule in (*old.entries, *new.entries)
+        if rule.tool == SHELL and (rule.effect, rule.reach) not in kept
+    )
+    lines = (line for rule in changed for _, tests in rule.conditions for line in samples(tests[0])[:2])
+    return [shell_call(line) for line in islice(lines, _MOST_LIKELY_CALLS)]
+
+
 class _Search:
     """Looks for calls that `new` treats more loosely than `old`."""
 
@@ -113,10 +126,14 @@ class _Search:
         self._old, self._new, self._budget = old, new, budget
         self.examples: list[Example] = []
         self.doubt = ""
+        self._is_settled = False
         self._shifts: Counter[tuple[Effect, Effect]] = Counter()
         self._tries: Counter[tuple[str, Effect, Effect]] = Counter()
 
     def run(self, known: Sequence[Call]) -> "_Search":
+        likely = [*known, *_calls_for_changed_rules(self._old.rules, self._new.rules)]
+        # The examples built for each pair say more, but one plain hit spares them the effort of a proof.
+        self._is_settled = any(self._loosened(call, ARMOR) for call in likely)
         try:
             for enforcer in ENFORCERS if self._old.rules is not self._new.rules else ():
                 for opening in self._rule_openings(enforcer):
@@ -125,8 +142,8 @@ class _Search:
                 self._look_into(opening, scope, ARMOR)
         except Unknown as error:
             self.doubt = str(error)
-        if self.doubt and not self.examples:
-            for call in (*known, *layer_change.likely_calls(self._old, self._new)):
+        if (self.doubt or self._is_settled) and not self.examples:
+            for call in (*likely, *layer_change.likely_calls(self._old, self._new)):
                 any(self._confirm(call, enforcer) for enforcer in ENFORCERS)
         self.examples.sort(key=lambda example: example.after.strictness - example.before.strictness)
         return self
@@ -142,7 +159,7 @@ class _Search:
             return self._shifts[shift] < enough and self._tries[enforcer, *shift] <= _TRIES_AFTER_THE_FIRST
 
         comparison = Comparison(old, new, self._budget, cards_are_payment=enforcer == ARMOR)
-        comparison.is_wanted, comparison.is_settled = is_wanted, lambda: bool(self.examples)
+        comparison.is_wanted, comparison.is_settled = is_wanted, lambda: self._is_settled
         return comparison
 
     def _rule_openings(self, enforcer: str) -> Iterator[Opening]:
@@ -175,10 +192,14 @@ class _Search:
             self.doubt or f"{pair}, and {opening.doubt or 'neither an example nor a proof was found'}"
         )
 
-    def _confirm(self, call: Call, enforcer: str) -> bool:
+    def _loosened(self, call: Call, enforcer: str) -> tuple[Effect, Effect] | None:
         before, after = (judge(policies, call, enforcer).decision for policies in (self._old, self._new))
-        if after.strictness >= before.strictness:
+        return (before, after) if after.strictness < before.strictness else None
+
+    def _confirm(self, call: Call, enforcer: str) -> bool:
+        if (shift := self._loosened(call, enforcer)) is None:
             return False
+        (before, after), self._is_settled = shift, True
         if self._shifts[before, after] < _EXAMPLES_PER_SHIFT and all(
             example.call != call for example in self.examples
         ):

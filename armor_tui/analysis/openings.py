@@ -13,6 +13,7 @@ from armor_tui.analysis import shell_facts
 from armor_tui.analysis.budget import Budget, Unknown, never
 from armor_tui.analysis.call_solver import Atom, Earlier, Question, Solver, atoms_of
 from armor_tui.analysis.prefixes import leads
+from armor_tui.analysis.samples import samples
 from armor_tui.policy.call import shell_call
 from armor_tui.policy.conditions import COMMAND, SEARCH, Condition, Matching, Path, Test
 from armor_tui.policy.js import Json
@@ -119,6 +120,15 @@ class Comparison:
         for attempt in (self._natural(question.tool, strict, loose), found):
             if attempt is not None:
                 yield _with_classified_data(attempt, question.wanted, _main_field(question.tool))
+
+        texts = [
+            text
+            for rule in (loose, strict)
+            for _, tests in rule.conditions[:1]
+            for text in samples(tests[0])[:1]
+        ]
+        for joint in (" ", "; ") if question.tool == SHELL and len(texts) == 2 else ():
+            yield from ({"command": joint.join(order)} for order in (texts, texts[::-1]))
 
     def _natural(self, tool: str, strict: Rule, loose: Rule) -> dict[str, Json] | None:
         """An input as the tool would really send it, with its text in the usual field."""

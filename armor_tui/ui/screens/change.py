@@ -6,6 +6,7 @@ from functools import partial
 from textual.app import ComposeResult
 from textual.containers import Container
 
+from armor_tui.analysis.diff import diff
 from armor_tui.analysis.review import Review, review
 from armor_tui.policy import js
 from armor_tui.policy.entries import Document
@@ -18,6 +19,7 @@ from armor_tui.ui.widgets.lines import TextPane, set_titles
 from armor_tui.workflow.context import with_policy
 from armor_tui.workflow.lane import Lane
 from armor_tui.workflow.views import review as views
+from armor_tui.workflow.views.rules import diff_table
 from armor_tui.workflow.views.table import Cell, Row, Table, plain, say
 
 
@@ -33,6 +35,7 @@ class ChangeScreen(KeyedScreen):
         self.column = TextPane(classes="pane")
         self._raw: list[Table] | None = None
         self._replayed: list[Row] = []
+        self._changes = Table("Changes", [])
 
     def compose(self) -> ComposeResult:
         yield from (self.heading, self.verdict, self.columns, self.column, *self.footer(), self.keys)
@@ -58,6 +61,7 @@ class ChangeScreen(KeyedScreen):
         old, new = (with_policy(session.active, kind, policy) for policy in (before, after))
         tests = [*session.tests, *new_tests(session.tests, attached.tests)]
         self.review, self._raw, self._replayed = None, None, []
+        self._changes = diff_table(diff(before, after))
 
         def work() -> None:
             result = review(kind.name, old, new, tests, desk.is_cancelled, session.enforcer, attached.caveats)
@@ -94,12 +98,15 @@ class ChangeScreen(KeyedScreen):
     def tables(self) -> list[Table]:
         if self.review is None:
             return [
-                Table(title, [[Cell("Working…", "muted")]])
-                for title in ("Changes", "Risks", "What changes for the agent")
+                self._changes,
+                *(
+                    Table(title, [[Cell("Working…", "muted")]])
+                    for title in ("Risks", "What changes for the agent")
+                ),
             ]
         effects = views.effects_table(self.review)
         effects = effects._replace(rows=[*self._replayed, *effects.rows])
-        found = views.changes_table(self.review), views.risks_table(self.review), effects
+        found = self._changes, views.risks_table(self.review), effects
         return [
             table if table.rows else table._replace(rows=[[Cell("None found.", "muted")]]) for table in found
         ]

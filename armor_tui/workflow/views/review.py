@@ -20,10 +20,6 @@ _VERDICTS = {
 }
 
 
-def changes_table(review: Review) -> Table:
-    return diff_table(review.rows)
-
-
 def risks_table(review: Review) -> Table:
     rows: list[Row] = [
         [Cell("NEW", "strong"), severity_cell(found), Cell(found.message)] for found in review.new
@@ -96,4 +92,4 @@ def effects_table(review: Review) -> Table:
 
 
 def review_tables(review: Review) -> list[Table]:
-    return [verdict_table(review.change), changes_table(review), effects_table(review), risks_table(review)]
+    return [verdict_table(review.change), diff_table(review.rows), effects_table(review), risks_table(review)]
