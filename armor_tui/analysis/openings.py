@@ -127,7 +127,7 @@ class Comparison:
             for _, tests in rule.conditions[:1]
             for text in samples(tests[0])[:1]
         ]
-        for joint in (" ", "; ") if question.tool == SHELL and len(texts) == 2 else ():
+        for joint in (" ", " && ") if question.tool == SHELL and len(texts) == 2 else ():
             yield from ({"command": joint.join(order)} for order in (texts, texts[::-1]))
 
     def _natural(self, tool: str, strict: Rule, loose: Rule) -> dict[str, Json] | None:
