@@ -76,7 +76,7 @@ def _key_to_paint(rules: int, setup: str, keys: str) -> float:
 def measure() -> Iterator[Ratio]:
     commands = [ARMOR, "edit", str(write_policy(1000))], [sys.executable, "-c", _ONE_LABEL]
     frames: list[list[float]] = [[], []]
-    for _ in range(7):
+    for _ in range(15):
         for command, times in zip(commands, frames, strict=True):
             with _running(command) as (_, taken):
                 times.append(taken)

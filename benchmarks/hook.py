@@ -1,6 +1,7 @@
 """The hook as an agent starts it, for a chained shell call that is allowed and logged."""
 
 import json
+import random
 import subprocess
 import sys
 import time
@@ -27,9 +28,11 @@ def _milliseconds(command: list[str]) -> float:
 
 def measure() -> Iterator[Ratio]:
     hooks = [[ARMOR, "hook", "codex", "--policy", str(write_policy(100, versions))] for versions in (0, 1000)]
-    rounds = [
-        [_milliseconds(command) for command in ([sys.executable, "-c", "pass"], *hooks)] for _ in range(41)
-    ]
-    python, plain, with_history = map(median, zip(*rounds, strict=True))
+    commands = [[sys.executable, "-c", "pass"], *hooks]
+    times: list[list[float]] = [[], [], []]
+    # In a shuffled order, so that none of them always runs in the wake of another.
+    for at in random.Random(1).sample(range(3), 180, counts=[60] * 3):
+        times[at].append(_milliseconds(commands[at]))
+    python, plain, with_history = map(median, times)
     yield Ratio("The hook: 100 rules / python -c pass", plain, python, 8)
     yield Ratio("The hook: 1,000 versions of history / none", with_history, plain, 1.2)

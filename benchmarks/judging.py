@@ -1,7 +1,7 @@
 """Judging shell calls. Every line is new, so each is parsed."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from armor_tui.policy.call import shell_call
 from armor_tui.policy.evaluator import Policies, judge, likely_rules
@@ -10,30 +10,22 @@ from armor_tui.policy.subject import Selector, every_rule
 from benchmarks.common import Ratio, mixed_rules, shell_lines
 
 
-def _microseconds(rules: int, select: Selector, lines: int) -> float:
-    policies, calls = (
-        Policies(read_rules({"rules": mixed_rules(rules)})),
-        list(map(shell_call, shell_lines(lines, rules))),
-    )
-    rounds = []
-    for _ in range(4):
+def _timer(rules: int, select: Selector, lines: int) -> Callable[[], float]:
+    policies = Policies(read_rules({"rules": mixed_rules(rules)}))
+    calls = list(map(shell_call, shell_lines(lines, rules)))
+
+    def microseconds() -> float:
         started = time.perf_counter()
         for call in calls:
             judge(policies, call, select=select)
-        rounds.append((time.perf_counter() - started) / lines * 1e6)
-    return min(rounds)
+        return (time.perf_counter() - started) / lines * 1e6
+
+    return microseconds
 
 
 def measure() -> Iterator[Ratio]:
-    large = _microseconds(1000, likely_rules, 3000)
-    yield Ratio(
-        "Judging a shell call: 1,000 rules / 100", large, _microseconds(100, likely_rules, 3000), 1.5, "µs"
-    )
-    yield Ratio(
-        "Judging, 1,000 rules: a plain scan / the index",
-        _microseconds(1000, every_rule, 300),
-        large,
-        20,
-        "µs",
-        at_least=True,
-    )
+    timers = _timer(1000, likely_rules, 1000), _timer(100, likely_rules, 1000), _timer(1000, every_rule, 150)
+    # In turns, so that a slow spell of the machine hits all three.
+    large, small, scan = map(min, zip(*([timer() for timer in timers] for _ in range(10)), strict=True))
+    yield Ratio("Judging a shell call: 1,000 rules / 100", large, small, 1.5, "µs")
+    yield Ratio("Judging, 1,000 rules: a plain scan / the index", scan, large, 20, "µs", at_least=True)

@@ -1,13 +1,20 @@
 """`armor replay` on a Codex log in which one call in five is new, under 100 rules."""
 
 import json
-import os
 import subprocess
+import sys
 import time
 from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.common import ARMOR, Ratio, shell_lines, write_policy
+
+# A child's peak memory starts at its parent's, so the parent must be a small process and not this one.
+_LAUNCHER = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, file=sys.stderr)
+"""
 
 
 def write_log(path: Path, calls: int) -> None:
@@ -29,10 +36,9 @@ def _seconds_and_megabytes(calls: int) -> tuple[float, float]:
     write_log(log := Path.home() / "rollout.jsonl", calls)
     command = [ARMOR, "replay", str(log), "--json", "--policy", str(write_policy(100))]
     started = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
-        assert json.load(process.stdout)["calls"] == calls
-        usage = os.wait4(process.pid, 0)[2]
-    return time.perf_counter() - started, usage.ru_maxrss / 1024
+    done = subprocess.run([sys.executable, "-c", _LAUNCHER, *command], capture_output=True, check=True)
+    assert json.loads(done.stdout)["calls"] == calls
+    return time.perf_counter() - started, int(done.stderr) / (2**20 if sys.platform == "darwin" else 2**10)
 
 
 def measure() -> Iterator[Ratio]:

@@ -2,6 +2,7 @@
 
 import argparse
 import gc
+import os
 import re
 from importlib import import_module
 from typing import NoReturn
@@ -209,5 +210,7 @@ def run(words: list[str]) -> int:
     if arguments.handler.startswith("editor."):
         # Start-up makes no garbage worth collecting. The editor turns the collector on after its first frame.
         gc.disable()
+        # Spares pydantic a search through every installed package.
+        os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     module, _, function = arguments.handler.partition(".")
     return int(getattr(import_module(f"armor_tui.cli.{module}"), function)(arguments))
