@@ -186,6 +186,8 @@ def objects_to(paths, home, call):
         "script -qc 'armor-tui install codex' /dev/null",
         "tmux send-keys 'armor yes' Enter",
         "echo {} | armor hook codex",
+        "uvx --from armor-tui armor yes",
+        "uv run python -m armor_tui",
         "armor ticket T --allow .",
         "armor",
         Call(
@@ -208,6 +210,7 @@ def test_self_protection_denies(paths, home, call):
         "git commit -m 'say how armor yes and .codex/hooks.json work'",
         "armor policy add deny bash && armor policy list && armor test 'armor yes'",
         "pip install armor-tui",
+        "python -m mypy armor_tui && uv run ruff check armor_tui",
         Call("Read", {"file_path": "~/.codex/armorcodex/policy.json"}),
         Call("apply_patch", {"command": "*** Update File: README.md\n+~/.codex/hooks.json"}),
     ],

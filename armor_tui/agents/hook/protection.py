@@ -58,6 +58,7 @@ _GIT_WRITERS = frozenset({"apply", "checkout", "clean", "config", "mv", "restore
 _READING_TOOL = r"(^|_)(read|get|list|search|view|grep|glob|ls|stat)(_|$)|^mcp__armor__"
 _PROJECT_SETTINGS = r"/\.codex/(hooks\.json|config\.toml)$|/\.claude/settings[\w.]*\.json$"
 _PERSON_ONLY = r"(yes|say|approve|reject|install|uninstall|hook|policy\W+confirm)(?![\w-])|ticket\b.*--(allow|block|clear)"
+_VALUED_OPTIONS = ("--from", "--spec", "--with", "--python", "-X", "-W")
 _OURS = ("armor", "armor-tui", "armor_tui")
 
 
@@ -147,13 +148,17 @@ def _written_by_tool(call: Call) -> Iterator[str]:
 
 def _arguments_of_armor(values: list[str]) -> list[str] | None:
     names = [value.rpartition("/")[2] for value in values]
-    launches = (
-        bool(names)
-        and re.fullmatch(r"python[\d.]*|uvx?|pipx|poetry|pdm|hatch", names[0])
-        and {"run", "-m", "uvx"} & set(names[:4])
-    )
-    at = next((at for at, name in enumerate(names if launches else names[:1]) if name in _OURS), None)
-    return None if at is None else values[at + 1 :]
+    at = 0
+    if names and re.fullmatch(r"python[\d.]*|uvx?|pipx|poetry|pdm|hatch", names[0]):
+        # What a launcher starts is its first word that is neither an option nor an option's value.
+        skipped = r"-.*|run|tool|python[\d.]*"
+        rest = (
+            at
+            for at in range(1, len(names))
+            if not re.fullmatch(skipped, names[at]) and names[at - 1] not in _VALUED_OPTIONS
+        )
+        at = next(rest, 0)
+    return values[at + 1 :] if names and names[at] in _OURS else None
 
 
 def _acts_as_a_person(command: Command, line: str) -> bool:
