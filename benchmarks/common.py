@@ -22,7 +22,7 @@ class Ratio(NamedTuple):
         ratio = self.measured / self.baseline
         holds = ratio >= self.target if self.at_least else ratio <= self.target
         target = f"{'≥' if self.at_least else '≤'} {self.target:g}"
-        figures = f"{self.measured:.4g} / {self.baseline:.4g} {self.unit}"
+        figures = f"{self.measured:.5g} / {self.baseline:.4g} {self.unit}"
         return f"{self.measure:62}{ratio:7.2f}  {target:7}  {figures}{'' if holds else '  MISSED'}"
 
 
