@@ -9,12 +9,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from armor_tui.analysis.budget import Budget, Unknown
+from armor_tui.analysis.stalling import stalling_text
 from armor_tui.analysis.text_solver import Tests, find_text
 from armor_tui.policy import js
 from armor_tui.policy.conditions import EQUALS, IS, SEARCH, Condition, Matching, Path, Test
 from armor_tui.policy.index import index_of
 from armor_tui.policy.js import Json
-from armor_tui.policy.rule import Rule, RuleSet
+from armor_tui.policy.rule import Effect, Rule, RuleSet
 
 # One thing that a rule asks for: a condition, or the name of a data class.
 Atom = Condition | str
@@ -26,6 +27,11 @@ def atoms_of(rule: Rule, any_param_at: Path | None = None) -> list[Atom]:
     """With `any_param_at`, `anyParam` is taken to look at that one field."""
     conditions = [Condition(path or any_param_at, tests) for path, tests in rule.conditions]
     return [*conditions, *filter(None, [rule.data_class])]
+
+
+def is_slow_allow(rule: Rule) -> bool:
+    """It lets a call pass on to later rules whenever its regex runs out of time."""
+    return rule.effect is Effect.ALLOW and stalling_text(rule.conditions) is not None
 
 
 class Earlier(NamedTuple):
@@ -54,6 +60,9 @@ class Solver:
 
     def solve(self, refuted: Iterable[Atom] = ()) -> dict[str, Json] | None:
         """An input, less any classified data that it must also hold. None is a proof that there is none."""
+        # A deny or hold also matches every text on which it runs out of time, and no automaton knows those.
+        if stalling_text(atom for atom in self._question.wanted if isinstance(atom, Condition)):
+            raise Unknown("a slow regex can run out of time")
         refuted = list(refuted)
         while (attempt := self._build(refuted)) is not None:
             if any(self._holds(atom, attempt) for atom in refuted):
@@ -90,7 +99,7 @@ class Solver:
                 if at >= count:
                     break
                 self._budget.spend()
-                atoms = self._question.atoms(rules.entries[at])
+                atoms = None if is_slow_allow(rules.entries[at]) else self._question.atoms(rules.entries[at])
                 if atoms is not None and all(self._holds(atom, attempt) for atom in atoms):
                     self.catchers.append(rules.entries[at])
                     yield atoms

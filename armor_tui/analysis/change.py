@@ -187,7 +187,10 @@ class _Search:
             self._budget.spend(40)
             if self._confirm(Call(tool, call_input, scope), enforcer):
                 return
-        pair = f"a call that {opening.strict.id or 'no allow pattern'} stopped might now be decided by {opening.loose.id}"
+        old, new = opening.strict.id or "no allow pattern", opening.loose.id
+        if old == new:
+            old, new = f"the old {old}", "the new one"
+        pair = f"a call that {old} stopped might now be decided by {new}"
         self.doubt = (
             self.doubt or f"{pair}, and {opening.doubt or 'neither an example nor a proof was found'}"
         )

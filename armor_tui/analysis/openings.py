@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from armor_tui.analysis import shell_facts
 from armor_tui.analysis.budget import Budget, Unknown, never
-from armor_tui.analysis.call_solver import Atom, Earlier, Question, Solver, atoms_of
+from armor_tui.analysis.call_solver import Atom, Earlier, Question, Solver, atoms_of, is_slow_allow
 from armor_tui.analysis.prefixes import leads
 from armor_tui.analysis.samples import samples
 from armor_tui.policy.call import shell_call
@@ -45,8 +45,9 @@ class Opening(NamedTuple):
 
 
 def _key(rule: Rule, *, as_shell: bool) -> object:
-    # On a shell line, an allow and a deny with the same condition match different things.
-    return rule.reach[1:], as_shell and rule.has_condition and rule.effect is Effect.ALLOW
+    # On a shell line or with a slow regex, an allow and a deny with the same condition match different things.
+    differs = (rule.has_condition and rule.effect is Effect.ALLOW) if as_shell else is_slow_allow(rule)
+    return rule.reach[1:], differs
 
 
 def _reachable(rules: Sequence[Rule], *, as_shell: bool) -> list[Rule]:
@@ -214,7 +215,7 @@ class Comparison:
             if path == COMMAND
             for lead in leads(tests[0]) or ()
         ]
-        joints = (" ", "; ", "/", "=1 ") if guarded and allowed else ()
+        joints = (" ", "; ", "/", "=1 ", " # ") if guarded and allowed else ()
         joined = [
             line for joint in joints for line in (f"{guarded}{joint}{allowed}", f"{allowed}{joint}{guarded}")
         ]

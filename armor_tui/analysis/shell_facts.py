@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from armor_tui.analysis.prefixes import Lead, leads, may_overlap
+from armor_tui.analysis.stalling import stalling_text
 from armor_tui.policy.conditions import COMMAND
 from armor_tui.policy.rule import Effect, Rule
 from armor_tui.policy.shell.matching import command_conditions, whole_line, written_texts
@@ -50,6 +51,8 @@ def _is_simple(program: str) -> bool:
 
 
 def _plain_leads(rule: Rule) -> list[Lead] | None:
+    if stalling_text(rule.conditions):
+        return None
     tests = (test for path, tests in rule.conditions if path == COMMAND for test in tests)
     found = next(filter(None, map(leads, tests)), None)
     for words, first_is_whole, _ in found or ():

@@ -7,7 +7,7 @@ from armor_tui.analysis.budget import Budget
 from armor_tui.analysis.change import compare
 from armor_tui.analysis.checks import run_checks
 from armor_tui.policy import conditions, regex
-from armor_tui.policy.call import Scope, shell_call
+from armor_tui.policy.call import Call, Scope, shell_call
 from armor_tui.policy.command_policies import read_command_policies
 from armor_tui.policy.editing import add_guard
 from armor_tui.policy.evaluator import Policies, judge
@@ -23,6 +23,7 @@ HOLD = rule("z", "hold", "*")
 GIT, PUSH = on("a", "allow", "startsWith", "git"), on("b", "deny", "startsWith", "git push")
 STATUS, RM = on("c", "allow", "matches", r"^git (status|log)( |$)"), on("d", "deny", "matches", r"^rm\b")
 SSH = rule("e", "deny", "*", anyParam={"$pathContains": "~/.ssh"})
+CURL, EXACT = on("f", "deny", "contains", "curl"), on("g", "allow", "equals", "git status")
 
 
 def assert_true(change, before, after, calls):
@@ -70,6 +71,7 @@ def test_cases(case):
         ([GIT, HOLD], [on("x", "allow", "equals", "git a && rm b"), HOLD], "mixed"),
         ([GIT, HOLD], [on("x", "allow", "startsWith", "git log > f"), HOLD], "mixed"),
         ([rule("x", "allow"), PUSH], [rule("x", "allow")], "looser"),
+        ([CURL, EXACT, HOLD], [EXACT, CURL, HOLD], "looser"),
         ([on("x", "deny", "matches", r"(a+)b\1")], [on("x", "deny", "matches", r"(aa*)b\1")], "unproven"),
     ],
 )
@@ -79,6 +81,40 @@ def test_ordinary_edits_get_a_real_answer(old, new, verdict):
     assert change.direction == verdict, change
     assert bool(change.examples) == (verdict not in ("equal", "unproven"))
     assert_true(change, before, after, CALLS)
+
+
+SLOW, FAST = "^(a|aa)+$", "^a+$"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "text"),
+    [
+        ([("deny", SLOW)], [("deny", FAST)], "a" * 80 + "!"),
+        ([("deny", r"^(\w+\s?)+--force$")], [("deny", "--force$")], "a" * 80 + "--force!"),
+        ([("allow", f"{SLOW}|!"), ("deny", "")], [("allow", f"{FAST}|!"), ("deny", "")], "a" * 80 + "!"),
+        ([("allow", f"{SLOW}|!"), ("deny", "!")], [("hold", f"{SLOW}|!"), ("deny", "!")], "a" * 80 + "!"),
+        ([("deny", "!")], [("hold", "^(?!.*!)(a|aa)+$|^(a|aa)+b$"), ("deny", "!")], "a" * 80 + "!"),
+    ],
+)
+@pytest.mark.parametrize("tool", ["bash", "other"])
+def test_a_regex_that_runs_out_of_time_carries_no_proof(old, new, text, tool):
+    before, after = (
+        policies(
+            *(
+                on(f"r{at}", effect, "matches", pattern) | {"tool": tool}
+                for at, (effect, pattern) in enumerate(side)
+            )
+        )
+        for side in (old, new)
+    )
+    call = Call(tool, {"command": text})
+    assert judge(after, call).decision.strictness < judge(before, call).decision.strictness
+    assert not compare(before, after).is_no_looser
+
+
+def test_an_edit_below_a_slow_deny_is_still_proven():
+    slow = on("s", "deny", "matches", SLOW)
+    assert compare(policies(slow, GIT, HOLD), policies(slow, HOLD)).direction == "stricter"
 
 
 @pytest.mark.parametrize("name", GUARDS)
