@@ -4,11 +4,13 @@ import re
 import shlex
 from collections.abc import Iterator
 from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
 from armor_tui.agents.homes import hooks_file
 from armor_tui.policy.errors import ArmorError
 from armor_tui.policy.js import Json
+from armor_tui.storage.files import read_bytes
 from armor_tui.storage.schemas import read_json
 
 
@@ -37,8 +39,13 @@ class Hook(NamedTuple):
         return next((words[at + 3 :] for at in ours), None)
 
 
+def read_agent_json(path: Path) -> Json:
+    """A blank file holds no settings."""
+    return read_json(path) if (read_bytes(path) or b"").strip() else {}
+
+
 def read_settings(agent: str) -> dict[str, Json]:
-    settings = read_json(hooks_file(agent), {})
+    settings = read_agent_json(hooks_file(agent))
     events = settings.get("hooks", {}) if isinstance(settings, dict) else None
     lists = list(events.values()) if isinstance(events, dict) else [None]
     groups = [group for each in lists for group in (each if isinstance(each, list) else [None])]

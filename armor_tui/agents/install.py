@@ -1,8 +1,9 @@
 """Adding our hook and MCP server to an agent's settings, and taking them out. All else there stays."""
 
-import json
 import shlex
 import sys
+import tomllib
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,13 +13,12 @@ from armor_tui.agents.enforcement import codex_config
 from armor_tui.agents.homes import CODEX, hooks_file, servers_file
 from armor_tui.agents.hook import PERMISSION_REQUEST, PRE_TOOL_USE, PROMPT
 from armor_tui.agents.hook.request import HOOK_TIMEOUT
-from armor_tui.agents.hook_settings import hooks_in, read_settings
+from armor_tui.agents.hook_settings import hooks_in, read_agent_json, read_settings
 from armor_tui.policy.errors import ArmorError, Refusal
 from armor_tui.policy.js import Json
 from armor_tui.storage.decoding import decode
 from armor_tui.storage.files import json_bytes, private_folder, read_bytes, write_atomically, writing
 from armor_tui.storage.paths import Paths
-from armor_tui.storage.schemas import read_json
 
 SERVER = "armor"
 
@@ -86,26 +86,39 @@ def _set_server(config: Json, key: str, path: Path, command: list[str] | None) -
 
 def _json_change(path: Path, content: Json) -> FileChange:
     before = read_bytes(path)
-    return FileChange(
-        path,
-        before,
-        before if json.loads(before or b"{}") == content else json_bytes(content) if content else None,
+    if read_agent_json(path) == content:
+        return FileChange(path, before, before)
+    return FileChange(path, before, json_bytes(content) if content else None)
+
+
+def _toml_change(path: Path, command: list[str] | None) -> FileChange:
+    before, wanted = read_bytes(path), codex_config()
+    _set_server(wanted, "mcp_servers", path, command)
+    if wanted == codex_config():
+        return FileChange(path, before, before)
+    document = tomlkit.parse(text := decode(before or b""))
+    _set_server(document, "mcp_servers", path, command)
+    ours = {"mcp_servers": {SERVER: wanted["mcp_servers"][SERVER]}} if command else {}
+    # After dotted keys, tomlkit can put a new table above settings, which then become part of it.
+    for attempt in (tomlkit.dumps(document), f"{text}\n{tomlkit.dumps(ours)}"):
+        with suppress(tomllib.TOMLDecodeError):
+            if tomllib.loads(attempt) == wanted:
+                kept = attempt.rstrip("\r\n")
+                ending = "\r\n" if attempt.endswith("\r\n") else "\n"
+                return FileChange(path, before, (kept + ending).encode() if kept else None)
+    raise ArmorError(
+        f"{path}: its MCP servers cannot be edited without changing other settings. "
+        "Write each server as a [mcp_servers.NAME] table, then run this again."
     )
 
 
 def _server_change(agent: str, command: list[str] | None) -> FileChange:
     path = servers_file(agent)
-    if agent != CODEX:
-        config = read_json(path, {})
-        _set_server(config, "mcpServers", path, command)
-        return _json_change(path, config)
-    before, unchanged = read_bytes(path), codex_config()
-    document = tomlkit.parse(decode(before or b""))
-    _set_server(document, "mcp_servers", path, command)
-    text = tomlkit.dumps(document).rstrip("\r\n")
-    return FileChange(
-        path, before, before if document.unwrap() == unchanged else f"{text}\n".encode() if text else None
-    )
+    if agent == CODEX:
+        return _toml_change(path, command)
+    config = read_agent_json(path)
+    _set_server(config, "mcpServers", path, command)
+    return _json_change(path, config)
 
 
 def plan(agent: str, paths: Paths, *, install: bool, auto_approve: bool = False) -> list[FileChange]:

@@ -96,3 +96,33 @@ def test_an_untrusted_hook_counts_as_nothing(paths, home):
     assert enforcing() == "both"
     armor("install", "codex", "--auto-approve", terminal=True)
     assert enforcing() == "plugin"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'mcp_servers.a.command = "x"\nmodel = "m"\nsandbox_mode = "read-only"\n',
+        'mcp_servers.a.command = "x"\nmodel = "m"\n\n[features]\nhooks = true\n',
+        'mcp_servers = { a = { command = "x" } }\nmodel = "m"\n',
+        '[mcp_servers.a]\ncommand = "x"\n[features]\nhooks = true\n[mcp_servers.b]\ncommand = "y"',
+        '[mcp_servers]\na.command = "x"\nb.command = "y"\n',
+        CONFIG.replace("\n", "\r\n"),
+    ],
+)
+def test_any_layout_of_config_toml_keeps_its_settings(paths, home, text):
+    (config := home / ".codex" / "config.toml").write_bytes(text.encode())
+    armor("install", "codex", terminal=True)
+    installed = tomllib.loads(config.read_text())
+    assert set(installed["mcp_servers"].pop("armor")) == {"command", "args"}
+    assert installed == tomllib.loads(text)
+    armor("uninstall", "codex", terminal=True)
+    assert tomllib.loads(config.read_text()) == tomllib.loads(text)
+
+
+@pytest.mark.parametrize("content", [b"", b"\r\n", "{}".encode("utf-8-sig")])
+def test_blank_settings_hold_nothing(paths, home, content):
+    (home / ".claude").mkdir(exist_ok=True)
+    for name in (".claude/settings.json", ".claude.json"):
+        (home / name).write_bytes(content)
+    assert [armor(verb, "claude", terminal=True).returncode for verb in ("uninstall", "install")] == [0, 0]
+    assert "hook claude" in (home / ".claude" / "settings.json").read_text()
