@@ -10,7 +10,8 @@ from armor_tui.agents.importers import claude_settings, codex_rules
 from armor_tui.policy.call import Call, shell_call
 from armor_tui.policy.errors import ArmorError
 from armor_tui.policy.evaluator import Policies, judge
-from tests.support import armor, on_disk, rule, rule_set, write_rules
+from tests.support import armor, decide, on_disk, rule, rule_set, write_rules
+from tests.support import command_rule as on
 
 RULES = """\
 READERS = ["status", "log"]
@@ -64,6 +65,7 @@ def rule_that_decides(imported, call):
         (Call("Edit", {"file_path": "~/work/.git/config"}), "hold"),
         (Call("Edit", {"file_path": "/home/dev/.ssh/config"}), "deny"),
         (Call("Read", {"file_path": "/srv/app/.env"}), "deny"),
+        (Call("Grep", {"pattern": "KEY", "path": "/srv/app/.env"}), "deny"),
         (patch(".git/config"), "hold"),
         (patch("/Users/dev/.ssh/config"), "deny"),
         (patch("~/work/a"), None),
@@ -94,6 +96,53 @@ def test_claudes_meaning_is_kept(call, decision):
 )
 def test_codexs_meaning_is_kept(line, decision):
     assert rule_that_decides(codex_rules.read(RULES), line) == decision
+
+
+@pytest.mark.parametrize("line", ['echo "it\'s"', r"echo it\'s", r"echo 'it'\''s'", "echo 'it'\"'\"'s'"])
+def test_a_word_with_an_apostrophe_is_matched_as_the_shell_spells_it(line):
+    assert rule_that_decides(codex_rules.read('prefix_rule(["echo", "it\'s"], "forbidden")'), line) == "deny"
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        'P += ["status"]',
+        'P.append("status")',
+        'Q = P\nQ.append("status")',
+        'P = list(["git", "status"])',
+        'Q = P = ["git", "status"]',
+    ],
+)
+def test_a_variable_that_may_have_changed_is_not_used(change):
+    imported = codex_rules.read(f'P = ["git"]\n{change}\nprefix_rule(P)')
+    assert (imported.rules, len(imported.caveats)) == ([], 2)
+
+
+@pytest.mark.parametrize(
+    ("there", "decision", "verdicts"),
+    [
+        (
+            [on("a", "allow", "startsWith", "ls"), on("b", "deny", "startsWith", "git push -f")],
+            "prompt",
+            {"git push -f": "deny", "git push": "hold"},
+        ),
+        (
+            [on("a", "allow", "startsWith", "git"), on("b", "deny", "contains", "curl")],
+            "prompt",
+            {"git push": "hold", "curl x": "deny"},
+        ),
+        (
+            [on("a", "allow", "startsWith", "git"), on("b", "deny", "matches", r"^git push(\s|$)")],
+            "forbidden",
+            {"git push": "deny"},
+        ),
+    ],
+)
+def test_an_import_takes_effect_and_lifts_no_deny(there, decision, verdicts):
+    edit = codex_rules.read(f'prefix_rule(["git", "push"], "{decision}")').as_edit()
+    merged = edit.apply(rule_set(*there))
+    assert {line: decide(Policies(merged), line) for line in verdicts} == verdicts
+    assert edit.apply(merged).entries == merged.entries
 
 
 def test_what_is_lost_is_listed_and_a_lost_deny_is_a_risk(paths, home):

@@ -83,9 +83,16 @@ def _rules(effect: Effect, entry: js.Json, path: Path, imported: Imported) -> li
     if tool not in _PATH_KEYS:
         raise ArmorError(f"what {parts[1]} does with a specifier cannot be said in a rule.")
     pattern = _path_regex(effect, specifier, path)
-    rules = [
-        _matching(effect, name, _PATH_KEYS[name], f"^{pattern}$") for name in _WRITERS.get(tool, (tool,))
-    ]
+    tools = _WRITERS.get(tool, (tool,))
+    if tool == "read" and effect is not Effect.ALLOW:
+        tools = ("read", "grep", "glob")
+        imported.caveats.append(
+            Caveat(
+                "note",
+                "A guarded Read path covers Read, Grep and Glob, but no search of a folder above it and no shell command.",
+            )
+        )
+    rules = [_matching(effect, name, _PATH_KEYS[name], f"^{pattern}$") for name in tools]
     if tool in _WRITERS and effect is Effect.ALLOW:
         imported.caveats.append(
             Caveat("note", "Allowed edit paths do not cover apply_patch: one patch can change many files.")

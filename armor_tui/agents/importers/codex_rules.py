@@ -18,6 +18,7 @@ from armor_tui.policy.tools import SHELL
 
 _DECISIONS = {"allow": Effect.ALLOW, "prompt": Effect.HOLD, "forbidden": Effect.DENY}
 _ARGUMENTS = ("pattern", "decision", "match", "not_match", "justification")
+_BUILT_IN = ("prefix_rule", "host_executable", "network_rule")
 _MOST_ITEMS = 10_000
 
 
@@ -88,8 +89,13 @@ def _prefix_rule(call: ast.Call, names: dict[str, Any]) -> _PrefixRule:
 
 
 def _word_regex(word: str) -> str:
-    plain = regex.escape(word)
-    return plain if re.fullmatch(r"[^\s'\";&|<>()`$\\]+", word) else f"'{plain}'|\"{plain}\""
+    if re.fullmatch(r"[^\s'\";&|<>()`$\\]+", word):
+        return regex.escape(word)
+    spellings = [shlex.quote(word), '"' + re.sub(r'["$`\\]', r"\\\g<0>", word) + '"']
+    # Other words reach a deny in single quotes however they were written; one with an apostrophe cannot.
+    if "'" in word:
+        spellings += [re.sub(r"[^\w./-]", r"\\\g<0>", word), "'" + word.replace("'", r"'\''") + "'"]
+    return "|".join(map(regex.escape, spellings))
 
 
 def _regex(pattern: list[list[str]]) -> str:
@@ -117,13 +123,27 @@ def _likely_effect(source: str) -> Effect:
     return Effect.HOLD if "prompt" in source else Effect.ALLOW
 
 
+def _forget_what_it_may_change(skipped: ast.stmt, names: dict[str, Any]) -> None:
+    """A stale value could make a later allow wider, or a deny narrower, than it is in Codex."""
+    for node in ast.walk(skipped):
+        runs_code = isinstance(node, ast.Call) and getattr(node.func, "id", None) not in _BUILT_IN
+        if runs_code or isinstance(node, ast.AugAssign | ast.Subscript):
+            names.clear()
+        elif isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
+            names.pop(node.id, None)
+
+
 def read(text: str) -> Imported:
     imported, found, lines = Imported(), [], re.split(r"\r\n?|\n", text)
     names: dict[str, Any] = {}
     for statement in _parse(text):
         call = statement.value if isinstance(statement, ast.Expr) else None
         try:
-            if isinstance(statement, ast.Assign) and isinstance(name := statement.targets[0], ast.Name):
+            if (
+                isinstance(statement, ast.Assign)
+                and len(statement.targets) == 1
+                and isinstance(name := statement.targets[0], ast.Name)
+            ):
                 names[name.id] = _value(statement.value, names)
             elif (
                 isinstance(call, ast.Call)
@@ -134,6 +154,7 @@ def read(text: str) -> Imported:
             elif not isinstance(call, ast.Constant):
                 raise ArmorError("only prefix_rule calls with their values written out can be imported.")
         except (ArmorError, RecursionError) as error:
+            _forget_what_it_may_change(statement, names)
             source = " ".join(" ".join(lines[statement.lineno - 1 : statement.end_lineno]).split())
             imported.lose(
                 _likely_effect(source), f"at line {statement.lineno}, {shorten(source, 80)}", str(error)

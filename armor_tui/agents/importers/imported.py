@@ -1,11 +1,12 @@
-"""What an import found, and where it goes in a policy."""
+"""What an import found."""
 
 from dataclasses import dataclass, field
+from functools import partial
 
-from armor_tui.policy import editing
+from armor_tui.analysis.placement import add_by_strictness
 from armor_tui.policy.call import SavedTest
 from armor_tui.policy.language.commands import Attached, Caveat, Edit
-from armor_tui.policy.rule import Effect, Rule, RuleSet
+from armor_tui.policy.rule import Effect, Rule
 
 _LOST = {Effect.DENY: "risk", Effect.HOLD: "warning", Effect.ALLOW: "note"}
 WORD_END = r"(\s|$)"
@@ -28,18 +29,6 @@ class Imported:
             )
 
     def as_edit(self) -> Edit:
-        return Edit(self._add_to, attached=Attached(tuple(dict.fromkeys(self.caveats)), tuple(self.tests)))
-
-    def _add_to(self, rules: RuleSet) -> RuleSet:
-        """In both agents the strictest match wins, so the order is denies, holds, allows."""
-        new = {(rule.effect, rule.reach): rule for rule in self.rules}
-        for rule in rules.entries:
-            new.pop((rule.effect, rule.reach), None)
-        denies, holds, allows = (
-            [rule for rule in new.values() if rule.effect is effect] for effect in reversed(Effect)
-        )
-        # Holds go under the denies that were there, and allows under every rule, so that neither lifts a guard.
-        below_denies = len(denies) + editing.leading_denies(rules.entries)
-        return editing.insert_above_default(
-            editing.insert(editing.insert(rules, denies), holds, below_denies), allows
-        )
+        # In both agents the strictest match wins.
+        attached = Attached(tuple(dict.fromkeys(self.caveats)), tuple(self.tests))
+        return Edit(partial(add_by_strictness, self.rules), attached=attached)
