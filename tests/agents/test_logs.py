@@ -1,8 +1,8 @@
 import json
 import shutil
+import sys
 
 import pytest
-import zstandard
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -14,6 +14,11 @@ from armor_tui.policy.evaluator import Policies
 from armor_tui.policy.words import in_words
 from tests.agents.hooking import hook, payload
 from tests.support import CASES, armor, command_rule, decide, on_disk, policies, rule, write_rules
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
 
 LOGS = CASES / "logs"
 PATCH = "*** Begin Patch\n*** Add File: note.txt\n+hi\n*** End Patch\n"
@@ -58,7 +63,7 @@ def test_the_usual_folders_with_copies_and_damage(paths, home):
     shutil.copy(LOGS / "rollout-codex-0.177.jsonl", sessions)
     for version in ("0.177", "0.145"):
         (sessions / f"{version}.jsonl.zst").write_bytes(
-            zstandard.compress((LOGS / f"rollout-codex-{version}.jsonl").read_bytes())
+            zstd.compress((LOGS / f"rollout-codex-{version}.jsonl").read_bytes())
         )
     (sessions / "bad.jsonl").write_bytes(
         b'\n{"cut\n[1]\n\xff\n{"type": "response_item", "payload": {"type": "function_call"}}'
@@ -74,6 +79,13 @@ def test_the_usual_folders_with_copies_and_damage(paths, home):
         5,
         {"allow": 13, "hold": 0, "deny": 0},
     )
+
+
+def test_a_compressed_log_that_is_cut_short_counts_as_unread(home):
+    (log := home / "cut.jsonl.zst").write_bytes(
+        zstd.compress((LOGS / "rollout-codex-0.177.jsonl").read_bytes())[:-20]
+    )
+    assert read_logs([log]).unread == 1
 
 
 def test_a_proposal_is_replayed_by_command(paths, home):

@@ -1,11 +1,11 @@
 """Reading the agents' logs and our own. They are only read, a line at a time."""
 
-import io
 import json
 import os
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from io import BufferedIOBase
 from pathlib import Path
-from typing import IO
 
 from armor_tui.agents.homes import CLAUDE, CODEX, home_of
 from armor_tui.agents.logs.formats import FileReader
@@ -44,7 +44,7 @@ def find_logs(paths: Paths, given: Sequence[str] = ()) -> list[Path]:
     return list({os.path.realpath(path): path for path in (found if given else usual_logs(paths))}.values())
 
 
-def _lines(file: IO[bytes]) -> Iterator[bytes | None]:
+def _lines(file: BufferedIOBase) -> Iterator[bytes | None]:
     """None for a line past the limit, which is never held in memory whole."""
     while line := file.readline(MAX_CALL_BYTES):
         is_cut = len(line) == MAX_CALL_BYTES and not line.endswith(b"\n")
@@ -54,13 +54,15 @@ def _lines(file: IO[bytes]) -> Iterator[bytes | None]:
 
 
 def _read_file(path: Path, store: CallStore, at_byte: Callable[[int], None]) -> None:
-    import zstandard
+    if sys.version_info >= (3, 14):
+        from compression import zstd
+    else:
+        from backports import zstd
 
     reader = FileReader(store)
     try:
         with path.open("rb") as raw:
-            unpack = zstandard.ZstdDecompressor().stream_reader
-            file = io.BufferedReader(unpack(raw, read_across_frames=True)) if path.suffix == ".zst" else raw
+            file = zstd.ZstdFile(raw) if path.suffix == ".zst" else raw
             for number, line in enumerate(_lines(file)):
                 try:
                     if line is None or line.strip():
@@ -69,7 +71,7 @@ def _read_file(path: Path, store: CallStore, at_byte: Callable[[int], None]) -> 
                     store.unread += 1
                 if number % _LINES_PER_REPORT == 0 and raw.seekable():
                     at_byte(raw.tell())
-    except (OSError, zstandard.ZstdError):
+    except (OSError, EOFError, zstd.ZstdError):
         store.unread += 1
     reader.finish()
 
