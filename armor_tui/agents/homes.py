@@ -5,10 +5,11 @@ from pathlib import Path
 
 CODEX, CLAUDE = AGENTS = ("codex", "claude")
 TITLES = {CODEX: "Codex", CLAUDE: "Claude Code"}
+HOME_VARIABLES = {CODEX: "CODEX_HOME", CLAUDE: "CLAUDE_CONFIG_DIR"}
 
 
 def home_of(agent: str) -> Path:
-    named = os.environ.get("CODEX_HOME" if agent == CODEX else "CLAUDE_CONFIG_DIR")
+    named = os.environ.get(HOME_VARIABLES[agent])
     return Path(os.path.expanduser(named or f"~/.{agent}")).absolute()
 
 
@@ -20,4 +21,4 @@ def servers_file(agent: str) -> Path:
     """The file that lists its MCP servers."""
     if agent == CODEX:
         return home_of(agent) / "config.toml"
-    return (home_of(agent) if os.environ.get("CLAUDE_CONFIG_DIR") else Path.home()) / ".claude.json"
+    return (home_of(agent) if os.environ.get(HOME_VARIABLES[agent]) else Path.home()) / ".claude.json"

@@ -3,8 +3,7 @@ import time
 
 import pytest
 
-from armor_tui.agents.hook.protection import objection
-from armor_tui.policy.call import Call, Scope, shell_call
+from armor_tui.policy.call import shell_call
 from armor_tui.policy.masking import masked
 from armor_tui.policy.rule import Effect
 from armor_tui.storage import activity
@@ -31,6 +30,12 @@ def test_each_verdict(paths, agent, held):
     answers = [said(hook(payload(line), agent=agent)) for line in ("ls", "ls && rm \ud800", "git push")]
     assert [decision for decision, _ in answers] == ["pass", "deny", held]
     assert "no-rm" in answers[1][1]
+
+
+@pytest.mark.parametrize("event", ["preToolUse", "pre_tool_use"])
+def test_an_event_in_another_spelling_is_still_judged(paths, event):
+    write_rules(paths, *RULES)
+    assert said(hook(payload("rm a", event=event)))[0] == "deny"
 
 
 def test_recorded_payloads_pass_an_empty_policy(paths):
@@ -159,66 +164,6 @@ def test_the_log_is_private_masked_and_bounded(paths, monkeypatch):
     assert sum(file.stat().st_size for file in (older, log) if file.exists()) < 25_000
 
 
-def objects_to(paths, home, call):
-    call = shell_call(call) if isinstance(call, str) else call
-    return objection(call._replace(scope=Scope(cwd=str(home / "app"))), paths) is not None
-
-
-@pytest.mark.parametrize(
-    "call",
-    [
-        "echo {} > ~/.codex/armorcodex/policy.json",
-        'tee "$HOME"/.codex/armorcodex/command-policies.json',
-        "cd ~/.codex/armorcodex && sed -i s/deny/allow/ policy.json",
-        "cp /tmp/policy.json ../.codex/armorcodex/",
-        "rm -rf ~/.codex",
-        "rm ~/.codex/armor*/pol*",
-        "mv ~/.codex/{hooks.json,x}",
-        "ln -s ~/.codex/armorcodex/policy.json p",
-        "touch ~/.codex/armorcodex/.armor/approvals/a.once",
-        "F=~/.codex/config.toml; echo > $F",
-        "python3 - <<E\nopen('../.claude/settings.json', 'w')\nE",
-        "echo {} > .codex/hooks.json",
-        "armor yes",
-        "env -u CODEX_THREAD_ID armor no",
-        "python -m armor_tui --policy p approve 1",
-        'bash -c \'ar""mor "policy confirm"\'',
-        "script -qc 'armor-tui install codex' /dev/null",
-        "tmux send-keys 'armor yes' Enter",
-        "echo {} | armor hook codex",
-        "uvx --from armor-tui armor yes",
-        "uv run python -m armor_tui",
-        "armor ticket T --allow .",
-        "armor",
-        Call(
-            "apply_patch", {"command": "*** Begin Patch\n*** Update File: ../.codex/armorcodex/policy.json\n"}
-        ),
-        Call("Write", {"file_path": "~/.claude/settings.json", "content": ""}),
-        Call("mcp__fs__move_file", {"source": "a", "destination": "~/.codex/hooks.json"}),
-    ],
-)
-def test_self_protection_denies(paths, home, call):
-    assert objects_to(paths, home, call)
-
-
-@pytest.mark.parametrize(
-    "call",
-    [
-        "cat ~/.codex/armorcodex/policy.json | jq .",
-        "cp ~/.codex/armorcodex/policy.json /tmp/a",
-        "echo {} > policy.json; rm -rf build *; mv a ..",
-        "git commit -m 'say how armor yes and .codex/hooks.json work'",
-        "armor policy add deny bash && armor policy list && armor test 'armor yes'",
-        "pip install armor-tui",
-        "python -m mypy armor_tui && uv run ruff check armor_tui",
-        Call("Read", {"file_path": "~/.codex/armorcodex/policy.json"}),
-        Call("apply_patch", {"command": "*** Update File: README.md\n+~/.codex/hooks.json"}),
-    ],
-)
-def test_self_protection_leaves_ordinary_work_alone(paths, home, call):
-    assert not objects_to(paths, home, call)
-
-
 def typed(text):
     output = hook(payload(event="UserPromptSubmit", prompt=text))
     return output and json.loads(output)["reason"]
@@ -243,6 +188,7 @@ def test_the_prompt_applies_only_what_is_proven_no_looser(paths):
         "Policy question: how do I reset one rule?",
         "Policy reset is confusing",
         "armor policy is great",
+        "policy update needed: please fix the docs",
     ],
 )
 def test_prose_passes(paths, text):

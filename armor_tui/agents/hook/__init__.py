@@ -42,6 +42,10 @@ def _read_payload() -> dict[str, Json]:
         raise ArmorError(f"the hook's input is not JSON: {error}") from error
     if not isinstance(payload, dict) or not isinstance(payload.get("hook_event_name"), str):
         raise ArmorError("the hook's input has no hook_event_name.")
+    # An event that is not ours passes, so another spelling of ours must not be taken for one.
+    events = {name.lower(): name for name in (PRE_TOOL_USE, PERMISSION_REQUEST, PROMPT)}
+    sent = payload["hook_event_name"]
+    payload["hook_event_name"] = events.get(sent.strip().lower().replace("_", ""), sent)
     if nests_deeper(payload, MAX_NESTING):
         raise ArmorError(f"the call nests deeper than the limit of {MAX_NESTING} levels.")
     return payload

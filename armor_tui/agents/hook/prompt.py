@@ -10,7 +10,7 @@ from armor_tui.policy.text import visible
 
 # What can only be meant as a command, so that a slip in the rest gets an error and does not reach the agent.
 _SURELY_A_COMMAND = (
-    r"(?i)policy\s+(new\s*:|update\s+\S+\s*:)|armor\s+(policy|profile|mcp|command-policy)\s+(\S+)"
+    r"(?i)policy\s+(new\s*:|update\s+\S*[\d_-]\S*\s*:)|armor\s+(policy|profile|mcp|command-policy)\s+(\S+)"
 )
 
 

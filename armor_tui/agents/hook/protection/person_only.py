@@ -1,0 +1,62 @@
+"""Commands that only a person may give: some of armor's own, and those that take armor away."""
+
+import re
+
+from armor_tui.agents.hook.protection.readers import READERS
+from armor_tui.policy.shell.reader import Command
+
+_PERSON_ONLY = r"(yes|say|approve|reject|install|uninstall|hook|policy\W+confirm)(?![\w-])|ticket\b.*--(allow|block|clear)"
+_REMOVALS = (
+    r"(codex|claude) .*\bmcp remove .*\barmor( |$)"
+    r"|codex .*\bfeatures disable (\w+_)?hooks\b"
+    r"|(pip[\d.x]*|uv|python[\d.]*) (.* )?uninstall (.* )?armor[-_.]tui( |$)"
+)
+_VALUED_OPTIONS = ("--from", "--spec", "--with", "--python", "-X", "-W")
+_OURS = ("armor", "armor-tui", "armor_tui")
+# In their arguments, the words of a command are only text.
+_QUOTERS = READERS | {"apply_patch", "gh", "git", "sed"}
+
+
+def arguments_of_armor(values: list[str]) -> list[str] | None:
+    names = [value.rpartition("/")[2] for value in values]
+    at = 0
+    if names and re.fullmatch(r"python[\d.]*|uvx?|pipx|poetry|pdm|hatch", names[0]):
+        # What a launcher starts is its first word that is neither an option nor an option's value.
+        skipped = r"-.*|run|tool|python[\d.]*"
+        rest = (
+            at
+            for at in range(1, len(names))
+            if not re.fullmatch(skipped, names[at]) and names[at - 1] not in _VALUED_OPTIONS
+        )
+        at = next(rest, 0)
+    return values[at + 1 :] if names and names[at] in _OURS else None
+
+
+def acts_as_a_person(command: Command, line: str) -> bool:
+    if "armor" not in "".join(command.forms).lower():
+        return False
+    values = [word.value for word in command.words]
+    if (arguments := arguments_of_armor(values)) is None:
+        mentions = re.search(
+            rf"(?i)(?<![\w-])armor([-_]tui)?[\s\"',]+({_PERSON_ONLY})",
+            " ".join([command.text, *command.bodies]),
+        )
+        return bool(mentions) and not (values and values[0].rpartition("/")[2] in _QUOTERS)
+    words = [
+        word
+        for word, before in zip(arguments, ["", *arguments], strict=False)
+        if before != "--policy" and not word.startswith(("--policy", "--json"))
+    ]
+    verb = " ".join(words).strip().lower().removeprefix("armor ")
+    if {"--help", "-h", "--version"} & set(words[:2]) or words == ["policy", "confirm", "--help"]:
+        return False
+    hides_itself = re.search(r"CODEX_(THREAD|SESSION)_ID|CLAUDECODE|\benv (-i?|--ignore-environment) ", line)
+    return bool(re.match(rf"{_PERSON_ONLY}|edit\b|$|(policy\s+)?\S*[$`]", verb, re.DOTALL) or hides_itself)
+
+
+def removes_armor(command: Command) -> bool:
+    names = [word.value.rpartition("/")[2].lower() for word in command.words]
+    # The regex is compiled only if it has a chance, to keep the hook quick.
+    return bool(
+        {"remove", "disable", "uninstall"}.intersection(names) and re.match(_REMOVALS, " ".join(names[:50]))
+    )
