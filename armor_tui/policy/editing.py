@@ -73,6 +73,12 @@ def with_field(rule: Rule, name: str, value: str) -> Rule:
     return read_rule(rule.raw | {spelled: value})
 
 
+def with_conditions(rule: Rule, conditions: Iterable[Condition]) -> Rule:
+    return make_rule(
+        rule.effect, rule.tool, conditions, rule.data_class, rule_id=rule.id, extra=unknown_keys(rule)
+    )
+
+
 def with_effect(rule: Rule, effect: Effect) -> Rule:
     return with_field(rule, "action", effect.action)
 

@@ -46,6 +46,20 @@ def found(under, check):
         ("never-matches", "risk", [rule("a", "deny", "mcp__*__drop")], "only at the end", False),
         ("never-matches", "risk", [rule("a", "deny", "mcp__my-db__*")], "mcp__my_db__*", True),
         ("never-matches", "risk", [rule("a", "deny", "bsah")], "slip for bash", True),
+        ("never-matches", "risk", [rule("a", "deny", "mcp__github")], "mcp__github__*", True),
+        (
+            "never-matches",
+            "warning",
+            [on("a", "allow", "startsWith", "cd app && npm test")],
+            "by itself",
+            False,
+        ),
+        ("literal-syntax", "warning", [on("a", "deny", "matches", "/curl/i")], "slashes", True),
+        ("literal-syntax", "warning", [on("a", "deny", "matches", r"/rm\s+-rf/")], "slashes", True),
+        ("literal-syntax", "warning", [on("a", "deny", "pathContains", "**/*.pem")], "wildcard", False),
+        ("literal-syntax", "warning", [on("a", "deny", "pathContains", "*.pem")], "wildcard", True),
+        ("literal-syntax", "warning", [on("a", "deny", "startsWith", "rm *")], "wildcard", True),
+        ("wide-allow", "warning", [on("a", "allow", "startsWith", "find ")], "find . -delete", False),
         (
             "never-matches",
             "risk",
@@ -104,6 +118,19 @@ def test_a_check_finds_it_and_its_fix_clears_it(check, severity, rules, says, ha
 )
 def test_a_reachable_rule_is_not_hidden(rules):
     assert found(policies(*rules), "hidden-rule") == []
+
+
+@pytest.mark.parametrize(
+    "meant",
+    [
+        on("a", "deny", "matches", "/etc/"),
+        on("a", "deny", "contains", "rm -rf *"),
+        on("a", "allow", "startsWith", "grep 'a|b'"),
+        on("a", "allow", "equals", "cd app && npm test"),
+    ],
+)
+def test_what_is_meant_literally_raises_nothing(meant):
+    assert found(policies(meant), "literal-syntax") + found(policies(meant), "never-matches") == []
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ CHECKS = (
     "failing-test",
     "hidden-rule",
     "never-matches",
+    "literal-syntax",
     "broad-allow",
     "wide-allow",
     "avoidable-deny",

@@ -7,10 +7,11 @@ from armor_tui.analysis.budget import Unknown
 from armor_tui.analysis.call_solver import Question, Solver, atoms_of
 from armor_tui.analysis.findings import Audit, Finding, Fix, if_it_guards
 from armor_tui.policy import editing, js
-from armor_tui.policy.conditions import COMMAND, IS, OPERATORS
+from armor_tui.policy.conditions import COMMAND, IS, OPERATORS, STARTS_WITH
 from armor_tui.policy.reading import respell
 from armor_tui.policy.rule import Effect, Rule
 from armor_tui.policy.shell.matching import command_conditions
+from armor_tui.policy.shell.reader import read_line
 from armor_tui.policy.tools import COMMON_TOOLS, PROGRAMS, SHELL, codex_spelling
 from armor_tui.policy.words import field_name
 
@@ -36,6 +37,9 @@ def _bad_tool(audit: Audit, rule: Rule, reaches: set[object]) -> tuple[str, Fix 
         return f"{rule.tool} is a program, and the tool that runs it is bash", None
     if "*" in rule.tool[:-1]:
         return "a * counts only at the end of a tool's name", None
+    if rule.tool.startswith("mcp__") and rule.tool.count("__") == 1 and not rule.tool.endswith("*"):
+        tools = f"{codex_spelling(rule.tool)}__*"
+        return f"it names an MCP server, whose tools are {tools}", renamed(tools)
     if (spelled := codex_spelling(rule.tool)) != rule.tool and (
         rule.effect,
         spelled,
@@ -61,14 +65,7 @@ def _bad_condition(audit: Audit, rule: Rule) -> tuple[str, Fix | None] | None:
             can_move = (
                 len(path) == 1 and all(each.path != COMMAND for each in rule.conditions) and not wants_list
             )
-            moved = can_move and editing.make_rule(
-                rule.effect,
-                rule.tool,
-                conditions,
-                rule.data_class,
-                rule_id=rule.id,
-                extra=editing.unknown_keys(rule),
-            )
+            moved = can_move and editing.with_conditions(rule, conditions)
             cause = f"{rule.tool} sends no {field_name(path)}{' list' * wants_list}; its text is in command"
             return cause, audit.replacing("test command", rule, moved) if moved else None
     if (
@@ -78,12 +75,27 @@ def _bad_condition(audit: Audit, rule: Rule) -> tuple[str, Fix | None] | None:
         and not (command_conditions(rule) or rule.data_class)
     ):
         return "an allow for the shell must test the command itself", None
+    if rule.tool == SHELL and rule.effect is Effect.ALLOW and _starts_with_a_chain(rule):
+        return "armor judges each command of a line by itself, so each needs an allow of its own", None
     if "[" in rule.source and _has_list_operand(respell(rule.raw)):
         return "an operator takes one text, and a list is read as its items with commas between", None
     with suppress(Unknown):
         if Solver(Question(rule.tool, atoms_of(rule), []), audit.budget()).solve() is None:
             return "no text can meet its condition", None
     return None
+
+
+def _starts_with_a_chain(rule: Rule) -> bool:
+    starts = (
+        operand.strip()
+        for _, tests in command_conditions(rule)
+        for operator, operand in tests
+        if operator == STARTS_WITH and set(operand) & set(";&|")
+    )
+    return any(
+        len(commands := read_line(start).commands) > 1 and all(command.text != start for command in commands)
+        for start in starts
+    )
 
 
 def _has_list_operand(value: js.Json) -> bool:

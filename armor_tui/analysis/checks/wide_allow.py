@@ -21,11 +21,15 @@ _RUN_ANYTHING = (
     "deno eval 'any code'",
     "awk 'BEGIN { system(\"any command\") }'",
 )
+_UNANCHORED = "is not anchored"
+_SURPRISES = dict.fromkeys(_RUN_ANYTHING, "lets a program run whatever it is given") | {
+    "find . -delete": "is for a program that can also delete"
+}
 
 
 @lru_cache(maxsize=65536)
-def _surprise(tests: tuple[Test, ...]) -> tuple[str, bool] | None:
-    """A command that the tests also pass, and whether anchoring them would stop it."""
+def _surprise(tests: tuple[Test, ...]) -> tuple[str, str] | None:
+    """A command that the tests also pass, and why."""
     matching = Matching()
 
     def passes(line: str) -> bool:
@@ -35,8 +39,8 @@ def _surprise(tests: tuple[Test, ...]) -> tuple[str, bool] | None:
         return None  # Meant, or else a broad allow.
     for text in filter(passes, samples(tests[0])[:6]):
         if passes(line := f"rm -rf src {text}"):
-            return line, True
-    return next(((line, False) for line in filter(passes, _RUN_ANYTHING)), None)
+            return line, _UNANCHORED
+    return next(((line, cause) for line, cause in _SURPRISES.items() if passes(line)), None)
 
 
 def _anchoring(audit: Audit, rule: Rule) -> Fix | None:
@@ -53,14 +57,7 @@ def _anchoring(audit: Audit, rule: Rule) -> Fix | None:
         if test.operator == CONTAINS
         else Test(MATCHES, f"^(?:{test.operand})")
     )
-    new = editing.make_rule(
-        rule.effect,
-        rule.tool,
-        [Condition(COMMAND, (anchored,))],
-        rule.data_class,
-        rule_id=rule.id,
-        extra=editing.unknown_keys(rule),
-    )
+    new = editing.with_conditions(rule, [Condition(COMMAND, (anchored,))])
     return audit.replacing("anchor it at the start", rule, new)
 
 
@@ -71,11 +68,11 @@ def find(audit: Audit) -> Iterator[Finding]:
             continue
         tests = tuple(test for path, tests in rule.conditions if path in (None, COMMAND) for test in tests)
         if covers(rule.tool, SHELL) and tests and tests[0].operator != "is" and (found := _surprise(tests)):
-            cause = "is not anchored" if found[1] else "lets a program run whatever it is given"
+            line, cause = found
             yield matcher.finding(
                 Severity.WARNING,
-                f"{cause}, so it also allows: {found[0]}",
-                _anchoring(audit, rule) if found[1] else None,
+                f"{cause}, so it also allows: {line}",
+                _anchoring(audit, rule) if cause == _UNANCHORED else None,
             )
         elif any(path is None for path, _ in rule.conditions):
             cause = "uses anyParam, which any text of a call can satisfy, even one that the agent adds. Name a field."
