@@ -5,73 +5,12 @@ import re
 from armor_tui.policy.shell.programs import PREFIXES, WRAPPERS
 
 _PROGRAMS = frozenset(
-    {
-        "basename",
-        "cat",
-        "cd",
-        "cut",
-        "df",
-        "diff",
-        "dirname",
-        "du",
-        "echo",
-        "eslint",
-        "file",
-        "grep",
-        "head",
-        "jest",
-        "jq",
-    }
-    | {
-        "ls",
-        "mkdir",
-        "mypy",
-        "nl",
-        "pwd",
-        "pytest",
-        "realpath",
-        "rg",
-        "stat",
-        "tail",
-        "tr",
-        "true",
-        "tsc",
-        "uname",
-    }
-    | {"vitest", "wc", "which", "whoami"}
+    "basename cat cd cut df diff dirname du echo eslint file grep head jest jq ls mkdir mypy nl pwd "
+    "pytest realpath rg stat tail tr true tsc uname vitest wc which whoami".split()
 )
 _VERBS = frozenset(
-    {
-        "blame",
-        "build",
-        "check",
-        "checks",
-        "clippy",
-        "describe",
-        "diff",
-        "fmt",
-        "format",
-        "get",
-        "info",
-        "inspect",
-        "lint",
-    }
-    | {
-        "list",
-        "log",
-        "logs",
-        "ls",
-        "outdated",
-        "plan",
-        "ps",
-        "read",
-        "search",
-        "show",
-        "status",
-        "test",
-        "typecheck",
-    }
-    | {"validate", "version", "vet", "view"}
+    "blame build check checks clippy describe diff fmt format get info inspect lint list log logs ls "
+    "outdated plan ps read search show status test typecheck validate version vet view".split()
 )
 _GIT_VERBS = frozenset({"add", "commit", "fetch", "ls-files", "merge-base", "rev-parse", "shortlog"})
 # Those whose second word names what a third acts on, as in `gh pr view`.

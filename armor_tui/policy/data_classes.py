@@ -10,19 +10,8 @@ from armor_tui.policy import js
 from armor_tui.policy.js import Json
 
 _PAYMENT_WORDS = frozenset(
-    {
-        "adyen",
-        "billing",
-        "braintree",
-        "charge",
-        "charges",
-        "invoice",
-        "invoices",
-        "pay",
-        "payment",
-        "payments",
-    }
-    | {"payout", "payouts", "paypal", "refund", "refunds", "stripe"}
+    "adyen billing braintree charge charges invoice invoices pay payment payments payout payouts paypal "
+    "refund refunds stripe".split()
 )
 _ISSUERS = (
     r"4(\d{12}|\d{15}|\d{18})"

@@ -8,9 +8,8 @@ from armor_tui.policy.reading import fold
 from armor_tui.policy.rule import Effect
 
 _LIMITING_KEYS = frozenset(
-    {"active", "args", "cmd", "command", "condition", "conditions", "contains", "cwd", "disabled", "enabled"}
-    | {"except", "expires", "if", "input", "isactive", "match", "matches", "parameters", "path", "pattern"}
-    | {"regex", "scope", "unless", "when", "where"}
+    "active args cmd command condition conditions contains cwd disabled enabled except expires if input "
+    "isactive match matches parameters path pattern regex scope unless when where".split()
 )
 
 

@@ -8,24 +8,7 @@ from armor_tui.policy.shell.words import Word
 
 SHELLS = frozenset({"sh", "bash", "zsh", "dash", "ksh", "mksh", "ash", "csh", "tcsh", "fish"})
 RESERVED_WORDS = frozenset(
-    {
-        "!",
-        "{",
-        "}",
-        "[[",
-        "]]",
-        "case",
-        "coproc",
-        "do",
-        "done",
-        "elif",
-        "else",
-        "esac",
-        "fi",
-        "for",
-        "function",
-    }
-    | {"if", "in", "select", "then", "until", "while"}
+    "! [[ ]] case coproc do done elif else esac fi for function if in select then until while { }".split()
 )
 
 
