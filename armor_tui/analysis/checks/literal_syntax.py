@@ -22,7 +22,7 @@ def _slip(test: Test) -> tuple[str, str] | None:
     if operator in _WILDCARDS and re.search(_WILDCARDS[operator], operand):
         rest = re.sub(r"^\*+/?|\*+$", "", operand)
         return (
-            'a * is a wildcard nowhere in a condition; "matching" takes a regex',
+            'a * is no wildcard here, and "matching" takes a regex',
             "" if "*" in rest else rest,
         )
     return None

@@ -22,9 +22,9 @@ _WRITES_WITH = {
     "sort": r"-\w*o|--o|--compress",
     "tree": r"-\w*[oR]",
 }
-_READING_WORDS = frozenset("fetch get glob grep info list ls read search stat tree view".split())
+_READING_WORDS = frozenset("get glob grep info list ls read search stat tree view".split())
 _WRITING_WORDS = frozenset(
-    "append copy create delete edit move patch remove rename replace save set update write".split()
+    "append copy create delete download edit move patch remove rename replace save set update write".split()
 )
 _TOOLS_WITHOUT_FILES = ("agent", "task", "todowrite", "update_plan", "webfetch", "websearch")
 
