@@ -4,6 +4,7 @@ import shlex
 import sys
 import tomllib
 from contextlib import suppress
+from copy import deepcopy
 from pathlib import Path
 from typing import NamedTuple
 
@@ -92,9 +93,10 @@ def _json_change(path: Path, content: Json) -> FileChange:
 
 
 def _toml_change(path: Path, command: list[str] | None) -> FileChange:
-    before, wanted = read_bytes(path), codex_config()
+    before, config = read_bytes(path), codex_config()
+    wanted = deepcopy(config)
     _set_server(wanted, "mcp_servers", path, command)
-    if wanted == codex_config():
+    if wanted == config:
         return FileChange(path, before, before)
     document = tomlkit.parse(text := decode(before or b""))
     _set_server(document, "mcp_servers", path, command)

@@ -65,6 +65,9 @@ class Ticket(NamedTuple):
     allow: tuple[str, ...] = ()
     block: tuple[str, ...] = ()
 
+    def to_json(self) -> dict[str, Json]:
+        return dict(zip(TICKET_KEYS, map(list, self), strict=True))
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class CommandPolicies:

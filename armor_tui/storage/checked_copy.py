@@ -11,7 +11,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from armor_tui.policy.command_policies import TICKET_KEYS, read_command_policies, read_tickets
+from armor_tui.policy.command_policies import read_command_policies, read_tickets
 from armor_tui.policy.errors import ArmorError
 from armor_tui.policy.evaluator import Policies
 from armor_tui.policy.js import Json
@@ -56,9 +56,7 @@ def load_policies(paths: Paths, check: Callable[[], Policies]) -> Policies:
             "signature": signature,
             "rules": [respell(rule.raw) for rule in policies.rules.entries],
             "commands": policies.commands.to_json(),
-            "tickets": {
-                name: dict(zip(TICKET_KEYS, lists, strict=True)) for name, lists in policies.tickets.items()
-            },
+            "tickets": {name: ticket.to_json() for name, ticket in policies.tickets.items()},
         }
         with suppress(ArmorError):
             private_folder(paths, "checked")

@@ -27,9 +27,7 @@ def update_ticket(paths: Paths, name: str, change: Callable[[Ticket], Ticket]) -
     with locked(paths):
         content = read_json(paths.folder / TICKETS, {})
         ticket = change(_checked(paths, content).get(name, Ticket()))
-        content[name] = respell_keys(content.get(name, {}), TICKET_KEYS) | dict(
-            zip(TICKET_KEYS, map(list, ticket), strict=True)
-        )
+        content[name] = respell_keys(content.get(name, {}), TICKET_KEYS) | ticket.to_json()
         if not any(content[name].values()):
             del content[name]
         read_tickets(content)

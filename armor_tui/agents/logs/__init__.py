@@ -8,7 +8,7 @@ from io import BufferedIOBase
 from pathlib import Path
 
 from armor_tui.agents.homes import CLAUDE, CODEX, home_of
-from armor_tui.agents.logs.formats import FileReader
+from armor_tui.agents.logs.formats import WRONG_SHAPE, FileReader
 from armor_tui.policy.errors import MAX_CALL_BYTES, ArmorError
 from armor_tui.storage.activity import log_files
 from armor_tui.storage.call_store import CallStore
@@ -67,7 +67,7 @@ def _read_file(path: Path, store: CallStore, at_byte: Callable[[int], None]) -> 
                 try:
                     if line is None or line.strip():
                         reader.take(json.loads(line or b""))
-                except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+                except WRONG_SHAPE:
                     store.unread += 1
                 if number % _LINES_PER_REPORT == 0 and raw.seekable():
                     at_byte(raw.tell())

@@ -14,6 +14,7 @@ from armor_tui.storage.call_store import CallStore
 
 # These talk to a process that is already running, and fire no hook.
 _NO_CALLS = ("write_stdin", "wait")
+WRONG_SHAPE = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
 _PATCH_VERBS = {"add": "Add", "delete": "Delete", "update": "Update"}
 
 
@@ -141,5 +142,5 @@ class FileReader:
                 if arguments is None and name not in _NO_CALLS:
                     raise ValueError
                 self._add_named(call_id and f"{call_id}#{number}", name, arguments)
-            except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            except WRONG_SHAPE:
                 self._store.unread += 1

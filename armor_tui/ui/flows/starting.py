@@ -19,7 +19,7 @@ from armor_tui.ui.flows.commands import command_option, guard_options, open_prom
 from armor_tui.ui.flows.reviewing import review
 from armor_tui.ui.screens.checklist import Checklist
 from armor_tui.ui.screens.picker import Option, Picker
-from armor_tui.workflow.views.replay import totals_line
+from armor_tui.workflow.views.replay import NOTHING_TO_SUGGEST, totals_line
 from armor_tui.workflow.views.table import Cell, Table, say
 
 _USUAL_GUARDS = ("force-push", "wipe", "secrets", "pipe-to-shell")
@@ -74,7 +74,7 @@ def suggest_rules(desk: Desk, or_else: Callable[[], object] | None = None) -> No
 
     def ready(found: list[Suggestion]) -> None:
         if not found:
-            desk.say("There is nothing to suggest: no harmless command was held or fell to the default.")
+            desk.say(NOTHING_TO_SUGGEST)
             if or_else and desk.keys_pressed == pressed:
                 desk.app.call_later(or_else)
         elif desk.keys_pressed == pressed:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from armor_tui.ui.screens.picker import Option, Picker
-from armor_tui.workflow.views.table import Cell, Table
+from armor_tui.workflow.views.table import Cell
 
 
 class Checklist(Picker):
@@ -16,10 +16,9 @@ class Checklist(Picker):
         options: Sequence[Option],
         ticked: Iterable[int],
         then: Callable[[list[Option]], Any],
-        intro: Sequence[Table] = (),
     ) -> None:
         self._plain, self._ticked, self._on_done = options, set(ticked), then
-        super().__init__(title, self._marked(), intro=intro)
+        super().__init__(title, self._marked())
 
     def _marked(self) -> list[Option]:
         return [

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from armor_tui.policy.command_policies import TICKET_KEYS, Ticket
+from armor_tui.policy.command_policies import Ticket
 from armor_tui.policy.js import Json
 from armor_tui.policy.language.commands import Request
 from armor_tui.storage.kinds import COMMANDS
@@ -16,9 +16,7 @@ from armor_tui.workflow.views.table import Table, say
 
 def _tickets_reply(tickets: dict[str, Ticket]) -> Reply:
     rows = [row for name, ticket in tickets.items() for row in ticket_rows(name, ticket)]
-    data: dict[str, Json] = {
-        name: dict(zip(TICKET_KEYS, ticket, strict=True)) for name, ticket in tickets.items()
-    }
+    data: dict[str, Json] = {name: ticket.to_json() for name, ticket in tickets.items()}
     return Reply([Table("Tickets", rows)], {"tickets": data})
 
 

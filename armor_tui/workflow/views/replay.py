@@ -13,6 +13,7 @@ from armor_tui.workflow.views.table import Cell, Row, Table, effect_cell, say
 
 _WOULD = {Effect.ALLOW: "run", Effect.HOLD: "be held", Effect.DENY: "be denied"}
 _GROUPS_SHOWN = 30
+NOTHING_TO_SUGGEST = "There is nothing to suggest: no harmless command was held or fell to the default."
 
 
 def headline(replay: Replay) -> str:
@@ -54,6 +55,4 @@ def suggestion_tables(suggestions: Sequence[Suggestion]) -> list[Table]:
         Table(f"{in_words(rule)} · {count(times, 'call')}", [[Cell(text)] for text in examples])
         for rule, times, examples, _ in suggestions
     ]
-    return tables or [
-        say("There is nothing to suggest: no harmless command was held or fell to the default.")
-    ]
+    return tables or [say(NOTHING_TO_SUGGEST)]
