@@ -2,7 +2,7 @@
 
 import re
 
-from armor_tui.agents.hook.protection.readers import READERS
+from armor_tui.agents.hook.protection.readers import READERS, SED_RUNS
 from armor_tui.policy.shell.reader import Command
 
 _PERSON_ONLY = r"(yes|say|approve|reject|install|uninstall|hook|policy\W+confirm)(?![\w-])|ticket\b.*--(allow|block|clear)"
@@ -14,7 +14,14 @@ _REMOVALS = (
 _VALUED_OPTIONS = ("--from", "--spec", "--with", "--python", "-X", "-W")
 _OURS = ("armor", "armor-tui", "armor_tui")
 # In their arguments, the words of a command are only text.
-_QUOTERS = READERS | {"apply_patch", "gh", "git", "sed"}
+_QUOTERS = READERS | {"apply_patch", "gh", "git"}
+
+
+def _only_quotes(values: list[str]) -> bool:
+    program = values[0].rpartition("/")[2] if values else ""
+    return program in _QUOTERS or (
+        program == "sed" and not any(re.search(SED_RUNS, value) for value in values)
+    )
 
 
 def arguments_of_armor(values: list[str]) -> list[str] | None:
@@ -41,7 +48,7 @@ def acts_as_a_person(command: Command, line: str) -> bool:
             rf"(?i)(?<![\w-])armor([-_]tui)?[\s\"',]+({_PERSON_ONLY})",
             " ".join([command.text, *command.bodies]),
         )
-        return bool(mentions) and not (values and values[0].rpartition("/")[2] in _QUOTERS)
+        return bool(mentions) and not _only_quotes(values)
     words = [
         word
         for word, before in zip(arguments, ["", *arguments], strict=False)

@@ -11,6 +11,8 @@ READERS = frozenset(
 _GIT_WRITERS = (
     "am|apply|checkout|cherry-pick|clean|config|merge|mv|pull|rebase|reset|restore|revert|rm|stash|switch"
 )
+# The `e` command or flag, with which sed runs a shell command.
+SED_RUNS = r"(?<![A-Za-z-])[gpiI]*e(\s|;|$)"
 # Programs that only read, unless one of their arguments starts like this.
 _WRITES_WITH = {
     "awk": r"(?s)-[ifEo]|--|.*([>|@]|system)",
@@ -18,7 +20,7 @@ _WRITES_WITH = {
     "gh": r"--output|--dir|-[OD]",
     "git": rf"({_GIT_WRITERS})$|--output",
     "less": r"-\w*[oO]|--log|--LOG|\+",
-    "sed": r"(?s)-\w*[if]|--[if]|.*([wW]\s|\be(\s|$))",
+    "sed": rf"(?s)-\w*[if]|--[if]|.*([wW]\s|{SED_RUNS})",
     "sort": r"-\w*o|--o|--compress",
     "tree": r"-\w*[oR]",
 }
