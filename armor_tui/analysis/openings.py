@@ -15,13 +15,13 @@ from armor_tui.analysis.call_solver import Atom, Earlier, Question, Solver, atom
 from armor_tui.analysis.prefixes import leads
 from armor_tui.analysis.samples import samples
 from armor_tui.policy.call import shell_call
+from armor_tui.policy.command_matching import CommandSubject, command_conditions, whole_line
 from armor_tui.policy.conditions import COMMAND, SEARCH, Condition, Matching, Path, Test
 from armor_tui.policy.js import Json
 from armor_tui.policy.rule import Effect, Rule, RuleSet
-from armor_tui.policy.shell.matching import CommandSubject, command_conditions, whole_line
-from armor_tui.policy.shell.reader import read_line
 from armor_tui.policy.subject import Subject
 from armor_tui.policy.tools import ANY_TOOL, SHELL
+from armor_tui.shell.reader import read_line
 
 _NO_RULE = Rule(None, "no rule", Effect.ALLOW, ANY_TOOL)
 _STEPS_FOR_A_PROOF, _STEPS_FOR_AN_EXAMPLE = 60_000, 4_000

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from armor_tui.analysis.drafting import program_and_subcommand
 from armor_tui.policy.call import Call, Scope
+from armor_tui.policy.command_matching import strictest
 from armor_tui.policy.evaluator import Policies, judge_as_hook
 from armor_tui.policy.masking import masked, shown_text
 from armor_tui.policy.rule import Effect
-from armor_tui.policy.shell.matching import strictest
 from armor_tui.policy.text import shorten
 from armor_tui.policy.tools import canonical
 from armor_tui.policy.typed_call import call_text

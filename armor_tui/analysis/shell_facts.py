@@ -6,10 +6,10 @@ from functools import lru_cache
 
 from armor_tui.analysis.prefixes import Lead, leads, may_overlap
 from armor_tui.analysis.stalling import stalling_text
+from armor_tui.policy.command_matching import command_conditions, whole_line, written_texts
 from armor_tui.policy.conditions import COMMAND
 from armor_tui.policy.rule import Effect, Rule
-from armor_tui.policy.shell.matching import command_conditions, whole_line, written_texts
-from armor_tui.policy.shell.programs import PREFIXES, RESERVED_WORDS, WRAPPERS
+from armor_tui.shell.programs import PREFIXES, RESERVED_WORDS, WRAPPERS
 
 # Another command's text can follow one of these at the start of a line or of a peeled form.
 _LEADING_WORDS = {*PREFIXES, *RESERVED_WORDS, *WRAPPERS}

@@ -11,8 +11,8 @@ from armor_tui.policy import editing
 from armor_tui.policy.call import Call, shell_call
 from armor_tui.policy.evaluator import Policies, judge, matches_alone
 from armor_tui.policy.rule import Effect, Rule, RuleSet
-from armor_tui.policy.shell.reader import Command
 from armor_tui.policy.tools import SHELL, canonical, covers
+from armor_tui.shell.reader import Command
 
 MOST_SUGGESTIONS = 8
 _EXAMPLES = 3

@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 from armor_tui.policy import js
 from armor_tui.policy.call import Call
+from armor_tui.policy.command_matching import Part, judge_commands, strictest
 from armor_tui.policy.command_policies import CommandPolicies, Ticket
 from armor_tui.policy.conditions import Matching
 from armor_tui.policy.layers import layers_for
 from armor_tui.policy.rule import Effect, Rule, RuleSet
-from armor_tui.policy.shell.matching import Part, judge_commands, strictest
-from armor_tui.policy.shell.reader import Reading, read_line
 from armor_tui.policy.subject import Selector, Subject
 from armor_tui.policy.tools import SHELL, canonical, codex_spelling
 from armor_tui.policy.verdict import ARMOR, Answer, Verdict, by_rule, within_plan
+from armor_tui.shell.reader import Reading, read_line
 
 _WORTH_AN_INDEX = 8
 

@@ -9,8 +9,8 @@ from armor_tui.policy.tools import canonical, codex_spelling
 from armor_tui.policy.words import summary
 
 if TYPE_CHECKING:
+    from armor_tui.policy.command_matching import Part
     from armor_tui.policy.layers import Layer
-    from armor_tui.policy.shell.matching import Part
 
 ARMOR = "armor"
 ARMORCODEX = "armorcodex"
@@ -28,7 +28,7 @@ class Answer(NamedTuple):
 
     @property
     def why(self) -> str:
-        from armor_tui.policy.shell.matching import strictest
+        from armor_tui.policy.command_matching import strictest
 
         if self.decision is Effect.ALLOW:
             patterns = dict.fromkeys(part.rule.id for part in self.parts if part.rule)

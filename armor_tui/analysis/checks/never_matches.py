@@ -7,13 +7,13 @@ from armor_tui.analysis.budget import Unknown
 from armor_tui.analysis.call_solver import Question, Solver, atoms_of
 from armor_tui.analysis.findings import Audit, Finding, Fix, if_it_guards
 from armor_tui.policy import editing, js
+from armor_tui.policy.command_matching import command_conditions
 from armor_tui.policy.conditions import COMMAND, IS, OPERATORS, STARTS_WITH
 from armor_tui.policy.reading import respell
 from armor_tui.policy.rule import Effect, Rule
-from armor_tui.policy.shell.matching import command_conditions
-from armor_tui.policy.shell.reader import read_line
 from armor_tui.policy.tools import COMMON_TOOLS, PROGRAMS, SHELL, codex_spelling
 from armor_tui.policy.words import field_name
+from armor_tui.shell.reader import read_line
 
 # What a hook is sent for these tools, by Codex or by Claude Code.
 _KEYS_SENT = {

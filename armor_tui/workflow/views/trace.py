@@ -2,10 +2,10 @@
 
 from armor_tui.policy import data_classes
 from armor_tui.policy.call import Call
+from armor_tui.policy.command_matching import Part
 from armor_tui.policy.enforcers import classes_of, disagreement
 from armor_tui.policy.evaluator import Policies
 from armor_tui.policy.rule import Rule
-from armor_tui.policy.shell.matching import Part
 from armor_tui.policy.text import shorten
 from armor_tui.policy.verdict import ARMOR, Verdict
 from armor_tui.workflow.views.table import Cell, Row, Table, effect_cell

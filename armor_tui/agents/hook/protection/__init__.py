@@ -9,7 +9,7 @@ from armor_tui.agents.hook.protection.guarded import Guarded
 from armor_tui.agents.hook.protection.person_only import acts_as_a_person, removes_armor
 from armor_tui.agents.hook.protection.writes import written_by_commands, written_by_tool
 from armor_tui.policy.call import Call
-from armor_tui.policy.shell.reader import read_line
+from armor_tui.shell.reader import read_line
 from armor_tui.storage.paths import Paths
 
 

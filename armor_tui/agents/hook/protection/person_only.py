@@ -3,7 +3,7 @@
 import re
 
 from armor_tui.agents.hook.protection.readers import READERS, SED_RUNS
-from armor_tui.policy.shell.reader import Command
+from armor_tui.shell.reader import Command
 
 _PERSON_ONLY = r"(yes|say|approve|reject|install|uninstall|hook|policy\W+confirm)(?![\w-])|ticket\b.*--(allow|block|clear)"
 _REMOVALS = (

@@ -10,8 +10,8 @@ from armor_tui.agents.hook.protection.person_only import arguments_of_armor
 from armor_tui.agents.hook.protection.readers import is_reading_tool, only_reads
 from armor_tui.policy import js
 from armor_tui.policy.call import Call
-from armor_tui.policy.shell.programs import program_name
-from armor_tui.policy.shell.reader import Command
+from armor_tui.shell.programs import program_name
+from armor_tui.shell.reader import Command
 
 _REMOVERS = frozenset("chattr chmod chown mv rm rmdir shred trash unlink".split())
 _COPIERS = frozenset("cp install ln mv rsync".split())

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from armor_tui.policy.shell.words import Word
+from armor_tui.shell.words import Word
 
 SHELLS = frozenset({"sh", "bash", "zsh", "dash", "ksh", "mksh", "ash", "csh", "tcsh", "fish"})
 RESERVED_WORDS = frozenset(

@@ -4,11 +4,11 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from armor_tui.policy.shell import programs
-from armor_tui.policy.shell.parsing import TooComplex
-from armor_tui.policy.shell.programs import PREFIXES, RESERVED_WORDS, SHELLS, program_name
-from armor_tui.policy.shell.splitting import MISREAD, Around, Splitter
-from armor_tui.policy.shell.words import Piece, Redirect, Simple, Word, read_word
+from armor_tui.shell import programs
+from armor_tui.shell.parsing import TooComplex
+from armor_tui.shell.programs import PREFIXES, RESERVED_WORDS, SHELLS, program_name
+from armor_tui.shell.splitting import MISREAD, Around, Splitter
+from armor_tui.shell.words import Piece, Redirect, Simple, Word, read_word
 
 MAX_LINE_CHARS = 500_000
 MAX_COMMANDS = 2_000

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from armor_tui.policy.shell import parsing
-from armor_tui.policy.shell.words import Piece, Redirect, Simple, Word, as_one_word, has_expansion, read_word
+from armor_tui.shell import parsing
+from armor_tui.shell.words import Piece, Redirect, Simple, Word, as_one_word, has_expansion, read_word
 
 _REDIRECTS = ("file_redirect", "heredoc_redirect", "herestring_redirect")
 _COMMANDS = ("command", "declaration_command", "unset_command", "variable_assignments")

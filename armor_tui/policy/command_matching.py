@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from armor_tui.policy.conditions import COMMAND, EQUALS, IS, Condition
 from armor_tui.policy.rule import Effect, Rule, RuleSet
-from armor_tui.policy.shell.reader import Command, Reading
 from armor_tui.policy.subject import Subject
 from armor_tui.policy.tools import covers
 from armor_tui.policy.words import operand_text
+from armor_tui.shell.reader import Command, Reading
 
 
 def command_conditions(rule: Rule) -> list[Condition]:

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from tree_sitter import Language, Node, Parser
 
-from armor_tui.policy.shell.words import read_word
+from armor_tui.shell.words import read_word
 
 _threads = threading.local()
 # The grammar takes quadratic time over a pipeline, in a step that cannot be interrupted.
