@@ -234,3 +234,9 @@ def _with_placeholder(simple: Simple, placeholder: str) -> Simple:
         for gap, item in simple.pieces
     )
     return simple._replace(pieces=tuple(pieces))
+
+
+def unread_line(line: str, why: str) -> Reading:
+    """A line in another language, such as PowerShell. Denies still meet whatever looks like a command."""
+    reading = read_line(line)
+    return reading._replace(commands=tuple(command._replace(unreadable=why) for command in reading.commands))
