@@ -4,9 +4,10 @@ import re
 from functools import lru_cache
 
 from armor_tui.policy.conditions import PATH_CONTAINS, Test
-from armor_tui.policy.guards import GUARDS
+from armor_tui.policy.guards import guard_with_regex
 from armor_tui.policy.literals import tree_of
 from armor_tui.policy.regex_syntax import Chars, Either, Node, Repeat, Sequence, span
+from armor_tui.policy.tools import SHELL
 from armor_tui.policy.words import operand_text
 
 _FAVOURITES = "xabcdefghijklmnopqrstuvwyz0123456789 -./_ABCDEFGHIJKLMNOPQRSTUVWXYZ"
@@ -53,9 +54,9 @@ def texts_of(node: Node) -> list[str]:
 
 @lru_cache(maxsize=65536)
 def samples(test: Test) -> list[str]:
-    for guard in GUARDS.values():
-        if test.operand in (guard.command, guard.any_text):
-            return list(guard.catches) if test.operand == guard.command else ["~/.ssh/id_rsa"]
+    if found := guard_with_regex(test.operand):
+        guard, tool = found
+        return list(guard.catches) if tool == SHELL else ["~/.ssh/id_rsa"]
     tree = tree_of(test)
     texts = texts_of(tree) if tree else [operand_text(test)]
     if test.operator == PATH_CONTAINS:

@@ -5,12 +5,11 @@ from functools import lru_cache
 
 from armor_tui.analysis.samples import texts_of
 from armor_tui.policy.conditions import Condition, Matching, Test
-from armor_tui.policy.guards import GUARDS
+from armor_tui.policy.guards import guard_with_regex
 from armor_tui.policy.literals import tree_of
 from armor_tui.policy.regex_syntax import Chars, Either, Look, Node, Repeat, Sequence
 
 _LONG_RUN = 600
-_OUR_OWN = {pattern for guard in GUARDS.values() for pattern in (guard.command, guard.any_text)}
 
 
 def _loops(node: Node, before: str = "") -> Iterator[tuple[str, Repeat]]:
@@ -26,7 +25,7 @@ def _loops(node: Node, before: str = "") -> Iterator[tuple[str, Repeat]]:
 
 @lru_cache(maxsize=65536)
 def _stalling_text(test: Test) -> str | None:
-    loops = list(_loops(tree)) if test.operand not in _OUR_OWN and (tree := tree_of(test)) else []
+    loops = list(_loops(tree)) if not guard_with_regex(test.operand) and (tree := tree_of(test)) else []
     if len(loops) < 3 and all(isinstance(loop.item, Chars) for _, loop in loops):
         return None
     matching = Matching()

@@ -13,7 +13,7 @@ from armor_tui.policy.reading import RULE_KEYS, fold, read_rule
 from armor_tui.policy.rule import Effect, Rule, RuleSet
 from armor_tui.policy.text import did_you_mean
 from armor_tui.policy.tools import ANY_TOOL
-from armor_tui.policy.words import OPERATOR_WORDS, field_name, guard_of
+from armor_tui.policy.words import OPERATOR_WORDS, field_name, guard_of, outdated_guard_of
 
 # The id of a rule that is not in a set yet. `insert` replaces it.
 UNNAMED = "new"
@@ -127,14 +127,34 @@ def leading_denies(rules: Iterable[Rule]) -> int:
     return len(list(takewhile(lambda rule: rule.effect is Effect.DENY and not rule.is_catch_all, rules)))
 
 
-def add_guard(rules: RuleSet, name: str) -> RuleSet:
+def _guard_rules(name: str) -> dict[str, Rule]:
     guard = GUARDS[name]
-    there = {rule.tool: rule for rule in rules.entries if guard_of(rule) == name}
-    new = [
-        there.get(tool)
-        or make_rule(guard.effect, tool, [condition], rule_id=name + "-files" * (tool == ANY_TOOL))
+    return {
+        tool: make_rule(guard.effect, tool, [condition], rule_id=name + "-files" * (tool == ANY_TOOL))
         for tool, condition in guard.matchers
-    ]
+    }
+
+
+def update_guard(rules: RuleSet, name: str) -> RuleSet:
+    """Rewrite what an older release wrote for the guard. Each rule keeps its place, id and unknown keys."""
+    places = [at for at, rule in enumerate(rules.entries) if outdated_guard_of(rule) == name]
+    if not places:
+        return rules
+    current = _guard_rules(name)
+    tools = {rule.tool for rule in rules.entries if guard_of(rule) == name}
+    for at in reversed(places):
+        old = rules.entries[at]
+        if new := current.get(old.tool):
+            rules = replace(rules, at, with_effect(with_conditions(old, new.conditions), new.effect))
+        else:
+            rules = replace(rules, at)
+    return insert(rules, [rule for tool, rule in current.items() if tool not in tools], places[0])
+
+
+def add_guard(rules: RuleSet, name: str) -> RuleSet:
+    guard, rules = GUARDS[name], update_guard(rules, name)
+    there = {rule.tool: rule for rule in rules.entries if guard_of(rule) == name}
+    new = [there.get(tool, rule) for tool, rule in _guard_rules(name).items()]
     rest = [rule for rule in rules.entries if guard_of(rule) != name]
     # A hold goes under the denies at the top, so that it lifts none of them.
     leading = leading_denies(rest)

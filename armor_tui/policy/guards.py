@@ -4,6 +4,7 @@ from functools import cache
 from typing import NamedTuple
 
 from armor_tui.policy.conditions import COMMAND, MATCHES, Condition, Test
+from armor_tui.policy.guard_history import recorded_forms
 from armor_tui.policy.rule import Effect
 from armor_tui.policy.tools import ANY_TOOL, SHELL
 
@@ -45,10 +46,12 @@ class Guard(NamedTuple):
     @property
     def matchers(self) -> list[tuple[str, Condition]]:
         """The tool and the condition of each of its rules."""
-        wanted = ((SHELL, COMMAND, self.command), (ANY_TOOL, None, self.any_text))
-        return [
-            (tool, Condition(path, (Test(MATCHES, pattern),))) for tool, path, pattern in wanted if pattern
-        ]
+        wanted = ((SHELL, self.command), (ANY_TOOL, self.any_text))
+        return [(tool, _condition(tool, pattern)) for tool, pattern in wanted if pattern]
+
+
+def _condition(tool: str, pattern: str) -> Condition:
+    return Condition(COMMAND if tool == SHELL else None, (Test(MATCHES, pattern),))
 
 
 GUARDS = {
@@ -188,4 +191,21 @@ def _names() -> dict[tuple[Effect, str, tuple[Condition, ...]], str]:
 
 def guard_name(effect: Effect, tool: str, conditions: tuple[Condition, ...]) -> str | None:
     """Known by content, never by id: a rule that was altered must not pass under a guard's name."""
-    return _names().get((effect, tool, conditions))
+    return _names().get((effect, tool, conditions)) or outdated_guard_name(effect, tool, conditions)
+
+
+def outdated_guard_name(effect: Effect, tool: str, conditions: tuple[Condition, ...]) -> str | None:
+    """The guard that an older release wrote this way, if it is written otherwise now."""
+    if not conditions or (effect, tool, conditions) in _names():
+        return None
+    pattern = conditions[0].tests[0].operand
+    names = (form.name for form in recorded_forms(pattern) if (form.effect, form.tool) == (effect, tool))
+    return next(names, None) if conditions == (_condition(tool, pattern),) else None
+
+
+def guard_with_regex(pattern: str) -> tuple[Guard, str] | None:
+    """The guard that has or once had this regex, and the tool that the regex is for."""
+    for guard in GUARDS.values():
+        if pattern and pattern in (guard.command, guard.any_text):
+            return guard, SHELL if pattern == guard.command else ANY_TOOL
+    return next(((GUARDS[form.name], form.tool) for form in recorded_forms(pattern)), None)

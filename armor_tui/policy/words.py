@@ -6,7 +6,7 @@ import re
 from armor_tui.policy import conditions as ops
 from armor_tui.policy import js
 from armor_tui.policy.conditions import COMMAND, Condition, Path, Test
-from armor_tui.policy.guards import guard_name
+from armor_tui.policy.guards import guard_name, outdated_guard_name
 from armor_tui.policy.rule import Rule
 from armor_tui.policy.text import is_visible
 from armor_tui.policy.tools import SHELL
@@ -111,3 +111,7 @@ def summary(rule: Rule) -> str:
 
 def guard_of(rule: Rule) -> str | None:
     return None if rule.data_class else guard_name(rule.effect, rule.tool, rule.conditions)
+
+
+def outdated_guard_of(rule: Rule) -> str | None:
+    return None if rule.data_class else outdated_guard_name(rule.effect, rule.tool, rule.conditions)
