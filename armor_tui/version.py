@@ -1,1 +1,6 @@
-__version__ = "0.1.0"
+"""Which copy of armor this is."""
+
+import os
+
+__version__ = "0.2.0"
+PACKAGE_FOLDER = os.path.dirname(__file__)

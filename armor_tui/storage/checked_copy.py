@@ -1,4 +1,4 @@
-"""The hook's copy of the policies, kept for as long as their files are unchanged.
+"""The hook's copy of the policies, kept for as long as their files and our code are unchanged.
 
 Checking a file takes pydantic, which costs more to import than the whole hook may take, and a long
 history costs more still.
@@ -7,7 +7,7 @@ history costs more still.
 import json
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -19,14 +19,29 @@ from armor_tui.policy.reading import from_clean, respell
 from armor_tui.policy.rule import RuleSet
 from armor_tui.storage.files import private_folder, write_atomically
 from armor_tui.storage.paths import COMMANDS, TICKETS, Paths
-from armor_tui.version import __version__
+from armor_tui.version import PACKAGE_FOLDER, __version__
 
 # A file written this recently could be written again without its times changing.
 _SETTLED_NS = 50_000_000
 
 
+def _source_times(folder: str) -> Iterator[int]:
+    """When each module last changed. Unlike the time of modification, no installer can set this one back."""
+    for entry in os.scandir(folder):
+        if entry.name.endswith(".py"):
+            yield entry.stat().st_ctime_ns
+        elif entry.name != "__pycache__" and entry.is_dir():
+            yield from _source_times(entry.path)
+
+
 def _signature(paths: Paths) -> list[list[Json]]:
-    signature: list[list[Json]] = [[__version__, 0]]
+    """A list for our code and one for each file. Each ends with the time of its last change."""
+    try:
+        times = list(_source_times(PACKAGE_FOLDER))
+    except OSError:
+        times = []
+    # Code that cannot be listed counts as changed just now.
+    signature: list[list[Json]] = [[__version__, sum(times), max(times, default=time.time_ns())]]
     for path in (paths.policy, paths.folder / COMMANDS, paths.folder / TICKETS):
         try:
             found = os.stat(path)
