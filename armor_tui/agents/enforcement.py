@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import re
+import shlex
 import shutil
 import tomllib
 from contextlib import suppress
@@ -122,11 +123,15 @@ def _hook_status(agent: str, paths: Paths) -> Status:
         )
     if obstacle := _switched_off(agent, settings) or _obstacle(agent, hook, paths):
         return Status(agent, False, f"{title} {obstacle}.")
-    return Status(
-        agent,
-        True,
-        f"{title} enforces this policy{', with --auto-approve' * ('--auto-approve' in hook.words)}.",
-    )
+    auto_approve = "--auto-approve" in hook.words
+    detail = f"{title} enforces this policy{', with --auto-approve' * auto_approve}."
+    if hook.handler.get("onFailure") != "block":
+        elsewhere = "" if _is_same(find_paths(), paths) else f" --policy {shlex.quote(str(paths.policy))}"
+        again = f"armor install {agent}{' --auto-approve' * auto_approve}{elsewhere}"
+        detail += (
+            f" It is an older install: if the hook crashes or is missing, the call runs. Run `{again}` again."
+        )
+    return Status(agent, True, detail)
 
 
 def _plugin_status(paths: Paths) -> Status:

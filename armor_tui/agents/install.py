@@ -45,7 +45,8 @@ def _wanted_hooks(agent: str, paths: Paths, *, auto_approve: bool) -> dict[str, 
         "command": shlex.join(_command(paths, "hook", agent, *["--auto-approve"] * auto_approve)),
         "timeout": HOOK_TIMEOUT,
     }
-    for_calls = {"matcher": "*", "hooks": [handler | ({"onFailure": "block"} if agent == CODEX else {})]}
+    # Not for prompts: with a broken hook, the user could not even ask the agent what is wrong.
+    for_calls = {"matcher": "*", "hooks": [handler | {"onFailure": "block"}]}
     return {PRE_TOOL_USE: for_calls, PROMPT: {"hooks": [handler]}} | (
         {PERMISSION_REQUEST: for_calls} if auto_approve else {}
     )

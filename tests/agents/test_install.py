@@ -126,3 +126,16 @@ def test_blank_settings_hold_nothing(paths, home, content):
         (home / name).write_bytes(content)
     assert [armor(verb, "claude", terminal=True).returncode for verb in ("uninstall", "install")] == [0, 0]
     assert "hook claude" in (home / ".claude" / "settings.json").read_text()
+
+
+def test_claude_blocks_calls_but_not_prompts_when_the_hook_fails(paths, home):
+    armor("install", "claude", "--auto-approve", terminal=True)
+    on_failure = {hook.event: hook.handler.get("onFailure") for hook in hooks_in(read_settings("claude"))}
+    assert on_failure == {"PreToolUse": "block", "PermissionRequest": "block", "UserPromptSubmit": None}
+    assert "older install" not in armor("doctor", "--json").stdout
+    older = read_settings("claude")
+    for hook in hooks_in(older):
+        hook.handler.pop("onFailure", None)
+    (home / ".claude" / "settings.json").write_text(json.dumps(older))
+    assert "Run `armor install claude --auto-approve` again" in armor("doctor", "--json").stdout
+    assert enforcing() == "hook"
