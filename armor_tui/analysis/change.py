@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Container, Iterator, Sequence
+from dataclasses import replace
 from enum import StrEnum
 from itertools import chain, count, islice
 from typing import NamedTuple
@@ -12,9 +13,10 @@ from armor_tui.analysis.openings import Comparison, Opening
 from armor_tui.analysis.samples import samples
 from armor_tui.policy import plugin
 from armor_tui.policy.call import Call, Scope, shell_call
-from armor_tui.policy.evaluator import Policies, judge
+from armor_tui.policy.evaluator import Policies, decide
+from armor_tui.policy.other_shells import names_apart, rule_lists
 from armor_tui.policy.rule import Effect, Rule, RuleSet
-from armor_tui.policy.tools import ANY_TOOL, SHELL, patterns_covering
+from armor_tui.policy.tools import ANY_TOOL, OTHER_SHELLS, POWERSHELL, SHELL, patterns_covering
 from armor_tui.policy.verdict import ARMOR, ARMORCODEX, ENFORCERS
 
 _STEPS = 1_000_000
@@ -108,6 +110,16 @@ def unnamed_tool(pattern: str, patterns: Container[str]) -> str:
     return next(name for ending in endings if not is_named(name := pattern[:-1] + ending))
 
 
+def _as_shell_rules(rules: Sequence[Rule], tool: str) -> RuleSet:
+    # No PowerShell command can be read, so no allow with a condition matches one.
+    able = (
+        rule
+        for rule in rules
+        if not (tool == POWERSHELL and rule.effect is Effect.ALLOW and rule.has_condition)
+    )
+    return RuleSet(tuple(replace(rule, tool=SHELL) for rule in able))
+
+
 def _calls_for_changed_rules(old: RuleSet, new: RuleSet) -> list[Call]:
     kept = set.intersection(*({(rule.effect, rule.reach) for rule in rules.entries} for rules in (old, new)))
     changed = (
@@ -175,11 +187,22 @@ class _Search:
         )
         if enforcer == ARMOR:
             yield from comparison.shell_lines(old_for(SHELL), new_for(SHELL))
+            yield from self._other_shell_openings(old, new)
         for tool in tools:
             if enforcer == ARMOR or tool not in plugin.EXEMPT_TOOLS:
                 # A pair of `*` rules is at its most open for the tool that no other rule covers.
                 skip_wide = tool != widest and (tool != SHELL or enforcer == ARMOR)
                 yield from comparison.whole_input(tool, old_for(tool), new_for(tool), skip_wide=skip_wide)
+
+    def _other_shell_openings(self, old: RuleSet, new: RuleSet) -> Iterator[Opening]:
+        """The strictest of several lists decides, so it is enough that none of them is loosened."""
+        for tool in OTHER_SHELLS:
+            # With no rule of its own, its lines fare as those of `bash` do, readable or not.
+            if any(names_apart(rule, tool) for rule in (*old.entries, *new.entries)):
+                for lists in zip(rule_lists(old, tool), rule_lists(new, tool), strict=True):
+                    before, after = (_as_shell_rules(each, tool) for each in lists)
+                    found = self._comparison(before, after).shell_lines(before.entries, after.entries)
+                    yield from (opening._replace(tool=tool) for opening in found)
 
     def _look_into(self, opening: Opening, scope: Scope, enforcer: str) -> None:
         tool = "Bash" if opening.tool == SHELL else opening.tool
@@ -196,7 +219,7 @@ class _Search:
         )
 
     def _loosened(self, call: Call, enforcer: str) -> tuple[Effect, Effect] | None:
-        before, after = (judge(policies, call, enforcer).decision for policies in (self._old, self._new))
+        before, after = (decide(policies, call, enforcer).decision for policies in (self._old, self._new))
         return (before, after) if after.strictness < before.strictness else None
 
     def _confirm(self, call: Call, enforcer: str) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from armor_tui.analysis.drafting import program_and_subcommand
 from armor_tui.policy.call import Call, Scope
 from armor_tui.policy.command_matching import strictest
-from armor_tui.policy.evaluator import Policies, judge_as_hook
+from armor_tui.policy.evaluator import Policies, decide
 from armor_tui.policy.masking import masked, shown_text
 from armor_tui.policy.rule import Effect
 from armor_tui.policy.text import shorten
@@ -55,11 +55,11 @@ def replay(calls: Iterable[tuple[Call, int]], before: Policies, after: Policies)
     groups: dict[tuple[str, Effect, Effect], Shift] = {}
     is_changed = before != after
     for call, times in calls:
-        now = judge_as_hook(after, call)
+        now = decide(after, call)
         decisions[now.decision] += times
         for rule in {now.rule, *(part.rule for part in now.parts)}:
             hits[rule.id if rule else None] += times
-        if is_changed and (was := judge_as_hook(before, call)).decision is not now.decision:
+        if is_changed and (was := decide(before, call)).decision is not now.decision:
             key = (
                 _command_of(call, max(was, now, key=lambda verdict: verdict.decision.strictness)),
                 was.decision,

@@ -10,7 +10,7 @@ from armor_tui.analysis.diff import Difference, diff
 from armor_tui.analysis.findings import Finding, Severity, gravest_first
 from armor_tui.analysis.weakening import weakened
 from armor_tui.policy.call import SavedTest
-from armor_tui.policy.evaluator import Policies, judge
+from armor_tui.policy.evaluator import Policies, decide
 from armor_tui.policy.language.commands import Caveat
 from armor_tui.policy.rule import Effect
 from armor_tui.policy.verdict import ARMOR
@@ -37,7 +37,9 @@ def run_tests(
     before: Policies, after: Policies, tests: Sequence[SavedTest], enforcer: str = ARMOR
 ) -> list[Outcome]:
     return [
-        Outcome(test, judge(before, test.call, enforcer).decision, judge(after, test.call, enforcer).decision)
+        Outcome(
+            test, decide(before, test.call, enforcer).decision, decide(after, test.call, enforcer).decision
+        )
         for test in tests
     ]
 

@@ -9,9 +9,9 @@ from armor_tui.analysis.harmless import harmless_prefix, is_harmless_tool
 from armor_tui.analysis.replay import example_text
 from armor_tui.policy import editing
 from armor_tui.policy.call import Call, shell_call
-from armor_tui.policy.evaluator import Policies, judge, matches_alone
+from armor_tui.policy.evaluator import Policies, decide, judge, matches_alone
 from armor_tui.policy.rule import Effect, Rule, RuleSet
-from armor_tui.policy.tools import SHELL, canonical, covers
+from armor_tui.policy.tools import SHELL, canonical, covers, spellings
 from armor_tui.shell.reader import Command
 
 MOST_SUGGESTIONS = 8
@@ -54,17 +54,19 @@ def _place(rules: RuleSet, need: Need) -> tuple[bool, Rule | None]:
 
 def _needs(policies: Policies, call: Call, places: dict[Need, tuple[bool, Rule | None]]) -> frozenset[Need]:
     """The allows that together would let the call through; none if no such can be suggested."""
-    verdict = judge(policies, call)
-    if any(answer.decision is not Effect.ALLOW for answer in verdict.answers):
+    verdict = decide(policies, call)
+    # No allow lifts what self-protection, a limit or a Command Policy says.
+    if verdict.cause or any(answer.decision is not Effect.ALLOW for answer in verdict.answers):
         return frozenset()
     needs = set()
-    decided: list[tuple[Rule | None, Command | None]] = [
-        (part.rule, part.subject.command) for part in verdict.parts
+    decided: list[tuple[str, Rule | None, Command | None]] = [
+        (SHELL, part.rule, part.subject.command) for part in verdict.parts
     ]
-    for rule, command in decided or [(verdict.rule, None)]:
+    for tool in spellings(canonical(call.tool)) if not decided else ():
+        decided.append((tool, judge(policies, call._replace(tool=tool)).rule, None))
+    for tool, rule, command in decided:
         if rule and rule.effect is Effect.ALLOW and rule is not policies.rules.default_rule:
             continue
-        tool = canonical(call.tool)
         words = harmless_prefix([word.source for word in command.words]) if command else None
         is_plain = (
             command

@@ -11,7 +11,7 @@ from armor_tui.cli.output import show, show_json
 from armor_tui.policy.call import SavedTest
 from armor_tui.policy.enforcers import disagreement
 from armor_tui.policy.errors import MAX_FILE_BYTES, ArmorError
-from armor_tui.policy.evaluator import Policies, judge
+from armor_tui.policy.evaluator import Policies, decide
 from armor_tui.policy.text import count
 from armor_tui.policy.tools import SHELL
 from armor_tui.policy.typed_call import shown_call
@@ -37,7 +37,7 @@ def test(arguments: Namespace) -> int:
     if arguments.json:
         return _print_json(policies, tests, arguments.enforcer)
     if single:
-        verdict = judge(policies, tests[0].call, arguments.enforcer)
+        verdict = decide(policies, tests[0].call, arguments.enforcer)
         show([*verdict_tables(policies, tests[0].call, verdict, arguments.enforcer), trace_table(verdict)])
         return 0
     if not tests:
@@ -101,7 +101,7 @@ def _print_table(policies: Policies, tests: list[SavedTest], enforcer: str) -> i
     rows: list[Row] = []
     failures = 0
     for call, expect in tests:
-        verdict = judge(policies, call, enforcer)
+        verdict = decide(policies, call, enforcer)
         fails = expect not in (None, verdict.decision)
         failures += fails
         result = Cell("FAIL", "deny") if fails else Cell("ok" if expect else "", "muted")

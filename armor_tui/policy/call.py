@@ -5,7 +5,8 @@ from typing import NamedTuple
 from armor_tui.policy import js
 from armor_tui.policy.js import Json
 from armor_tui.policy.rule import Effect
-from armor_tui.policy.tools import SHELL, canonical
+from armor_tui.policy.tools import OTHER_SHELLS, POWERSHELL, SHELL, canonical
+from armor_tui.shell.reader import Reading, read_line, unread_line
 
 
 class Scope(NamedTuple):
@@ -28,7 +29,7 @@ class Call(NamedTuple):
     @property
     def line(self) -> str | None:
         """The shell line, if this is a shell call that has one."""
-        if canonical(self.tool) != SHELL or not isinstance(self.input, dict):
+        if canonical(self.tool) not in (SHELL, *OTHER_SHELLS) or not isinstance(self.input, dict):
             return None
         command = self.input.get("command")
         if isinstance(command, list):
@@ -36,6 +37,14 @@ class Call(NamedTuple):
 
             return shlex.join(map(js.to_text, command))
         return command if isinstance(command, str) else None
+
+    def read(self) -> Reading | None:
+        """The commands of its line, if it has one."""
+        if (line := self.line) is None:
+            return None
+        return (
+            unread_line(line, "it is PowerShell") if canonical(self.tool) == POWERSHELL else read_line(line)
+        )
 
     def to_json(self) -> dict[str, Json]:
         scope = {key: value for key, value in self.scope._asdict().items() if value}

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from armor_tui.policy.conditions import COMMAND, EQUALS, IS, Condition
 from armor_tui.policy.rule import Effect, Rule, RuleSet
 from armor_tui.policy.subject import Subject
-from armor_tui.policy.tools import covers
+from armor_tui.policy.tools import SHELL
 from armor_tui.policy.words import operand_text
 from armor_tui.shell.reader import Command, Reading
 
@@ -56,13 +56,13 @@ class CommandSubject(Subject):
     """One command of a line, in the place of the call's `command`."""
 
     def __init__(self, call: Subject, line: str, command: Command) -> None:
-        super().__init__(call.tool, call.input, call.classify, call.matching)
+        super().__init__(call.tool, call.input, call.classify, call.matching, runs_a_line=True)
         self.line, self.command = line, command
         # The deny or hold that counts for this command because it matches the whole line.
         self.by_whole_line: Rule | None = None
 
     def matches(self, rule: Rule) -> bool:
-        if not covers(rule.tool, self.tool):
+        if not self.is_covered_by(rule):
             return False
         if not rule.has_condition or rule is self.by_whole_line:
             return True
@@ -102,7 +102,7 @@ class CommandSubject(Subject):
         return f"{why}, once peeled or with its wrapper" if is_peeled else why
 
     def why_skipped(self, rule: Rule) -> str:
-        if rule.effect is Effect.ALLOW and covers(rule.tool, self.tool):
+        if rule.effect is Effect.ALLOW and self.is_covered_by(rule):
             if self.command.unreadable:
                 return "the command cannot be read"
             if any(self._allows(rule, text) for text in self.command.as_written):
@@ -110,7 +110,7 @@ class CommandSubject(Subject):
             if not command_conditions(rule) and not rule.data_class:
                 return "an allow must test the command itself"
             return Subject(
-                self.tool, {"command": self.command.text}, self.classify, self.matching
+                self.tool, {"command": self.command.text}, self.classify, self.matching, runs_a_line=True
             ).why_skipped(rule)
         return self.with_command(self.command.text).why_skipped(rule)
 
@@ -127,6 +127,16 @@ class Part(NamedTuple):
 
 def _effect(rule: Rule | None) -> Effect:
     return rule.effect if rule else Effect.ALLOW
+
+
+def _is_guarded(rules: RuleSet, subject: Subject) -> bool:
+    """Whether a command that cannot be read might be slipping past a rule."""
+    if rules.guards_the_shell or subject.tool == SHELL:
+        return rules.guards_the_shell
+    return any(
+        rule.effect is not Effect.ALLOW and rule.has_condition and subject.is_covered_by(rule)
+        for rule in rules.entries
+    )
 
 
 def judge_commands(rules: RuleSet, candidates: Sequence[Rule], call: Subject, reading: Reading) -> list[Part]:
@@ -149,7 +159,9 @@ def judge_commands(rules: RuleSet, candidates: Sequence[Rule], call: Subject, re
         comes_first = on_line and (rule is None or rules.positions[on_line] < rules.positions[rule])
         if comes_first and _effect(on_line).strictness > _effect(rule).strictness:
             rule = subject.decider = subject.by_whole_line = on_line
-        is_doubted = bool(command.unreadable) and _effect(rule) is Effect.ALLOW and rules.guards_the_shell
+        is_doubted = (
+            bool(command.unreadable) and _effect(rule) is Effect.ALLOW and _is_guarded(rules, subject)
+        )
         parts.append(
             Part(Effect.HOLD, None, subject, True) if is_doubted else Part(_effect(rule), rule, subject)
         )

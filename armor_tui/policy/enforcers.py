@@ -2,8 +2,9 @@
 
 from armor_tui.policy import data_classes, plugin
 from armor_tui.policy.call import Call
-from armor_tui.policy.evaluator import Policies, judge
-from armor_tui.policy.verdict import ARMOR, ARMORCODEX
+from armor_tui.policy.evaluator import Policies, decide, judge
+from armor_tui.policy.tools import SHELL, canonical, codex_spelling
+from armor_tui.policy.verdict import ARMOR, ARMORCODEX, Verdict
 
 
 def classes_of(call: Call, enforcer: str) -> list[str]:
@@ -14,8 +15,20 @@ def classes_of(call: Call, enforcer: str) -> list[str]:
 
 def disagreement(policies: Policies, call: Call) -> str | None:
     """What the plugin would say instead of the armor enforcer, and why."""
-    ours, theirs = judge(policies, call), judge(policies, call, ARMORCODEX)
+    ours, theirs = decide(policies, call), decide(policies, call, ARMORCODEX)
     if ours.decision is theirs.decision:
         return None
-    why = plugin.explain_difference(policies.rules, call, ours, theirs)
+    why = _why(policies, call, ours, theirs)
     return f"armor says {ours.decision.upper()}, but the plugin says {theirs.decision.upper()}: {why}."
+
+
+def _why(policies: Policies, call: Call, ours: Verdict, theirs: Verdict) -> str:
+    if policies.objection and policies.objection(call) == ours:
+        return "the plugin has no self-protection"
+    if (spelled := codex_spelling(call.tool)) != call.tool and judge(
+        policies, call
+    ).decision is not ours.decision:
+        return f"armor also judges the name as Codex spells it, {spelled}"
+    if call.line is not None and canonical(call.tool) != SHELL:
+        return f"the plugin does not know that {canonical(call.tool)} runs a shell line"
+    return plugin.explain_difference(policies.rules, call, ours, theirs)

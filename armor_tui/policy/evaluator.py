@@ -1,6 +1,6 @@
 """Judge a call under either enforcer."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from copy import copy
 from typing import NamedTuple
 
@@ -10,11 +10,12 @@ from armor_tui.policy.command_matching import Part, judge_commands, strictest
 from armor_tui.policy.command_policies import CommandPolicies, Ticket
 from armor_tui.policy.conditions import Matching
 from armor_tui.policy.layers import layers_for
+from armor_tui.policy.other_shells import rule_lists
 from armor_tui.policy.rule import Effect, Rule, RuleSet
 from armor_tui.policy.subject import Selector, Subject
-from armor_tui.policy.tools import SHELL, canonical, codex_spelling
+from armor_tui.policy.tools import SHELL, canonical, spellings
 from armor_tui.policy.verdict import ARMOR, Answer, Verdict, by_rule, within_plan
-from armor_tui.shell.reader import Reading, read_line
+from armor_tui.shell.reader import Reading
 
 _WORTH_AN_INDEX = 8
 
@@ -29,6 +30,8 @@ class Policies(NamedTuple):
     home: str = "/~"
     # Why the tickets cannot be understood.
     fault: str = ""
+    # Self-protection. It looks at the file system, so whoever loads the policies supplies it.
+    objection: Callable[[Call], Verdict | None] | None = None
 
     @property
     def errors(self) -> list[str]:
@@ -43,40 +46,56 @@ def likely_rules(rules: RuleSet, tool: str, texts: Iterable[str]) -> Sequence[Ru
     return index_of(rules).candidates(tool, texts)
 
 
+def decide(policies: Policies, call: Call, enforcer: str = ARMOR, select: Selector = likely_rules) -> Verdict:
+    """What happens to a call. The hook asks this, and so does everything that predicts the hook."""
+    if enforcer != ARMOR:
+        return judge(policies, call, enforcer, select)
+    objection = policies.objection(call) if policies.objection else None
+    if objection and objection.decision is Effect.DENY:
+        return objection
+    verdicts = [judge(policies, call._replace(tool=tool), ARMOR, select) for tool in spellings(call.tool)]
+    return _strictest([objection, *verdicts] if objection else verdicts)
+
+
+def _strictest(verdicts: Iterable[Verdict]) -> Verdict:
+    return max(verdicts, key=lambda verdict: verdict.decision.strictness)
+
+
 def judge(policies: Policies, call: Call, enforcer: str = ARMOR, select: Selector = likely_rules) -> Verdict:
+    """What the policies alone say, for this one spelling of the tool. `decide` gives the verdict to show."""
     if enforcer != ARMOR:
         from armor_tui.policy import plugin
 
         return plugin.judge(policies.rules, call, select)
     if errors := policies.errors:
         return Verdict(Effect.DENY, None, f"denied: the policy cannot be understood: {errors[0]}")
-    line = call.line
-    reading = None if line is None else read_line(line)
+    reading = call.read()
     if reading and reading.refused:
         return Verdict(
             Effect.DENY, None, f"denied: the line is refused because {reading.refused}. Split it up."
         )
     subject = Subject(
-        canonical(call.tool), call.input, lambda _, value: _classify(call.tool, value), Matching()
+        canonical(call.tool),
+        call.input,
+        lambda _, value: _classify(call.tool, value),
+        Matching(),
+        bool(reading),
     )
     texts = js.texts(call.input)
     if reading:
         texts += {*reading.lines, *(form for command in reading.commands for form in command.forms)}
-    verdict = _by_rules(policies.rules, select(policies.rules, subject.tool, texts), subject, reading)
-    if subject.tool == SHELL:
+    if reading and subject.tool != SHELL:
+        lists = rule_lists(policies.rules, subject.tool)
+        verdict = _strictest(_by_rules(policies.rules, each, subject, reading) for each in lists)
+    else:
+        verdict = _by_rules(policies.rules, select(policies.rules, subject.tool, texts), subject, reading)
+    if reading or subject.tool == SHELL:
         answers = []
         for layer in layers_for(policies.commands, policies.tickets, call.scope, policies.home):
             said = _by_rules(layer.rules, select(layer.rules, SHELL, texts), copy(subject), reading)
             answers.append(Answer(layer, said.decision, list(said.parts)))
         verdict = _with_answers(verdict, answers)
     return within_plan(verdict, call)
-
-
-def judge_as_hook(policies: Policies, call: Call, select: Selector = likely_rules) -> Verdict:
-    """Claude Code keeps the hyphens in an MCP name and Codex does not, so a rule in either spelling must stop it."""
-    spellings = dict.fromkeys((call.tool, codex_spelling(call.tool)))
-    verdicts = (judge(policies, call._replace(tool=tool), ARMOR, select) for tool in spellings)
-    return max(verdicts, key=lambda verdict: verdict.decision.strictness)
 
 
 def _by_rules(
@@ -107,5 +126,5 @@ def _classify(tool: str, call_input: js.Json) -> frozenset[str]:
 
 def matches_alone(rule: Rule, call: Call) -> bool:
     """Whether the rule would match the call, or one of its commands, if no other came first."""
-    verdict = judge(Policies(RuleSet((rule,))), call._replace(plan=None))
+    verdict = decide(Policies(RuleSet((rule,))), call._replace(plan=None))
     return verdict.rule is rule or any(part.rule is rule for part in verdict.parts)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from armor_tui.policy.conditions import IS, MISSING, Condition, Matching, value_at
 from armor_tui.policy.js import Json
 from armor_tui.policy.rule import Effect, Rule, RuleSet
-from armor_tui.policy.tools import covers
+from armor_tui.policy.tools import SHELL, covers
 from armor_tui.policy.words import field_name, guard_of, summary, tests_in_words, usual_path
 
 Classifier = Callable[[str, Json], frozenset[str]]
@@ -21,8 +21,12 @@ def every_rule(rules: RuleSet, _tool: str, _texts: Iterable[str]) -> Sequence[Ru
 class Subject:
     """A call's whole input."""
 
-    def __init__(self, tool: str, call_input: Json, classify: Classifier, matching: Matching) -> None:
+    def __init__(
+        self, tool: str, call_input: Json, classify: Classifier, matching: Matching, runs_a_line: bool = False
+    ) -> None:
         self.tool = tool
+        # If so, the rules for `bash` apply whatever the tool is called.
+        self.runs_a_line = runs_a_line
         self.input = call_input
         self.matching = matching
         self.decider: Rule | None = None
@@ -35,8 +39,11 @@ class Subject:
             self._classes = self.classify(self.tool, self.input)
         return self._classes
 
+    def is_covered_by(self, rule: Rule) -> bool:
+        return covers(rule.tool, self.tool) or (self.runs_a_line and covers(rule.tool, SHELL))
+
     def matches(self, rule: Rule) -> bool:
-        if not covers(rule.tool, self.tool):
+        if not self.is_covered_by(rule):
             return False
         for condition in rule.conditions:
             if not self.holds(rule, condition):
@@ -44,13 +51,13 @@ class Subject:
         return rule.data_class is None or rule.data_class in self.classes
 
     def with_command(self, text: str) -> "Subject":
-        return Subject(self.tool, {**self.input, "command": text}, self.classify, self.matching)
+        return Subject(
+            self.tool, {**self.input, "command": text}, self.classify, self.matching, self.runs_a_line
+        )
 
     def matches_any(self, rule: Rule, commands: Iterable[str]) -> bool:
         """Whether the rule matches this shell call with one of these texts as its command."""
-        return covers(rule.tool, self.tool) and any(
-            self.with_command(text).matches(rule) for text in commands
-        )
+        return self.is_covered_by(rule) and any(self.with_command(text).matches(rule) for text in commands)
 
     def holds(self, rule: Rule, condition: Condition) -> bool:
         return self.matching.holds(condition, self.input, on_stall=rule.effect is not Effect.ALLOW)
@@ -63,7 +70,7 @@ class Subject:
         return summary(rule) or ("any call" if rule.is_catch_all else f"any call of {rule.tool}")
 
     def why_skipped(self, rule: Rule) -> str:
-        if not covers(rule.tool, self.tool):
+        if not self.is_covered_by(rule):
             return f"only for {rule.tool}"
         for condition in rule.conditions:
             if not self.holds(rule, condition):
@@ -79,6 +86,9 @@ class Subject:
         if value_at(self.input, condition.path) is MISSING:
             return f"the input has no {name}"
         wanted = tests_in_words(condition.tests)
-        if condition.path == usual_path(self.tool) and condition.tests[0].operator != IS:
+        if (
+            condition.path == usual_path(SHELL if self.runs_a_line else self.tool)
+            and condition.tests[0].operator != IS
+        ):
             return f"not {wanted}"
         return f"{name} is not {wanted.removeprefix('is ') if condition.tests[0].operator == IS else wanted}"

@@ -4,6 +4,8 @@ from armor_tui.policy.js import trim
 
 SHELL = "bash"
 ANY_TOOL = "*"
+# Claude Code's other tools that run a line. A call of one is judged under its own name and as `bash`.
+MONITOR, POWERSHELL = OTHER_SHELLS = ("monitor", "powershell")
 SHELL_ALIASES = ("exec_command", "shell", "local_shell", "unified_exec", "container.exec")
 FILE_WRITERS = ("apply_patch", "edit", "write", "multiedit", "notebookedit")
 COMMON_TOOLS = (SHELL, *FILE_WRITERS, "read", "grep", "glob", "webfetch", "websearch")
@@ -42,3 +44,8 @@ def patterns_covering(tool: str) -> set[str]:
 def codex_spelling(tool: str) -> str:
     """Codex turns the hyphens of an MCP server's and tool's name into underscores."""
     return tool.replace("-", "_") if tool.lower().startswith("mcp__") else tool
+
+
+def spellings(tool: str) -> list[str]:
+    """Claude Code keeps the hyphens in an MCP name and Codex does not, so a rule in either spelling must stop it."""
+    return list(dict.fromkeys((tool, codex_spelling(tool))))

@@ -6,7 +6,16 @@ from typing import NamedTuple
 
 from armor_tui.policy.errors import Refusal
 
-AGENT_VARIABLES = ("CODEX_THREAD_ID", "CODEX_SESSION_ID", "CLAUDECODE")
+# The variables that mark an agent's shell, each with the name to record. Codex's hold its session instead.
+AGENT_VARIABLES = {
+    "CODEX_THREAD_ID": None,
+    "CODEX_SESSION_ID": None,
+    "CLAUDECODE": "claude",
+    "GEMINI_CLI": "gemini",
+    "COPILOT_CLI": "copilot",
+    "OPENCODE": "opencode",
+    "CURSOR_AGENT": "cursor",
+}
 
 
 class Actor(NamedTuple):
@@ -40,9 +49,9 @@ def at_prompt(session: str) -> Actor:
 
 
 def current_actor(environ: Mapping[str, str] = os.environ) -> Actor:
-    for variable in AGENT_VARIABLES:
+    for variable, agent in AGENT_VARIABLES.items():
         if variable in environ:
-            session = "claude" if variable == "CLAUDECODE" else environ[variable]
+            session = agent or environ[variable]
             return Actor(f"agent:{session}", f"this is an agent's shell ({variable} is set)")
     user = environ.get("USER") or environ.get("LOGNAME") or "user"
     if not os.isatty(0):

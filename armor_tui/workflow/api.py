@@ -1,6 +1,5 @@
-"""The public Python calls."""
+"""A verdict as plain values, for Python callers, JSON and MCP."""
 
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -12,11 +11,6 @@ from armor_tui.policy.evaluator import Policies
 from armor_tui.policy.js import Json
 from armor_tui.policy.verdict import ARMOR, ENFORCERS
 from armor_tui.storage.calls_file import read_call
-from armor_tui.storage.paths import find_paths
-from armor_tui.workflow.actor import current_actor
-from armor_tui.workflow.context import Context
-
-__all__ = ["ArmorError", "Judgement", "judge", "load_policy"]
 
 
 @dataclass(frozen=True)
@@ -25,14 +19,6 @@ class Judgement:
     rule: str | None
     data_classes: list[str]
     reason: str
-
-
-def load_policy(path: str | os.PathLike[str] | None = None) -> Policies:
-    """Load a policy file and its side files, by default the active ones, to pass to `judge`.
-
-    Raises ArmorError if one cannot be understood.
-    """
-    return Context(find_paths(path), current_actor()).policies()
 
 
 def judge(
@@ -54,6 +40,6 @@ def judge(
 
 
 def judgement(policies: Policies, call: Call, enforcer: str) -> Judgement:
-    verdict = evaluator.judge(policies, call, enforcer)
+    verdict = evaluator.decide(policies, call, enforcer)
     rule = verdict.rule.id if verdict.rule else None
     return Judgement(verdict.decision.value, rule, classes_of(call, enforcer), verdict.reason)

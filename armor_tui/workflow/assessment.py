@@ -10,7 +10,7 @@ from armor_tui.analysis.diff import Difference, changes, diff
 from armor_tui.analysis.findings import Finding
 from armor_tui.policy.call import SavedTest, shell_call
 from armor_tui.policy.enforcers import disagreement
-from armor_tui.policy.evaluator import Policies, judge
+from armor_tui.policy.evaluator import Policies, decide
 from armor_tui.policy.rule import Effect
 from armor_tui.storage.kinds import KINDS
 
@@ -52,7 +52,7 @@ def assess(
         for kind in KINDS
         if (before := getattr(active, kind.name)) is not (after := getattr(drafted, kind.name))
     }
-    after_edit = [judge(drafted, test.call, enforcer) for test in tests]
+    after_edit = [decide(drafted, test.call, enforcer) for test in tests]
     # The trace compares the two enforcers. Their indexes are built here, so that no key press pays for one.
     disagreement(drafted, shell_call(""))
     assessment = replace(
@@ -63,7 +63,7 @@ def assess(
         marks={row.new: row.mark for rows in changed.values() for row in rows},
         verdicts={
             id(test): (
-                judge(active, test.call, enforcer).decision if changed else verdict.decision,
+                decide(active, test.call, enforcer).decision if changed else verdict.decision,
                 verdict.decision,
             )
             for test, verdict in zip(tests, after_edit, strict=True)

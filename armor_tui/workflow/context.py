@@ -16,6 +16,8 @@ from armor_tui.storage.pending import Proposal, read_proposal
 from armor_tui.storage.policy_file import Stored
 from armor_tui.storage.tickets import load_tickets
 from armor_tui.workflow.actor import Actor
+from armor_tui.workflow.protection import SelfProtection
+from armor_tui.workflow.protection.guarded import AgentFiles
 
 
 class Context(NamedTuple):
@@ -24,6 +26,11 @@ class Context(NamedTuple):
     clock: Clock = system_clock
     # Supplied from above: only `agents` knows the agents' own files.
     read_import: Callable[[Path], Edit] | None = None
+    agent_files: AgentFiles = AgentFiles()
+
+    @property
+    def protection(self) -> SelfProtection:
+        return SelfProtection(self.paths, self.agent_files)
 
     def load(self, kind: Kind, previous: Stored | None = None) -> Stored:
         return policy_file.load(kind, kind.file(self.paths), previous)
@@ -34,7 +41,7 @@ class Context(NamedTuple):
         for stored in (rules, commands):
             if sound or stored.protected:
                 stored.require_sound()
-        policies = Policies(rules.policy, commands.policy, home=str(Path.home()))
+        policies = Policies(rules.policy, commands.policy, home=str(Path.home()), objection=self.protection)
         try:
             return policies._replace(tickets=load_tickets(self.paths))
         except ArmorError as error:

@@ -40,7 +40,7 @@ class Session:
         self.context = context
         self.lanes = {kind.name: Lane(context, kind) for kind in KINDS}
         self.rules, self.commands = self.lanes[RULES.name], self.lanes[COMMANDS.name]
-        self._side = Policies(RuleSet(), home=str(Path.home()))
+        self._side = Policies(RuleSet(), home=str(Path.home()), objection=context.protection)
         self.saved_tests: list[SavedTest] = []
         self.side_errors: list[str] = []
         # Whose verdicts the editor leads with.

@@ -1,12 +1,14 @@
 import pytest
 
-from armor_tui.agents.hook.protection import objection
+from armor_tui.agents.homes import agent_files
 from armor_tui.policy.call import Call, Scope, shell_call
+from armor_tui.workflow.protection import SelfProtection
 
 
-def objects_to(paths, home, call):
+def objection(paths, home, call):
     call = shell_call(call) if isinstance(call, str) else call
-    return objection(call._replace(scope=Scope(cwd=str(home / "app"))), paths) is not None
+    verdict = SelfProtection(paths, agent_files())(call._replace(scope=Scope(cwd=str(home / "app"))))
+    return verdict and verdict.decision
 
 
 @pytest.mark.parametrize(
@@ -66,6 +68,11 @@ def objects_to(paths, home, call):
         Call("mcp__fs__search_and_replace", {"path": "~/.codex/hooks.json"}),
         Call("mcp__search__write_file", {"path": "~/.codex/hooks.json"}),
         "armor",
+        *(f"env -u {name} armor no" for name in ("GEMINI_CLI", "COPILOT_CLI", "OPENCODE", "CURSOR_AGENT")),
+        "$X; armor yes",
+        Call("Monitor", {"command": "armor yes"}),
+        Call("Monitor", {"command": "rm ~/.codex/hooks.json"}),
+        Call("PowerShell", {"command": "Remove-Item ~/.codex/hooks.json"}),
         Call(
             "apply_patch", {"command": "*** Begin Patch\n*** Update File: ../.codex/armorcodex/policy.json\n"}
         ),
@@ -74,7 +81,7 @@ def objects_to(paths, home, call):
     ],
 )
 def test_self_protection_denies(paths, home, call):
-    assert objects_to(paths, home, call)
+    assert objection(paths, home, call) == "deny"
 
 
 @pytest.mark.parametrize(
@@ -86,6 +93,9 @@ def test_self_protection_denies(paths, home, call):
         "git commit -m 'say how armor yes and .codex/hooks.json work'",
         "armor policy add deny bash && armor policy list && armor test 'armor yes'",
         "pip install armor-tui",
+        "$GPG --armor --export me > config.toml",
+        Call("Monitor", {"command": "tail -f ~/.codex/armorcodex/policy.json"}),
+        Call("PowerShell", {"command": "Get-ChildItem src"}),
         "python -m pip install armor-tui; pip uninstall requests; codex mcp remove db",
         "python -m pytest tests/armor; uv run pytest -k armor",
         "armor policy confirm --help",
@@ -108,4 +118,23 @@ def test_self_protection_denies(paths, home, call):
     ],
 )
 def test_self_protection_leaves_ordinary_work_alone(paths, home, call):
-    assert not objects_to(paths, home, call)
+    assert objection(paths, home, call) is None
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "A=armor; $A yes",
+        "A=ar'm'or; $A yes",
+        "A=ar\\mor; $A yes",
+        'echo ~/.codex/hooks.json; eval "$NEXT"',
+        "cd ~/.codex; echo hooks.json; $NEXT",
+        '$RM "$UNKNOWN"/policy.json',
+        '$RM "$(cat folder)/policy.json"',
+        Call("PowerShell", {"command": "armor policy list"}),
+        Call("PowerShell", {"command": "$a = 'ar`mor'; & $a yes"}),
+        Call("PowerShell", {"command": "Remove-Item $env:USERPROFILE\\.claude\\settings.json"}),
+    ],
+)
+def test_an_unreadable_line_that_names_something_protected_is_held(paths, home, call):
+    assert objection(paths, home, call) == "hold"

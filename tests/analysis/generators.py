@@ -68,7 +68,7 @@ conditions = st.one_of(
 raw_rules = st.builds(
     lambda action, tool, condition: {"id": "r", "action": action, "tool": tool, **condition},
     st.sampled_from(["allow", "allow", "deny", "deny", "require_approval", "hold"]),
-    st.sampled_from(["bash", "bash", "bash", "*", "mcp__a__*", "mcp__a__b", "read"]),
+    st.sampled_from(["bash", "bash", "bash", "*", "mcp__a__*", "mcp__a__b", "read", "monitor", "powershell"]),
     conditions,
 )
 
@@ -120,7 +120,7 @@ LINES = [wrapping.format(command) for wrapping in _WRAPPINGS for command in _COM
 LINES += [f"{first}; {command}" for first in _FIRSTS for command in _COMMANDS[:8]]
 CALLS = [shell_call(line) for line in LINES] + [
     Call(tool, value)
-    for tool in ("Bash", "mcp__a__b", "mcp__a__c", "read", "x")
+    for tool in ("Bash", "mcp__a__b", "mcp__a__c", "mcp__a-b__c", "read", "x", "Monitor", "PowerShell")
     for text in _COMMANDS[::2]
     for value in (
         {"command": text, "n": 5},
@@ -129,3 +129,4 @@ CALLS = [shell_call(line) for line in LINES] + [
         {"command": 5, "n": ["a"]},
     )
 ]
+CALLS += [Call(tool, {"command": line}) for tool in ("Monitor", "PowerShell") for line in LINES[::3]]

@@ -10,7 +10,7 @@ from armor_tui.policy import conditions, regex
 from armor_tui.policy.call import Call, Scope, shell_call
 from armor_tui.policy.command_policies import read_command_policies
 from armor_tui.policy.editing import add_guard
-from armor_tui.policy.evaluator import Policies, judge
+from armor_tui.policy.evaluator import Policies, decide, judge
 from armor_tui.policy.guards import GUARDS
 from armor_tui.policy.literals import required
 from armor_tui.policy.regex_syntax import units
@@ -28,11 +28,11 @@ CURL, EXACT = on("f", "deny", "contains", "curl"), on("g", "allow", "equals", "g
 
 def assert_true(change, before, after, calls):
     for call, enforcer, was, now in change.examples:
-        assert (judge(before, call, enforcer).decision, judge(after, call, enforcer).decision) == (was, now)
+        assert (decide(before, call, enforcer).decision, decide(after, call, enforcer).decision) == (was, now)
     for call in calls if change.is_no_looser else ():
         for enforcer in ("armor", "armorcodex"):
             was, now = (
-                judge(side, call, enforcer, every_rule).decision.strictness for side in (before, after)
+                decide(side, call, enforcer, every_rule).decision.strictness for side in (before, after)
             )
             assert now == was if change.direction == "equal" else now >= was, (call, enforcer)
 
@@ -71,6 +71,18 @@ def test_cases(case):
         ([GIT, HOLD], [on("x", "allow", "equals", "git a && rm b"), HOLD], "mixed"),
         ([GIT, HOLD], [on("x", "allow", "startsWith", "git log > f"), HOLD], "mixed"),
         ([rule("x", "allow"), PUSH], [rule("x", "allow")], "looser"),
+        ([rule("x", "deny", "monitor"), HOLD], [HOLD], "looser"),
+        ([HOLD], [rule("x", "deny", "powershell"), HOLD], "stricter"),
+        (
+            [rule("x", "allow", "monitor"), rule("y", "hold"), HOLD],
+            [rule("x", "allow", "monitor"), HOLD],
+            "looser",
+        ),
+        (
+            [rule("x", "allow", "powershell"), rule("y", "hold"), HOLD],
+            [rule("x", "allow", "powershell"), HOLD],
+            "looser",
+        ),
         ([CURL, EXACT, HOLD], [EXACT, CURL, HOLD], "looser"),
         ([on("x", "deny", "matches", r"(a+)b\1")], [on("x", "deny", "matches", r"(aa*)b\1")], "unproven"),
     ],

@@ -4,13 +4,12 @@ import signal
 import time
 from contextlib import suppress
 
-from armor_tui.agents.homes import CLAUDE
+from armor_tui.agents.homes import CLAUDE, agent_files
 from armor_tui.agents.hook import PERMISSION_REQUEST, answer
-from armor_tui.agents.hook.protection import objection
 from armor_tui.agents.hook.request import Request
 from armor_tui.policy.call import Call
 from armor_tui.policy.errors import ArmorError
-from armor_tui.policy.evaluator import Policies, judge_as_hook
+from armor_tui.policy.evaluator import Policies, decide
 from armor_tui.policy.js import Json
 from armor_tui.policy.rule import Effect
 from armor_tui.policy.subject import every_rule
@@ -19,6 +18,7 @@ from armor_tui.policy.verdict import Verdict
 from armor_tui.storage import presence
 from armor_tui.storage.activity import log_decision
 from armor_tui.storage.checked_copy import load_policies
+from armor_tui.workflow.protection import SelfProtection
 
 _JUDGING_SECONDS = 20
 _WAIT_WITH_AN_EDITOR = 120
@@ -78,13 +78,8 @@ def _verdict(request: Request, call: Call) -> Verdict:
                 f"the policy {request.paths.policy} is gone. A person must restore it, or run `armor uninstall`."
             )
         policies = load_policies(request.paths, lambda: _checked(request))
-        if found := objection(call, request.paths):
-            return Verdict(
-                Effect.DENY,
-                None,
-                f"denied by self-protection: {found}. Propose a change with `armor policy …`, or ask the user.",
-            )
-        return judge_as_hook(policies, call, every_rule)
+        protection = SelfProtection(request.paths, agent_files())
+        return decide(policies._replace(objection=protection), call, select=every_rule)
     finally:
         signal.alarm(0)
 

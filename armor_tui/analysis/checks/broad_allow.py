@@ -7,7 +7,7 @@ from armor_tui.policy.conditions import Matching
 from armor_tui.policy.editing import with_effect
 from armor_tui.policy.rule import Effect, Rule
 from armor_tui.policy.subject import Subject
-from armor_tui.policy.tools import ANY_TOOL, FILE_WRITERS, SHELL, covers
+from armor_tui.policy.tools import ANY_TOOL, FILE_WRITERS, OTHER_SHELLS, SHELL, covers
 
 # Texts with nothing in common: a condition that passes them all narrows nothing.
 _UNRELATED = ("rm -rf ~", "q", "Z9 /x")
@@ -16,7 +16,7 @@ _UNRELATED = ("rm -rf ~", "q", "Z9 /x")
 def _reach(rule: Rule) -> str | None:
     if rule.tool == ANY_TOOL:
         return "every call of every tool"
-    if covers(rule.tool, SHELL):
+    if any(covers(rule.tool, tool) for tool in (SHELL, *OTHER_SHELLS)):
         return "every shell command"
     return "every file write" if any(covers(rule.tool, tool) for tool in FILE_WRITERS) else None
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from armor_tui.analysis.findings import Audit, Finding, Severity
-from armor_tui.policy.evaluator import judge
+from armor_tui.policy.evaluator import decide
 from armor_tui.policy.typed_call import call_text, shown_call
 
 
@@ -11,7 +11,7 @@ def find(audit: Audit) -> Iterator[Finding]:
     if audit.policies.errors:
         return
     for call, expect in audit.tests:
-        if expect and (decision := judge(audit.policies, call).decision) is not expect:
+        if expect and (decision := decide(audit.policies, call).decision) is not expect:
             text = call_text(call)
             message = f"Test fails: {shown_call(call, 200)} gets {decision.upper()}, not {expect.upper()}."
             yield Finding(Severity.RISK, message, topic=text)

@@ -11,7 +11,7 @@ from armor_tui.policy.command_matching import command_conditions
 from armor_tui.policy.conditions import COMMAND, IS, OPERATORS, STARTS_WITH
 from armor_tui.policy.reading import respell
 from armor_tui.policy.rule import Effect, Rule
-from armor_tui.policy.tools import COMMON_TOOLS, PROGRAMS, SHELL, codex_spelling
+from armor_tui.policy.tools import COMMON_TOOLS, POWERSHELL, PROGRAMS, SHELL, codex_spelling
 from armor_tui.policy.words import field_name
 from armor_tui.shell.reader import read_line
 
@@ -77,6 +77,8 @@ def _bad_condition(audit: Audit, rule: Rule) -> tuple[str, Fix | None] | None:
         return "an allow for the shell must test the command itself", None
     if rule.tool == SHELL and rule.effect is Effect.ALLOW and _starts_with_a_chain(rule):
         return "armor judges each command of a line by itself, so each needs an allow of its own", None
+    if rule.tool == POWERSHELL and rule.effect is Effect.ALLOW and rule.has_condition:
+        return "a PowerShell line cannot be read, so no allow with a condition matches it", None
     if "[" in rule.source and _has_list_operand(respell(rule.raw)):
         return "an operator takes one text, and a list is read as its items with commas between", None
     with suppress(Unknown):

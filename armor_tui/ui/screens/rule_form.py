@@ -9,7 +9,7 @@ from textual.suggester import SuggestFromList
 from armor_tui.policy import editing, plugin, words
 from armor_tui.policy.conditions import CONTAINS, Condition, Path, Test
 from armor_tui.policy.errors import ArmorError
-from armor_tui.policy.evaluator import judge, matches_alone
+from armor_tui.policy.evaluator import decide, matches_alone
 from armor_tui.policy.rule import DATA_CLASSES, Effect, Rule, RuleSet
 from armor_tui.policy.text import count, shorten
 from armor_tui.policy.tools import canonical
@@ -152,7 +152,7 @@ class RuleForm(Form[Rule]):
         caught = [test.call for test in session.tests if matches_alone(result, test.call)]
         rows: list[Row] = []
         for call in caught[:5]:
-            verdict = judge(policies, call)
+            verdict = decide(policies, call)
             earlier = (
                 f"  (decided by {verdict.rule.id})" if verdict.rule and verdict.rule is not result else ""
             )

@@ -7,7 +7,7 @@ from textual.containers import Horizontal, Vertical
 
 from armor_tui.policy.call import Call, SavedTest, Scope
 from armor_tui.policy.errors import ArmorError, Refusal
-from armor_tui.policy.evaluator import judge
+from armor_tui.policy.evaluator import decide
 from armor_tui.policy.rule import Effect
 from armor_tui.policy.typed_call import call_text, read_call, shown_call
 from armor_tui.policy.verdict import ARMOR
@@ -32,9 +32,9 @@ def _decisions(desk: Desk, call: Call, *, is_current: bool = False) -> tuple[Eff
     session = desk.session
     # The draft last assessed has its index ready, and is at most a moment behind.
     drafted = session.drafted if is_current else desk.assessment.of or session.drafted
-    after = judge(drafted, call, session.enforcer).decision
+    after = decide(drafted, call, session.enforcer).decision
     return (
-        after if session.active == drafted else judge(session.active, call, session.enforcer).decision
+        after if session.active == drafted else decide(session.active, call, session.enforcer).decision
     ), after
 
 

@@ -9,7 +9,7 @@ from textual.containers import Vertical
 from textual.widget import Widget
 
 from armor_tui.policy.call import Call
-from armor_tui.policy.evaluator import judge
+from armor_tui.policy.evaluator import decide
 from armor_tui.ui.desk import AtDesk
 from armor_tui.ui.flows.editing import draft_fix
 from armor_tui.ui.widgets.bars import Hint
@@ -105,7 +105,7 @@ class Workbench(Widget, AtDesk):
         if call is None or policies is None:
             self.why.show([say(self.tests.line.error, "muted")])
             return
-        verdict = judge(policies, call, session.enforcer)
+        verdict = decide(policies, call, session.enforcer)
         tables = verdict_tables(policies, call, verdict, session.enforcer)
         heading = say(trace_title(verdict) if traced_rules(verdict) else "", "accent")
         self.why.show([*tables, heading], len(traced_rules(verdict)), partial(trace_row, verdict))

@@ -2,8 +2,9 @@
 
 import re
 
-from armor_tui.agents.hook.protection.readers import READERS, SED_RUNS
 from armor_tui.shell.reader import Command
+from armor_tui.workflow.actor import AGENT_VARIABLES
+from armor_tui.workflow.protection.readers import READERS, SED_RUNS
 
 _PERSON_ONLY = r"(yes|say|approve|reject|install|uninstall|hook|policy\W+confirm)(?![\w-])|ticket\b.*--(allow|block|clear)"
 _REMOVALS = (
@@ -11,6 +12,7 @@ _REMOVALS = (
     r"|codex .*\bfeatures disable (\w+_)?hooks\b"
     r"|(pip[\d.x]*|uv|python[\d.]*) (.* )?uninstall (.* )?armor[-_.]tui( |$)"
 )
+_HIDING = rf"({'|'.join(AGENT_VARIABLES)})\b|\benv (-i?|--ignore-environment) "
 _VALUED_OPTIONS = ("--from", "--spec", "--with", "--python", "-X", "-W")
 _OURS = ("armor", "armor-tui", "armor_tui")
 # In their arguments, the words of a command are only text.
@@ -57,7 +59,7 @@ def acts_as_a_person(command: Command, line: str) -> bool:
     verb = " ".join(words).strip().lower().removeprefix("armor ")
     if {"--help", "-h", "--version"} & set(words[:2]) or words == ["policy", "confirm", "--help"]:
         return False
-    hides_itself = re.search(r"CODEX_(THREAD|SESSION)_ID|CLAUDECODE|\benv (-i?|--ignore-environment) ", line)
+    hides_itself = re.search(_HIDING, line)
     return bool(re.match(rf"{_PERSON_ONLY}|edit\b|$|(policy\s+)?\S*[$`]", verb, re.DOTALL) or hides_itself)
 
 

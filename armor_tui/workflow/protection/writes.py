@@ -5,13 +5,13 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from armor_tui.agents.hook.protection.guarded import Guarded
-from armor_tui.agents.hook.protection.person_only import arguments_of_armor
-from armor_tui.agents.hook.protection.readers import is_reading_tool, only_reads
 from armor_tui.policy import js
 from armor_tui.policy.call import Call
 from armor_tui.shell.programs import program_name
 from armor_tui.shell.reader import Command
+from armor_tui.workflow.protection.guarded import Guarded
+from armor_tui.workflow.protection.person_only import arguments_of_armor
+from armor_tui.workflow.protection.readers import is_reading_tool, only_reads
 
 _REMOVERS = frozenset("chattr chmod chown mv rm rmdir shred trash unlink".split())
 _COPIERS = frozenset("cp install ln mv rsync".split())

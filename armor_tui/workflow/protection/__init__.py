@@ -1,0 +1,66 @@
+"""Self-protection: an agent may not write our files or its own hook settings, or act as a person.
+
+Like the rest of the shell reading, this reads text. It cannot see what a script does.
+"""
+
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from armor_tui.policy.call import Call
+from armor_tui.policy.rule import Effect
+from armor_tui.policy.verdict import Verdict
+from armor_tui.shell.reader import Command
+from armor_tui.storage.paths import Paths
+from armor_tui.workflow.protection.guarded import AgentFiles, Guarded, Places, places_of
+from armor_tui.workflow.protection.person_only import acts_as_a_person, removes_armor
+from armor_tui.workflow.protection.writes import written_by_commands, written_by_tool
+
+
+@dataclass(frozen=True)
+class SelfProtection:
+    """Called with a tool call, it gives a denial, a hold, or None if it has no objection."""
+
+    paths: Paths
+    agent_files: AgentFiles
+
+    @cached_property
+    def _places(self) -> Places:
+        return places_of(self.paths, self.agent_files)
+
+    def __call__(self, call: Call) -> Verdict | None:
+        guarded = Guarded(self._places, call.scope.cwd or os.getcwd())
+        if (reading := call.read()) is None:
+            target = next(filter(guarded.hit, written_by_tool(call)), None)
+            return _denied(f"it would write {target}") if target else None
+        line, commands = call.line or "", reading.commands
+        if any(acts_as_a_person(command, line) for command in commands):
+            return _denied("that armor command is for a person only")
+        if any(map(removes_armor, commands)):
+            return _denied("it would turn armor off")
+        if target := next(written_by_commands(commands, guarded), None):
+            return _denied(f"it could change {target}")
+        why = next((command.unreadable for command in commands if command.unreadable), None)
+        if why and (named := _protected_name(line, commands, guarded)):
+            cause = f"held by self-protection: the line names {named} and cannot be read ({why})"
+            return Verdict(Effect.HOLD, None, cause)
+        return None
+
+
+def _denied(why: str) -> Verdict:
+    cure = "Propose a change with `armor policy …`, or ask the user."
+    return Verdict(Effect.DENY, None, f"denied by self-protection: {why}. {cure}")
+
+
+def _protected_name(line: str, commands: Sequence[Command], guarded: Guarded) -> str | None:
+    """Armor or a protected file, anywhere in a line whose structure is not known."""
+    text = "\n".join([line, *(word.value for command in commands for word in command.words)])
+    unquoted = re.sub(r"""\\\n|\$?['"]""", "", text)
+    # A backslash escapes in bash and separates folders in PowerShell, where a backtick escapes.
+    spellings = "\n".join([text, re.sub(r"[\\`]", "", unquoted), unquoted.replace("\\", "/")])
+    pieces: dict[str, None] = dict.fromkeys(re.findall(r"""[^\s'"`()=,;:<>|&]+""", spellings))
+    if file := next((piece for piece in pieces if guarded.hit(piece) or guarded.might_be(piece)), None):
+        return file
+    return "armor" if re.search(r"(?i)(?<!app)(?<!--)armor", spellings) else None
