@@ -23,6 +23,8 @@ def disagreement(policies: Policies, call: Call) -> str | None:
 
 
 def _why(policies: Policies, call: Call, ours: Verdict, theirs: Verdict) -> str:
+    if canonical(call.tool) == SHELL and call.line is None:
+        return "armor denies a shell call that has no command"
     if policies.objection and policies.objection(call) == ours:
         return "the plugin has no self-protection"
     if (spelled := codex_spelling(call.tool)) != call.tool and judge(

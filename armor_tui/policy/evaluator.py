@@ -50,6 +50,8 @@ def decide(policies: Policies, call: Call, enforcer: str = ARMOR, select: Select
     """What happens to a call. The hook asks this, and so does everything that predicts the hook."""
     if enforcer != ARMOR:
         return judge(policies, call, enforcer, select)
+    if canonical(call.tool) == SHELL and call.line is None:
+        return Verdict(Effect.DENY, None, "denied, because the shell call has no command.")
     objection = policies.objection(call) if policies.objection else None
     if objection and objection.decision is Effect.DENY:
         return objection

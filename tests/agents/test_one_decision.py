@@ -27,6 +27,7 @@ CASES = [
     (shell_call("rm ~/.codex/armorcodex/policy.json"), "deny"),
     (shell_call("A=armor; $A yes"), "hold"),
     (Call("Write", {"file_path": "~/.claude/settings.json"}), "deny"),
+    (Call("Bash", {"cmd": "ls"}), "deny"),
     (Call("mcp__my-srv__x", {}), "deny"),
     (Call("Monitor", {"command": "ls; zap"}), "deny"),
     (Call("Monitor", {"command": "armor yes"}), "deny"),

@@ -13,7 +13,6 @@ from armor_tui.policy.evaluator import Policies, decide
 from armor_tui.policy.js import Json
 from armor_tui.policy.rule import Effect
 from armor_tui.policy.subject import every_rule
-from armor_tui.policy.tools import SHELL, canonical
 from armor_tui.policy.verdict import Verdict
 from armor_tui.storage import presence
 from armor_tui.storage.activity import log_decision
@@ -50,10 +49,7 @@ def _call(request: Request) -> Call:
     tool, tool_input = request.text("tool_name"), request.payload.get("tool_input")
     if not (tool and tool.strip()) or tool_input is None:
         raise ArmorError("the hook's input has no tool_name and tool_input.")
-    call = Call(tool, tool_input, request.scope())
-    if canonical(tool) == SHELL and call.line is None:
-        raise ArmorError("the shell call has no command.")
-    return call
+    return Call(tool, tool_input, request.scope())
 
 
 def _checked(request: Request) -> Policies:
