@@ -1,16 +1,27 @@
 """Reading and writing whole files, with errors that a person can act on."""
 
+import fcntl
 import os
+import re
 import stat
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 
 from armor_tui.policy import js
 from armor_tui.policy.errors import MAX_FILE_BYTES, ArmorError, Refusal
-from armor_tui.storage.paths import Paths
+from armor_tui.storage.paths import POLICY, PRIVATE, SIDE_FILES, Paths
 
-_LOCK_WAIT_SECONDS = 30
+LOCK_WAIT_SECONDS = 30
+# The editor lowers this, since it takes the lock between one key and the next.
+lock_wait: ContextVar[float] = ContextVar("lock_wait", default=LOCK_WAIT_SECONDS)
+_ABANDONED_SECONDS = 60
+
+
+class Busy(Refusal):
+    """Another process holds the lock."""
 
 
 def read_bytes(path: Path) -> bytes | None:
@@ -49,14 +60,39 @@ def writing(path: Path) -> Iterator[None]:
         ) from error
 
 
+def _remove_leftovers(target: Path) -> None:
+    """Remove the temporary files of writes that were killed. A live write holds a lock on its own."""
+    ours = "" if PRIVATE in target.parts[-3:] else (target.name, POLICY, *SIDE_FILES)
+    with suppress(OSError):
+        for name in os.listdir(target.parent):
+            if (
+                name.endswith(".tmp")
+                and re.fullmatch(r"\..+\.[0-9a-f]{12}\.tmp", name)
+                and name[1:].startswith(ours)
+            ):
+                _remove_if_abandoned(target.with_name(name))
+
+
+def _remove_if_abandoned(path: Path) -> None:
+    with suppress(OSError), open(os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb") as file:
+        found = os.fstat(file.fileno())
+        # An empty one may be so new that its writer has yet to lock it.
+        if found.st_size or time.time() - found.st_mtime > _ABANDONED_SECONDS:
+            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+            path.unlink()
+
+
 def write_atomically(path: Path, data: bytes, *, last_check: Callable[[], None] = lambda: None) -> None:
     """Replace the file in one step. Its mode, its owner and a symlink to it stay; a new file is private."""
     target = Path(os.path.realpath(path))
     temporary = target.with_name(f".{target.name}.{os.urandom(6).hex()}.tmp")
     with writing(path):
         target.parent.mkdir(parents=True, exist_ok=True)
+        _remove_leftovers(target)
         try:
             with open(os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
+                with suppress(OSError):
+                    fcntl.flock(file, fcntl.LOCK_EX)
                 with suppress(FileNotFoundError):
                     before = target.stat()
                     with suppress(PermissionError):
@@ -65,8 +101,8 @@ def write_atomically(path: Path, data: bytes, *, last_check: Callable[[], None] 
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
-            last_check()
-            os.replace(temporary, target)
+                last_check()
+                os.replace(temporary, target)
         finally:
             temporary.unlink(missing_ok=True)
     # The write has happened; a file system that cannot sync a folder must not report it as failed.
@@ -98,13 +134,13 @@ def locked(paths: Paths) -> Iterator[None]:
     """Keep out our other writers of this data folder. The plugin takes no lock."""
     from filelock import FileLock, Timeout
 
-    lock = FileLock(private_folder(paths) / "lock", timeout=_LOCK_WAIT_SECONDS)
+    lock = FileLock(private_folder(paths) / "lock", timeout=lock_wait.get())
     with writing(paths.folder):
         try:
             lock.acquire(poll_interval=0.01)
         except Timeout as error:
-            raise Refusal(
-                f"Another armor has been writing in {paths.folder} for a while. Try again."
+            raise Busy(
+                f"Another armor is writing in {paths.folder}, so nothing was written. Try again."
             ) from error
     try:
         yield
