@@ -62,8 +62,11 @@ def put(commands: CommandPolicies, old: Entry | None, sort: type[Entry], **field
 
 
 def _checked(before: CommandPolicies, after: CommandPolicies) -> CommandPolicies:
-    for entry, problem in after.problems:
-        if (entry, problem) not in before.problems:
+    # Of two mappings that clash the later is blamed, and that must be the one that changed.
+    unchanged, troubled = set(before.mappings), {entry for entry, _ in before.problems}
+    mappings = sorted(after.mappings, key=lambda mapping: mapping not in unchanged)
+    for entry, problem in after.with_entries((*after.definitions, *mappings)).problems:
+        if entry not in troubled:
             raise (ArmorError if entry.error else Refusal)(f"{title_of(entry)}: {problem}")
     return after
 

@@ -75,6 +75,8 @@ class CommandPolicies:
     mappings: tuple[Mapping, ...] = ()
     extra: dict[str, Json] = field(default_factory=dict)
     fault: str = ""
+    # Keys that we do not know at the top of its file. They belong to the file, and outlive any change.
+    outer_keys: tuple[str, ...] = ()
 
     @cached_property
     def entries(self) -> tuple[Definition | Mapping, ...]:
@@ -90,9 +92,8 @@ class CommandPolicies:
     def with_entries(self, entries: Iterable[Definition | Mapping]) -> "CommandPolicies":
         listed = list(entries)
         definitions = tuple(entry for entry in listed if isinstance(entry, Definition))
-        return CommandPolicies(
-            definitions, tuple(entry for entry in listed if isinstance(entry, Mapping)), self.extra
-        )
+        mappings = tuple(entry for entry in listed if isinstance(entry, Mapping))
+        return CommandPolicies(definitions, mappings, self.extra, outer_keys=self.outer_keys)
 
     @cached_property
     def by_id(self) -> dict[str, Definition]:
@@ -181,8 +182,22 @@ def _texts(fields: dict[str, Json], key: str) -> tuple[str, ...]:
     return tuple(item for item in items if item.strip())
 
 
+def one_a_line(texts: Iterable[str]) -> tuple[str, ...]:
+    """The patterns in these texts, whatever ends their lines."""
+    return tuple(line for text in texts for line in _lines(text) if line.strip())
+
+
+def _lines(text: str) -> list[str]:
+    lines = text.splitlines()
+    if len(lines) < 2 or not any(map(regex.problem, lines)):
+        return lines
+    # "[^\n]" in JSON, with one backslash, puts a real line break in a class. That one ends no pattern.
+    escapes = str.maketrans({"\n": r"\n", "\r": r"\r"})
+    return re.sub(r"\\.|\[(?:\\.|[^][\\])*\]", lambda found: found[0].translate(escapes), text).splitlines()
+
+
 def _patterns(fields: dict[str, Json], key: str) -> tuple[str, ...]:
-    patterns = _texts(fields, key)
+    patterns = one_a_line(_texts(fields, key))
     for line, pattern in enumerate(patterns, 1):
         if problem := regex.problem(pattern):
             raise ArmorError(f"{key}, line {line}: {pattern} is no JavaScript regex: {problem}.")

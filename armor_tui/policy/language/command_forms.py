@@ -3,7 +3,7 @@
 from functools import partial
 
 from armor_tui.policy import command_editing as editing
-from armor_tui.policy.command_policies import LEVELS, CommandPolicies, Definition, Mapping
+from armor_tui.policy.command_policies import LEVELS, CommandPolicies, Definition, Mapping, one_a_line
 from armor_tui.policy.errors import ArmorError
 from armor_tui.policy.js import Json
 from armor_tui.policy.language.commands import Edit, Form, Request, request
@@ -12,6 +12,7 @@ from armor_tui.policy.language.tokens import Cursor
 _KIND = "commands"
 _NAME = r"(?s)(?!--)\S.*"
 _ONCE = ("--description", "--definition", "--level")
+_OF_PATTERNS = ("--allow", "--block", "--drop")
 
 
 def _flags(cursor: Cursor, *names: str) -> dict[str, list[str]]:
@@ -28,7 +29,7 @@ def _flags(cursor: Cursor, *names: str) -> dict[str, list[str]]:
                 if name == "--clear"
                 else cursor.value(f"a value for {name}", r"(?s).*" if name in _ONCE else r"(?s).*\S.*")
             )
-    return found
+    return found | {name: list(one_a_line(found[name])) for name in _OF_PATTERNS if name in found}
 
 
 def _description(flags: dict[str, list[str]]) -> dict[str, Json]:

@@ -4,7 +4,15 @@ from textual.app import ComposeResult
 
 from armor_tui.policy import command_editing, regex
 from armor_tui.policy.call import Scope
-from armor_tui.policy.command_policies import LEVELS, SYSTEM, CommandPolicies, Definition, Mapping, Ticket
+from armor_tui.policy.command_policies import (
+    LEVELS,
+    SYSTEM,
+    CommandPolicies,
+    Definition,
+    Mapping,
+    Ticket,
+    one_a_line,
+)
 from armor_tui.policy.errors import ArmorError, Refusal
 from armor_tui.ui.screens.base import Result
 from armor_tui.ui.screens.form import Form, Incomplete, field
@@ -41,9 +49,9 @@ class _PatternForm(Form[Result]):
     def lists(self) -> Ticket:
         for name, box in self.boxes.items():
             for number, pattern in enumerate(box.typed_lines, 1):
-                if problem := regex.problem(pattern):
+                if problem := next(filter(None, map(regex.problem, one_a_line([pattern]))), None):
                     raise ArmorError(f"{name}, line {number}: {pattern} is no JavaScript regex: {problem}.")
-        return Ticket(*(tuple(filter(str.strip, box.typed_lines)) for box in self.boxes.values()))
+        return Ticket(*(one_a_line(box.typed_lines) for box in self.boxes.values()))
 
     def on_text_area_changed(self) -> None:
         self.redraw()
