@@ -4,7 +4,10 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from armor_tui.policy.entries import Document, keyed, same_entry
+from armor_tui.policy import plugin
+from armor_tui.policy.editing import unknown_keys
+from armor_tui.policy.entries import Document, Entry, keyed, same_entry
+from armor_tui.policy.rule import Rule
 
 ADDED, REMOVED, EDITED, MOVED, SAME = "+", "-", "~", "↕", " "
 MARK_VERBS = {ADDED: "added", REMOVED: "removed", EDITED: "edited", MOVED: "moved"}
@@ -32,9 +35,22 @@ def diff(before: Document, after: Document) -> list[Difference]:
             continue
         while removed and was[key] in unmoved and removed[-1].was < was[key]:
             rows.append(removed.pop())
-        mark = EDITED if not same_entry(old[key], entry) else SAME if was[key] in unmoved else MOVED
+        is_same = same_entry(old[key], entry) or _is_respelt(old[key], entry)
+        mark = EDITED if not is_same else SAME if was[key] in unmoved else MOVED
         rows.append(Difference(mark, old[key], entry, was[key], now))
     return rows + removed[::-1]
+
+
+def _is_respelt(old: Entry, new: Entry) -> bool:
+    """Whether both enforcers read them alike and nothing is lost, as when the plugin writes a rule back."""
+    return (
+        isinstance(old, Rule)
+        and isinstance(new, Rule)
+        and old.reach == new.reach
+        and not (old.error or new.error or plugin.misreading(old) or plugin.misreading(new))
+        and plugin.normalise(old.raw) == plugin.normalise(new.raw)
+        and unknown_keys(old) == unknown_keys(new)
+    )
 
 
 def longest_rising(numbers: Sequence[int]) -> set[int]:

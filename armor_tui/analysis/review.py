@@ -8,11 +8,12 @@ from armor_tui.analysis.change import Change, compare
 from armor_tui.analysis.checks import run_checks
 from armor_tui.analysis.diff import Difference, diff
 from armor_tui.analysis.findings import Finding, Severity, gravest_first
-from armor_tui.analysis.weakening import weakened
+from armor_tui.analysis.weakening import dropped, weakened
 from armor_tui.policy.call import SavedTest
+from armor_tui.policy.entries import in_file_of
 from armor_tui.policy.evaluator import Policies, decide
 from armor_tui.policy.language.commands import Caveat
-from armor_tui.policy.rule import Effect
+from armor_tui.policy.rule import Effect, Rule
 from armor_tui.policy.verdict import ARMOR
 
 
@@ -44,6 +45,11 @@ def run_tests(
     ]
 
 
+def _is_about(finding: Finding, lost: set[Rule]) -> bool:
+    """Whether it is about one of these rules, or about the misread file that they were in."""
+    return finding.entry in lost if finding.entry else bool(lost) and finding.check == "plugin-differs"
+
+
 def review(
     kind: str,
     before: Policies,
@@ -54,11 +60,17 @@ def review(
     caveats: Sequence[Caveat] = (),
 ) -> Review:
     """`kind` is the field of the policies that changes."""
+    after = after._replace(
+        rules=in_file_of(before.rules, after.rules), commands=in_file_of(before.commands, after.commands)
+    )
     rows = diff(getattr(before, kind), getattr(after, kind))
     old, new = run_checks(before, tests, is_cancelled), run_checks(after, tests, is_cancelled)
     change = compare(before, after, [test.call for test in tests], is_cancelled)
     old_names, new_names = ({finding.identity for finding in findings} for findings in (old, new))
     lost = [Finding(Severity(severity), message, check="import") for severity, message in caveats]
+    losses = list(dropped(before.rules, rows)) if kind == "rules" else []
+    unmended = {finding.entry for finding in losses}
+    weaker = weakened([] if change.is_no_looser else rows)
     return Review(
         before,
         after,
@@ -68,10 +80,15 @@ def review(
         new=gravest_first(
             [
                 *lost,
-                *weakened([] if change.is_no_looser else rows),
+                *losses,
+                *(finding for finding in weaker if finding.entry not in unmended),
                 *(finding for finding in new if finding.identity not in old_names),
             ]
         ),
-        fixed=[finding for finding in old if finding.identity not in new_names],
+        fixed=[
+            finding
+            for finding in old
+            if finding.identity not in new_names and not _is_about(finding, unmended)
+        ],
         standing=[finding for finding in new if finding.identity in old_names],
     )

@@ -1,11 +1,16 @@
-"""Denies and holds that a change removes or weakens."""
+"""Denies and holds that a change removes or weakens, and rules lost because the plugin misreads them."""
 
 from collections.abc import Iterator, Sequence
 
-from armor_tui.analysis.diff import Difference
+from armor_tui.analysis.diff import EDITED, REMOVED, Difference
 from armor_tui.analysis.findings import Finding, Severity
-from armor_tui.policy.rule import Effect, Rule
+from armor_tui.policy import plugin
+from armor_tui.policy.rule import Effect, Rule, RuleSet
 from armor_tui.policy.words import summary
+
+
+def _words(rule: Rule) -> str:
+    return rule.source if rule.error else f"{rule.effect} {rule.tool} {summary(rule)}".rstrip()
 
 
 def weakened(rows: Sequence[Difference]) -> Iterator[Finding]:
@@ -21,6 +26,27 @@ def weakened(rows: Sequence[Difference]) -> Iterator[Finding]:
             what = f"is weakened to {new.effect}"
         else:
             what = "is rewritten, and may catch less"
-        words = f"{old.effect} {old.tool} {summary(old)}".rstrip()
         severity = Severity.RISK if old.effect is Effect.DENY else Severity.WARNING
-        yield Finding(severity, f"{old.id} {what}. It was: {words}", old, check="weakened-rule")
+        yield Finding(severity, f"{old.id} {what}. It was: {_words(old)}", old, check="weakened-rule")
+
+
+def dropped(before: RuleSet, rows: Sequence[Difference]) -> Iterator[Finding]:
+    """Rules that end up as the plugin misread them. It writes back only what it has understood."""
+    if any(row.new and plugin.normalise(row.new.raw) != row.new.raw for row in rows):
+        return
+    is_unseen = not plugin.view(before).entries
+    for mark, old, new, _, _ in rows:
+        if mark == REMOVED and (is_unseen or plugin.reading_of(old) is None):
+            what = "is dropped"
+        elif mark == EDITED and plugin.misreading(old) and plugin.normalise(old.raw) == new.raw:
+            what = "loses a condition"
+        else:
+            continue
+        # Without its condition an allow lets more through, and a deny or hold less.
+        loosens = (old.effect is not Effect.ALLOW) if new is None else (new.effect is Effect.ALLOW)
+        yield Finding(
+            Severity.RISK if loosens and not old.error else Severity.WARNING,
+            f"{old.id or 'A rule'} {what}, not mended: the plugin cannot read it as written. It was: {_words(old)}",
+            old,
+            check="weakened-rule",
+        )

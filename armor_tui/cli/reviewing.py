@@ -9,6 +9,7 @@ from armor_tui.analysis.diff import changes, diff
 from armor_tui.analysis.findings import Severity
 from armor_tui.cli.context import context_for
 from armor_tui.cli.output import show, show_json
+from armor_tui.policy.entries import in_file_of
 from armor_tui.policy.errors import ArmorError
 from armor_tui.policy.evaluator import Policies
 from armor_tui.policy.text import count
@@ -33,7 +34,13 @@ def check(arguments: Namespace) -> int:
             stored.require_sound()
     policies = context.policies(sound=False)
     tests = read_tests(context.paths)
-    findings = run_checks(context.proposed(policies) if arguments.pending else policies, tests)
+    if arguments.pending:
+        proposed = context.proposed(policies)
+        policies = proposed._replace(
+            rules=in_file_of(policies.rules, proposed.rules),
+            commands=in_file_of(policies.commands, proposed.commands),
+        )
+    findings = run_checks(policies, tests)
     failed = any(finding.severity is Severity.RISK for finding in findings)
     if arguments.json:
         show_json({"findings": list(map(finding_json, findings))})

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any, Protocol, Self
 
 from armor_tui.policy.js import Json
@@ -25,6 +26,8 @@ class Document(Protocol):
     def entries(self) -> tuple[Any, ...]: ...
     @property
     def extra(self) -> dict[str, Json]: ...
+    @property
+    def outer_keys(self) -> tuple[str, ...]: ...
     @property
     def fault(self) -> str: ...
     @property
@@ -58,4 +61,11 @@ def same_content(left: Document, right: Document) -> bool:
         and left.extra == right.extra
         and getattr(left, "plugin_source", None) == getattr(right, "plugin_source", None)
         and all(map(same_entry, left.entries, right.entries))
+    )
+
+
+def in_file_of(current: Document, policy: Any) -> Any:
+    """`policy` as it will be read once it has replaced `current` in its file."""
+    return (
+        policy if policy.outer_keys == current.outer_keys else replace(policy, outer_keys=current.outer_keys)
     )

@@ -1,8 +1,9 @@
 """Everything peculiar to the ArmorCodex plugin, faults included."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
+from typing import NamedTuple
 
 from armor_tui.policy import js
 from armor_tui.policy.call import Call
@@ -16,21 +17,54 @@ from armor_tui.policy.tools import canonical
 from armor_tui.policy.verdict import Verdict, by_rule, within_plan
 
 _OWN_TOOLS = ("register_intent_plan", "policy_read", "policy_update")
-EXEMPT_TOOLS = frozenset(
+_UNCHECKED_TOOLS = frozenset(
     {"toolsearch", "todowrite", "listmcpresourcestool", "readmcpresourcetool"}
-    | {"read", "grep", "glob", "websearch", "webfetch"}
-    | {
-        prefix + name
-        for prefix in ("", "mcp__armorcodex_policy__", "mcp__armorcodex-policy__")
-        for name in _OWN_TOOLS
-    }
+    | {"read", "grep", "glob", "websearch", "webfetch", *_OWN_TOOLS}
 )
+_OWN_SERVER = re.compile("armorcodex[_-]policy[._]")
 UNSEEN_CLASSES = ("PHI", "PII")
-MAX_TEXT, MAX_ENTRIES, MAX_DEPTH = 2000, 50, 5
 _TOO_DEEP = object()
 _KEYWORDS = re.compile("card|credit|payment|cvv|iban|swift|bank|routing")
 _PAYMENT_TOOLS = re.compile("pay|transfer|charge|crypto|bank|card|stripe|billing")
 _DIGIT_RUN = re.compile(r"\b\d(?:[ -]*\d){12}\d{0,6}\b", re.ASCII)
+
+
+class _ExemptTools:
+    """The canonical names that the plugin allows unseen. There is no end to them, so they cannot be listed."""
+
+    def __contains__(self, tool: str) -> bool:
+        return tool in _UNCHECKED_TOOLS or (tool.endswith(_OWN_TOOLS) and bool(_OWN_SERVER.search(tool)))
+
+
+EXEMPT_TOOLS = _ExemptTools()
+
+
+class Limits(NamedTuple):
+    """How much of an input the plugin looks at. `ARMORCODEX_MAX_PARAM_` and a field's name sets it."""
+
+    chars: int = 2000
+    depth: int = 4
+    keys: int = 50
+    items: int = 50
+
+
+_LIMIT_VARIABLES = tuple(f"ARMORCODEX_MAX_PARAM_{name.upper()}" for name in Limits._fields)
+_variables: Mapping[str, str] = {}
+
+
+def use_variables(variables: Mapping[str, str]) -> None:
+    """Say which environment the plugin is taken to run in."""
+    global _variables
+    _variables = variables
+
+
+@lru_cache(maxsize=4)
+def _limits(*values: str | None) -> Limits:
+    # Like JavaScript's parseInt, this reads the digits at the start.
+    numbers = (re.match(r"\s*\+?([0-9]{1,18})", value or "") for value in values)
+    return Limits(
+        *(int(found[1]) if found else usual for found, usual in zip(numbers, Limits(), strict=True))
+    )
 
 
 def normalise(raw: Json) -> dict[str, Json] | None:
@@ -87,17 +121,17 @@ def policy_hash(rules: RuleSet) -> str:
     return hashlib.sha256(js.stringify(view(rules).to_json()).encode()).hexdigest()
 
 
-def clip(value: Json, depth: int = 0) -> Json:
-    if depth >= MAX_DEPTH:
+def clip(value: Json, limits: Limits, depth: int = 0) -> Json:
+    if depth > limits.depth:
         return _TOO_DEEP
     if isinstance(value, dict):
-        return {key: clip(value[key], depth + 1) for key in js.ordered_keys(value)[:MAX_ENTRIES]}
+        return {key: clip(value[key], limits, depth + 1) for key in js.ordered_keys(value)[: limits.keys]}
     if isinstance(value, list):
-        return [clip(item, depth + 1) for item in value[:MAX_ENTRIES]]
-    if isinstance(value, str) and len(value) > MAX_TEXT // 2:
-        units = value[: MAX_TEXT + 1].encode("utf-16-le", "surrogatepass")
-        if len(units) > 2 * MAX_TEXT:
-            return units[: 2 * MAX_TEXT].decode("utf-16-le", "surrogatepass") + "..."
+        return [clip(item, limits, depth + 1) for item in value[: limits.items]]
+    if isinstance(value, str) and len(value) > limits.chars // 2:
+        units = value[: limits.chars + 1].encode("utf-16-le", "surrogatepass")
+        if len(units) > 2 * limits.chars:
+            return units[: 2 * limits.chars].decode("utf-16-le", "surrogatepass") + "..."
     return value
 
 
@@ -124,7 +158,8 @@ def classify(tool: str, call_input: Json) -> frozenset[str]:
 
 
 def subject_of(call: Call) -> Subject:
-    seen = clip(call.input if isinstance(call.input, dict) else {})
+    limits = _limits(*map(_variables.get, _LIMIT_VARIABLES))
+    seen = clip(call.input if isinstance(call.input, dict) else {}, limits)
     return Subject(canonical(call.tool), seen, classify, Matching())
 
 

@@ -71,12 +71,14 @@ class RuleSet:
     fault: str = ""
     # The rules that the plugin finds in the file, where those are not `entries`.
     plugin_source: tuple[Json, ...] | None = None
+    # Keys that we do not know at the top of its file. They belong to the file, and outlive any change.
+    outer_keys: tuple[str, ...] = ()
 
     def to_json(self) -> dict[str, Json]:
         return {"rules": [rule.raw for rule in self.entries], **self.extra}
 
     def with_entries(self, entries: Iterable[Rule]) -> "RuleSet":
-        return RuleSet(tuple(entries), self.extra)
+        return RuleSet(tuple(entries), self.extra, outer_keys=self.outer_keys)
 
     @cached_property
     def errors(self) -> list[str]:

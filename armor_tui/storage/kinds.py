@@ -1,5 +1,6 @@
 """The kinds of policy file. Each goes through the same draft, stage, confirm and history."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,6 +12,9 @@ from armor_tui.policy.reading import read_rules
 from armor_tui.policy.rule import RuleSet
 from armor_tui.storage import paths as names
 from armor_tui.storage.paths import Paths
+
+# `policy` may not look at the environment, and every policy is read through this module.
+plugin.use_variables(os.environ)
 
 
 class Kind(NamedTuple):

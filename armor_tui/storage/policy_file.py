@@ -17,6 +17,8 @@ from armor_tui.storage.files import read_bytes
 from armor_tui.storage.kinds import RULES, Kind
 from armor_tui.storage.schemas import Schema, checked
 
+_ENVELOPE_KEYS = ("policy", "version", "history", "updatedAt", "updatedBy")
+
 
 class Stamp(Schema):
     """Which version this is, who made it and when."""
@@ -93,7 +95,9 @@ def from_bytes(kind: Kind, path: Path, data: bytes | None) -> Stored:
     try:
         document = parse_json(decode(data))
         body, outer = _split(kind, document)
-        stored = Stored(kind, path, data, kind.read(body), checked(Envelope, outer), outer)
+        unread = tuple(key for key in outer if key not in _ENVELOPE_KEYS)
+        policy = replace(kind.read(body), outer_keys=unread)
+        stored = Stored(kind, path, data, policy, checked(Envelope, outer), outer)
     except ArmorError as error:
         other_format = isinstance(error, _OtherFormat)
         # The count goes on from a broken file's version, so that no number is used twice.
@@ -111,7 +115,7 @@ def from_bytes(kind: Kind, path: Path, data: bytes | None) -> Stored:
 def _split(kind: Kind, document: Json) -> tuple[Json, dict[str, Json]]:
     if not isinstance(document, dict):
         raise ArmorError(f'the file must hold an object such as {{"{kind.keys[0]}": []}}.')
-    outer = respell_keys(document, ("policy", "version", "history", "updatedAt", "updatedBy"))
+    outer = respell_keys(document, _ENVELOPE_KEYS)
     for level in (outer, outer.get("policy")):
         if isinstance(level, dict) and str(level.get("schemaVersion")).startswith("armor.policy."):
             raise _OtherFormat(
@@ -128,7 +132,8 @@ def _split(kind: Kind, document: Json) -> tuple[Json, dict[str, Json]]:
 
 def _plugin_rules(document: Json) -> list[Json]:
     if isinstance(document, dict):
-        body = document.get("policy") or document
+        # To JavaScript, an empty object or list is true.
+        body = document if document.get("policy") in (None, False, "") else document["policy"]
         if isinstance(body, dict) and isinstance(rules := body.get("rules"), list):
             return rules
     return []

@@ -72,3 +72,46 @@ def test_a_runaway_regex_fails_closed():
         decide(policies(command_rule("a", "allow", "matches", "^(a+)+$|!"), rule("b", "hold")), line)
         == "hold"
     )
+
+
+@pytest.mark.parametrize(
+    ("tool", "decision"),
+    [
+        ("policy_update", "allow"),
+        ("mcp__armorcodex-policy__policy_read", "allow"),
+        ("armorcodex_policy.register_intent_plan", "allow"),
+        ("mcp__plugin_x_ArmorCodex_Policy__my_policy_update", "allow"),
+        ("mcp__other__policy_read", "deny"),
+        ("mcp__armorcodex_policy2__policy_read", "deny"),
+        ("mcp__armorcodex_policy__policy_read_all", "deny"),
+    ],
+)
+def test_the_tools_that_it_never_checks(tool, decision):
+    assert judge(policies(rule("a", "deny", "*")), Call(tool, {}), "armorcodex").decision == decision
+
+
+@pytest.mark.parametrize(
+    ("beside", "seen"), [({}, 0), ([], 0), ("x", 0), (1, 0), (None, 1), (False, 1), (0, 1), ("", 1)]
+)
+def test_a_policy_key_beside_the_rules(beside, seen):
+    data = json.dumps({"rules": [rule("a", "deny")], "policy": beside}).encode()
+    assert len(plugin.view(from_bytes(RULES, Path("policy.json"), data).policy).entries) == seen
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "call_input", "decision"),
+    [
+        ("CHARS", "5000", {"a": "." * 3000 + "curl"}, "deny"),
+        ("CHARS", "3px", {"a": "curl"}, "allow"),
+        ("CHARS", "many", {"a": "curl"}, "deny"),
+        ("DEPTH", "1", {"a": "curl"}, "deny"),
+        ("DEPTH", "1", {"a": ["curl"]}, "allow"),
+        ("KEYS", "1", {"a": "", "b": "curl"}, "allow"),
+        ("KEYS", "1", {"a": ["", "curl"]}, "deny"),
+        ("ITEMS", "1", {"a": ["", "curl"]}, "allow"),
+    ],
+)
+def test_variables_change_how_much_it_sees(monkeypatch, name, value, call_input, decision):
+    monkeypatch.setenv(f"ARMORCODEX_MAX_PARAM_{name}", value)
+    under = policies(rule("a", "deny", "*", anyParam="curl"))
+    assert judge(under, Call("x", call_input), "armorcodex").decision == decision

@@ -1,9 +1,10 @@
-"""A key that looks as if it limited a rule, and that no enforcer reads."""
+"""A key that no enforcer reads: at the top of a file, or on a rule that it seems to limit."""
 
 from collections.abc import Iterator
 
 from armor_tui.analysis.findings import Audit, Finding, Severity
 from armor_tui.policy.editing import unknown_keys
+from armor_tui.policy.entries import Document
 from armor_tui.policy.reading import fold
 from armor_tui.policy.rule import Effect
 
@@ -11,9 +12,32 @@ _LIMITING_KEYS = frozenset(
     "active args cmd command condition conditions contains cwd disabled enabled except expires if input "
     "isactive match matches parameters path pattern regex scope unless when where".split()
 )
+_DESCRIPTIVE_KEYS = frozenset(
+    "about author authors comment comments createdat createdby description docs documentation id license "
+    "maintainer maintainers meta metadata name note notes owner owners readme schema summary tags team title "
+    "updatedat updatedby version".split()
+)
+
+
+def unread_keys(policy: Document) -> list[str]:
+    """The keys at the top of its file that may have been meant to do something."""
+    return [
+        key
+        for key in dict.fromkeys((*policy.extra, *policy.outer_keys))
+        if fold(key).lstrip("$").rstrip("0123456789") not in _DESCRIPTIVE_KEYS
+        and not key.startswith(("//", "#"))
+    ]
 
 
 def find(audit: Audit) -> Iterator[Finding]:
+    for title, policy in (("policy", audit.rules), ("Command Policies", audit.policies.commands)):
+        for key in unread_keys(policy):
+            yield Finding(
+                Severity.WARNING,
+                f'The {title} file has the key "{key}", which no enforcer reads, so it has no effect. '
+                "Remove it from the file.",
+                topic=f"{title} {key}",
+            )
     for rule in audit.each_rule():
         for key in unknown_keys(rule):
             if fold(key) in _LIMITING_KEYS:
