@@ -8,12 +8,13 @@ from armor_tui.agents.context import full_context
 from armor_tui.cli.output import show, show_json
 from armor_tui.policy.errors import ArmorError, Refusal
 from armor_tui.policy.language.clauses import EFFECTS
+from armor_tui.policy.language.commands import Request
 from armor_tui.policy.language.parser import FORMS, parse_arguments
-from armor_tui.policy.language.tokens import BEFORE_TEXT
+from armor_tui.policy.language.tokens import BEFORE_TEXT, require_within_limit
 from armor_tui.policy.tools import COMMON_TOOLS
 from armor_tui.storage.paths import find_paths
 from armor_tui.workflow.actor import current_actor
-from armor_tui.workflow.commands.reading import help_tables
+from armor_tui.workflow.commands.reading import export_text, help_tables
 from armor_tui.workflow.commands.reply import Reply
 from armor_tui.workflow.commands.runner import run
 from armor_tui.workflow.views.table import Table
@@ -38,10 +39,16 @@ def run_words(arguments: list[str]) -> int:
 
         build_server(paths).run()
         return 0
+    require_within_limit(*words)
     _reject_expanded_star(words)
     older = words[0] == "say"
     command = parse_arguments(_unexpand_home(words[older:]), older=older)
-    return answer(run(full_context(paths, current_actor()), command, ask), as_json="--json" in flags)
+    reply = run(full_context(paths, current_actor()), command, ask)
+    if command.action == Request("policy export"):
+        # Not as a table, whose long lines would be wrapped.
+        print(export_text(reply.data))
+        return 0
+    return answer(reply, as_json="--json" in flags)
 
 
 def answer(reply: Reply, *, as_json: bool) -> int:

@@ -143,3 +143,24 @@ def test_any_text_is_parsed_or_refused(text):
 )
 def test_the_read_only_template(line, decision):
     assert decide(Policies(parse("policy template read-only").action.apply(rule_set())), line) == decision
+
+
+@pytest.mark.parametrize(
+    ("typed", "cure"),
+    [("policy remov", "Nearest: policy remove ID;"), ("armor profile swap x y", "profile switch NAME")],
+)
+def test_a_wrong_word_gets_a_few_forms(typed, cure):
+    with pytest.raises(ArmorError) as raised:
+        parse(typed)
+    assert cure in str(raised.value)
+    assert (str(raised.value).count(";"), " or " in str(raised.value)) == (2, False)
+
+
+def test_the_limit_holds_for_many_arguments():
+    with pytest.raises(ArmorError, match="limit of 100,000"):
+        parse_arguments(["policy", "add", "deny", "x", *["and", "x"] * 20_000])
+
+
+def test_the_plugins_words():
+    assert made("policy clear", rule("a", "deny")) == []
+    assert parse("policy show").action == parse("policy list").action

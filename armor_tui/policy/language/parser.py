@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from difflib import get_close_matches
 
 from armor_tui.policy.errors import ArmorError
 from armor_tui.policy.language.command_forms import COMMAND_FORMS
@@ -13,7 +14,7 @@ from armor_tui.policy.text import nearest
 from armor_tui.policy.tools import PROGRAMS
 
 FORMS = (*RULE_FORMS, *COMMAND_FORMS)
-_MOST_CORRECTIONS = 3
+_MOST_CORRECTIONS = _MOST_FORMS = 3
 
 
 def _forms(older: bool) -> dict[str, Form]:
@@ -61,13 +62,27 @@ def _parse(tokens: Sequence[Token], older: bool) -> Command:
     try:
         return _read(cursor, older)
     except NotUnderstood as error:
+        cause, cure = str(error), f"The form is: {cursor.usage}"
+        if not cursor.usage:
+            words = [token.text[:60] for token in cursor.tokens[: error.at + 1]]
+            words = words[1:] if words and words[0].lower() == "armor" else words
+            cause = f'There is no command "{" ".join(words)}".' if words else "Expected a command."
+            cure = f"{_nearest_forms(words, older)}`armor policy help` lists the commands."
         if corrected := _corrected(cursor.tokens, error, older, _MOST_CORRECTIONS):
             cure = f"Did you mean: {corrected}"
-        else:
-            cure = (
-                f"The form is: {cursor.usage}" if cursor.usage else "`armor policy help` lists the commands."
-            )
-        raise ArmorError(f"{error} Nothing was changed. {cure}") from error
+        raise ArmorError(f"{cause} Nothing was changed. {cure}") from error
+
+
+def _nearest_forms(words: list[str], older: bool) -> str:
+    """Of the forms that begin with all but the last word, those whose next word is most like it."""
+    *known, wrong = [word.lower() for word in words] or [""]
+    forms: dict[str, Form] = {}
+    for form in _forms(older).values():
+        keywords = form.keywords.split()
+        if keywords[:-1] == known:
+            forms.setdefault(keywords[-1], form)
+    near = get_close_matches(wrong, forms, _MOST_FORMS, cutoff=0 if known else 0.6)
+    return f"Nearest: {'; '.join(forms[word].usage for word in near)}. " if near else ""
 
 
 def _guesses(tokens: list[Token], error: NotUnderstood) -> Iterator[list[Token]]:

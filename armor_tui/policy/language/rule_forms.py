@@ -87,12 +87,17 @@ RULE_FORMS = (
     Form("policy move", "ID POSITION", "move a rule; positions start at 1", _move),
     Form("policy default", "allow|deny|hold", "set what happens when no rule matches", _default),
     Form("policy reset", "", "remove every rule", _reset),
+    Form("policy clear", "", "the same as policy reset", _reset),
     Form("policy template", "|".join(TEMPLATES), "replace the rules by a template", _template),
     Form("policy guard", "|".join(GUARDS), "add ready-made rules", _guard),
-    request("policy import", "FILE", "add Claude Code's permissions, or a .rules file of Codex"),
+    request(
+        "policy import", "FILE", "add a policy file's rules, Claude Code's permissions or Codex's .rules"
+    ),
     request("policy restore", "VERSION", "go back to a version from the history"),
     request("policy list", "", "show the rules"),
+    request("policy show", "", "the same as policy list", "policy list"),
     request("policy view", "", "show the policy as JSON"),
+    request("policy export", "", "print the rules as a file that policy import takes"),
     request("policy pending", "", "show what is waiting to be confirmed"),
     request("policy history", "", "show past versions"),
     request("policy confirm", "[ID]", "the same as yes", "yes"),

@@ -55,11 +55,15 @@ class NotUnderstood(ArmorError):
         self.at, self.found, self.choices = at, found, choices
 
 
-def tokenize(text: str) -> list[Token]:
-    if len(text) > MAX_COMMAND_CHARS:
+def require_within_limit(*words: str) -> None:
+    if len(" ".join(words)) > MAX_COMMAND_CHARS:
         raise ArmorError(
             f"The command is longer than the limit of {MAX_COMMAND_CHARS:,} characters. Split it."
         )
+
+
+def tokenize(text: str) -> list[Token]:
+    require_within_limit(text)
     tokens, at, text = [], 0, text.strip()
     while at < len(text):
         found = _TOKEN.match(text, at)
@@ -86,8 +90,9 @@ def _token(kind: str, text: str) -> Token:
     return Token(text.replace(mark * 2, mark) if mark else text, quoted=True, whole=True)
 
 
-def from_arguments(arguments: Iterable[str]) -> list[Token]:
+def from_arguments(arguments: Sequence[str]) -> list[Token]:
     """A shell has removed the quotes; an argument with a space in it must have had them."""
+    require_within_limit(*arguments)
     tokens: list[Token] = []
     for argument in arguments:
         flag = re.fullmatch(r"(--[a-z-]+)=(.*)", argument, re.DOTALL)

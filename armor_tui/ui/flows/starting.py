@@ -127,7 +127,7 @@ def _import_options(desk: Desk) -> list[Option]:
 
 
 async def choose_import(desk: Desk) -> None:
-    about = [say("Claude Code's settings.json, or a .rules file of Codex.", "muted")]
+    about = [say("A policy file, Claude Code's settings.json, or a .rules file of Codex.", "muted")]
     other = Option(
         Cell("Another file…", "accent"), "", partial(open_prompt, desk, "policy import "), about.copy
     )

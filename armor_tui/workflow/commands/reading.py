@@ -1,5 +1,7 @@
 """The commands that only read, and those about profiles."""
 
+import json
+
 from armor_tui.policy import editing, js, plugin, trust
 from armor_tui.policy.language.parser import FORMS
 from armor_tui.policy.language.rule_forms import SENTENCES
@@ -74,6 +76,16 @@ def view(context: Context, _argument: str | None) -> Reply:
     stored = load_sound(context, RULES)
     lines = js.dumps(stored.policy.to_json(), indent=2).split("\n")
     return Reply([Table("", [[Cell(line)] for line in lines])], _rules_json(stored))
+
+
+def export_text(content: js.Json) -> str:
+    # In ASCII, so that no terminal or encoding on its way can change a rule.
+    return json.dumps(content, indent=2)
+
+
+def export(context: Context, _argument: str | None) -> Reply:
+    content = load_sound(context, RULES).policy.to_json()
+    return Reply([Table("", [[Cell(line)] for line in export_text(content).split("\n")])], content)
 
 
 def get_rule(context: Context, rule_id: str | None) -> Reply:

@@ -21,6 +21,7 @@ _REQUESTS: dict[str, Callable[[Context, str | None], Reply]] = {
     "policy pending": proposals.show_pending,
     "policy list": reading.list_rules,
     "policy view": reading.view,
+    "policy export": reading.export,
     "policy get": reading.get_rule,
     "policy history": reading.history,
     "command-policy list": command_policies.list_all,

@@ -4,17 +4,22 @@ import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from armor_tui.policy import command_editing
 from armor_tui.policy.entries import Document
 from armor_tui.policy.errors import ArmorError
-from armor_tui.policy.language.commands import Command, Edit, Request
+from armor_tui.policy.language.commands import Attached, Caveat, Command, Edit, Request
+from armor_tui.policy.reading import fold
+from armor_tui.policy.rule import RuleSet
 from armor_tui.storage.decoding import decode, parse_json
-from armor_tui.storage.files import read_required
+from armor_tui.storage.files import read_required, writing
 from armor_tui.storage.history import Version, all_versions
 from armor_tui.storage.kinds import COMMANDS, RULES, Kind
+from armor_tui.storage.policy_file import from_bytes
 from armor_tui.storage.profiles import read_profile
 from armor_tui.workflow.context import Context
+from armor_tui.workflow.importing import add_in_order
 
 
 def replacement(kind: Kind, policy: Document) -> Edit:
@@ -53,9 +58,43 @@ def _import_commands(_context: Context, file: str) -> Edit:
     return Edit(partial(command_editing.merge, imported=entries), COMMANDS.name)
 
 
+def _is_a_policy(data: bytes) -> bool:
+    try:
+        content = parse_json(decode(data))
+    except ArmorError:
+        return False
+    keys = set(map(fold, content)) if isinstance(content, dict) else set()
+    return "rules" in keys or (bool(keys & {"policy", "schemaversion"}) and "permissions" not in keys)
+
+
+def _import_policy(imported: RuleSet, path: Path) -> Edit:
+    from armor_tui.analysis.checks.unknown_key import unread_keys
+
+    if imported.errors:
+        raise ArmorError(f"{path}: {imported.errors[0]}")
+    caveats = (
+        Caveat("warning", f'Not imported: the key "{key}", which no enforcer reads.')
+        for key in unread_keys(imported)
+    )
+    return Edit(partial(add_in_order, imported), attached=Attached(tuple(caveats)))
+
+
 def _import_rules(context: Context, file: str) -> Edit:
     assert context.read_import
-    return context.read_import(Path(os.path.expanduser(file)))
+    path = Path(os.path.expanduser(file))
+    data = read_required(path)
+    if _is_a_policy(data):
+        return _import_policy(from_bytes(RULES, path, data).policy, path)
+    if path.is_file():
+        return context.read_import(path)
+    # A pipe can be read only once.
+    with writing(path), TemporaryDirectory() as folder:
+        copy = Path(folder, path.name)
+        copy.write_bytes(data)
+        try:
+            return context.read_import(copy)
+        except ArmorError as error:
+            raise ArmorError(str(error).replace(str(copy), str(path))) from error
 
 
 _SOURCES: dict[str, Callable[[Context, str], Edit]] = {
