@@ -12,6 +12,7 @@ from textual.app import App
 
 from armor_tui.policy.errors import ArmorError
 from armor_tui.storage import presence
+from armor_tui.storage.files import lock_wait
 from armor_tui.storage.settings import Settings, read_palettes, read_settings, remember_theme, settings_path
 from armor_tui.storage.watching import watch
 from armor_tui.ui.desk import Desk, FromThread
@@ -20,6 +21,8 @@ from armor_tui.ui.screens.base import KeyedScreen
 from armor_tui.ui.screens.main import MainScreen
 from armor_tui.ui.theming import role_styles, textual_theme
 from armor_tui.workflow.session import Session
+
+_LOCK_WAIT_SECONDS = 0.15
 
 
 class ArmorApp(App[None]):
@@ -30,6 +33,7 @@ class ArmorApp(App[None]):
 
     def __init__(self, session: Session, sample: str | None = None) -> None:
         super().__init__()
+        lock_wait.set(_LOCK_WAIT_SECONDS)
         self.palettes, self._problems = read_palettes()
         try:
             settings = read_settings()

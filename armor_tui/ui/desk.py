@@ -157,10 +157,10 @@ class Desk:
 
         def work() -> None:
             self.deliver(partial(self._assessed, this_round, next(stages)))
-            try:
-                session.keep_drafts()
-            except ArmorError as error:
-                self.deliver(partial(self.say, f"The draft has no safety copy. {error}", bad=True))
+            for lane in session.lanes.values():
+                # A failure shows as a banner for as long as it lasts.
+                with suppress(ArmorError):
+                    lane.keep_draft()
             for assessment in stages:
                 self.deliver(partial(self._assessed, this_round, assessment))
             if logged := session.logged:

@@ -1,11 +1,10 @@
 """One kind of policy in the editor: the active file, the draft and the waiting proposal."""
 
 import threading
-from contextlib import suppress
 from typing import NamedTuple
 
 from armor_tui.analysis.diff import diff, summarise
-from armor_tui.policy.entries import Document, same_content
+from armor_tui.policy.entries import Document, in_file_of, same_content
 from armor_tui.policy.errors import ArmorError, Refusal
 from armor_tui.policy.language.commands import NOTHING_ATTACHED
 from armor_tui.storage import drafts, policy_file
@@ -37,6 +36,8 @@ class Lane:
         self.draft = Draft(self.active.policy)
         self.proposal: Proposal | None = None
         self.proposal_error = ""
+        # Why the draft has no safety copy, and why a proposal that it has outgrown is still waiting.
+        self.keep_error = self.withdraw_error = ""
         self.draft_path = drafts.new_draft_path(context.paths, kind)
         self.unconfirmed: Unconfirmed | None = None
         # What made the draft, where that says more than its diff.
@@ -57,13 +58,15 @@ class Lane:
     @property
     def is_staged(self) -> bool:
         """Whether the waiting proposal is this editor's draft."""
-        return self.proposal is not None and self.proposal is self._own
+        return self.proposal is not None and self.proposal is self._own and not self.withdraw_error
 
     def reload(self) -> list[Notice]:
         notices = []
         # The slot first: a confirm writes the policy and then clears it.
         earlier = self.proposal
         self._read_proposal()
+        if self.withdraw_error:
+            self._withdraw_outdated()
         stored = self.context.load(self.kind, self.active)
         if stored is not self.active and (stored.data, stored.policy.fault) != (
             self.active.data,
@@ -89,7 +92,7 @@ class Lane:
         except ArmorError as error:
             found, self.proposal_error = None, str(error)
         if not staging.is_same(found, self.proposal):
-            self.proposal = found
+            self.proposal, self.withdraw_error = found, ""
 
     def _check_confirmed(self) -> None:
         candidates = [unconfirmed.last_accepted(self.context.paths, self.kind), self._seen]
@@ -120,6 +123,7 @@ class Lane:
         if not self.draft.is_dirty:
             self.reasons, self.attached = [], NOTHING_ATTACHED
         self.reasons.append(reason)
+        policy = in_file_of(self.active.policy, policy)
         if since is None or since is self.draft.policy:
             self.draft.edit(policy)
         else:
@@ -133,9 +137,12 @@ class Lane:
         return moved
 
     def _withdraw_outdated(self) -> None:
+        self.withdraw_error = ""
         if self.is_staged and self._own and not same_content(self._own.policy, self.draft.policy):
-            with suppress(ArmorError):
+            try:
                 staging.discard(self.context, self._own)
+            except ArmorError as error:
+                self.withdraw_error = str(error)
             self._read_proposal()
 
     def read_text(self, text: str) -> Stored:
@@ -170,6 +177,7 @@ class Lane:
             self.context, self.active, self.draft.policy, reason, self.attached, self._own
         )
         self.proposal = self._own = staged.proposal
+        self.withdraw_error = ""
         return staged
 
     def apply(self, shown: Staged) -> Written:
@@ -193,7 +201,20 @@ class Lane:
     def keep_draft(self) -> None:
         # A worker calls this too, and must not put back a draft that was applied meanwhile.
         with self._keeping:
-            if self.draft.is_dirty:
-                drafts.keep_draft(self.context.paths, self.draft_path, self.draft.base, self.draft.policy)
-            else:
-                drafts.drop_draft(self.draft_path)
+            try:
+                if self.draft.is_dirty:
+                    drafts.keep_draft(self.context.paths, self.draft_path, self.draft.base, self.draft.policy)
+                else:
+                    drafts.drop_draft(self.draft_path)
+            except ArmorError as error:
+                self.keep_error = str(error)
+                raise
+            self.keep_error = ""
+
+    def is_kept(self) -> bool:
+        """Try once more to keep the draft. False if quitting would lose it."""
+        try:
+            self.keep_draft()
+        except ArmorError:
+            return False
+        return True

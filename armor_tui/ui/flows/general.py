@@ -1,4 +1,4 @@
-"""Help, the palette and themes."""
+"""Help, the palette, themes and quitting."""
 
 from functools import partial
 
@@ -45,3 +45,15 @@ async def choose_theme(desk: Desk) -> None:
     picker = Picker("Theme", options, start=start, on_cancel=partial(app.show_palette, app.palette_name))
     picker.on_highlight = lambda option: app.show_palette(option.name.text)
     await picker.pick()
+
+
+async def quit_editor(desk: Desk) -> None:
+    unkept = [lane for lane in desk.session.lanes.values() if not lane.is_kept()]
+    if not unkept:
+        desk.app.exit()
+        return
+    options = [
+        Option(Cell("Stay", "strong"), "Mend the folder, then quit again", desk.changed),
+        Option(Cell("Quit anyway", "strong"), "The draft is printed, for you to copy", desk.app.exit),
+    ]
+    await Picker("The draft could not be kept", options, intro=[say(unkept[0].keep_error, "deny")]).pick()

@@ -1,10 +1,14 @@
 """From a draft to its review."""
 
+import time
+from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 from armor_tui.analysis.diff import changes, diff
 from armor_tui.policy.errors import Refusal
 from armor_tui.policy.text import count
+from armor_tui.storage.files import LOCK_WAIT_SECONDS, Busy, lock_wait, locked
 from armor_tui.ui.desk import Desk
 from armor_tui.ui.screens.picker import Option, Picker
 from armor_tui.workflow.lane import Lane
@@ -27,8 +31,34 @@ async def review(desk: Desk) -> None:
         screen = ReviewScreen(lane, lane.stage())
     except SlotTaken as taken:
         screen = ReviewScreen(lane, taken.staged, partial(review, desk))
+    except Busy as busy:
+        _review_when_free(desk, busy)
+        return
     await desk.app.push_screen(screen)
     desk.app.redraw()
+
+
+def _review_when_free(desk: Desk, busy: Busy) -> None:
+    keys_pressed, patience = desk.keys_pressed, lock_wait.get()
+
+    def wait(report: Callable[[float], None]) -> None:
+        lock_wait.set(patience)
+        started = time.monotonic()
+        while (waited := time.monotonic() - started) < LOCK_WAIT_SECONDS:
+            report(waited / LOCK_WAIT_SECONDS)
+            with suppress(Busy), locked(desk.session.context.paths):
+                return
+        raise busy
+
+    async def resume() -> None:
+        # A review must not open under the fingers of someone who has gone on to something else.
+        if desk.keys_pressed != keys_pressed:
+            desk.say(f"The other armor has finished. {desk.keymap['review']} reviews your draft.")
+            return
+        with desk.reporting():
+            await review(desk)
+
+    desk.job.start("Waiting for another armor", wait, lambda _: desk.app.call_later(resume))
 
 
 async def _settle_conflict(desk: Desk, lane: Lane) -> None:

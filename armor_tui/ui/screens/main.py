@@ -248,5 +248,5 @@ class MainScreen(KeyedScreen):
     async def do_palette(self) -> None:
         await general.show_palette(self)
 
-    def do_quit(self) -> None:
-        self.app.exit()
+    async def do_quit(self) -> None:
+        await general.quit_editor(self.desk)

@@ -74,7 +74,20 @@ class ReviewScreen(ChangeScreen):
         )
         reading = (*["apply"] * bool(can_apply), discard, *_READING)
         self.keys.offer((("accept", "Answer"), "back") if self.prompt.display else reading)
+        if self.prompt.display:
+            # The proof may arrive after the question, which then stays for the keys that were typed ahead.
+            self.question.show([Cell(f" {self._warning()} Type yes to apply: ", "hold")])
+            self.question.refresh(layout=True)
         super().redraw()
+
+    def _warning(self) -> str:
+        if self.review is None:
+            return "The proof is not ready yet."
+        change = self.review.change
+        if change.is_no_looser:
+            return "The proof is in." if change.is_safe else "This can skip the agent's own prompt."
+        loosens = change.direction in (Direction.LOOSER, Direction.MIXED)
+        return "This loosens the policy." if loosens else "This is not proven safe."
 
     def notices(self) -> list[Table]:
         proposal, base = self.shown
@@ -132,10 +145,6 @@ class ReviewScreen(ChangeScreen):
         if change and change.is_safe:
             self._apply()
             return
-        loosens = change and change.direction in (Direction.LOOSER, Direction.MIXED)
-        warning = "This loosens the policy." if loosens else "This is not proven safe."
-        self.question.show([Cell(f" {warning} Type yes to apply: ", "hold")])
-        self.question.refresh(layout=True)
         self.prompt.display = True
         self.set_focus(self.answer)
         self.redraw()

@@ -73,12 +73,19 @@ def alerts(session: Session, shown: Lane) -> Iterator[Status]:
             yield Status(Cell("FILE", "deny"), f"{name}: {what} {stance}")
         if lane.unconfirmed:
             yield Status(Cell("UNCONFIRMED", "deny"), lane.unconfirmed.what, "{unconfirmed} shows the diff")
-        if lane.proposal and not lane.is_staged:
+        if lane.proposal and lane.withdraw_error:
+            text = f"{lane.proposal.id} lacks your last edit, and could not be withdrawn."
+            yield Status(
+                Cell("OUTDATED", "deny"), text if lane.keep_error else f"{text} {lane.withdraw_error}"
+            )
+        elif lane.proposal and not lane.is_staged:
             left = time_left(lane.proposal, session.context.clock())
             text = f"{who(lane.proposal.staged_by)} staged a change to the {lane.kind.title}, {left}"
             yield Status(Cell("PROPOSAL", "hold"), text[0].upper() + text[1:], "{review} to review")
         elif lane.draft.is_dirty and lane is not shown:
             yield Status(Cell("DRAFT", "accent"), f"The {lane.kind.title} have a draft too, not enforced yet")
+        if lane.keep_error and lane.draft.is_dirty:
+            yield Status(Cell("NOT KEPT", "deny"), f"The draft has no safety copy. {lane.keep_error}")
         if lane.proposal_error:
             yield Status(Cell("FILE", "hold"), lane.proposal_error)
     for error in session.side_errors:
