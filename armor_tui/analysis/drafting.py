@@ -10,7 +10,7 @@ from armor_tui.policy.editing import make_rule
 from armor_tui.policy.evaluator import Policies, judge
 from armor_tui.policy.rule import Effect, Rule
 from armor_tui.policy.tools import SHELL, canonical
-from armor_tui.shell.reader import Command
+from armor_tui.shell.command import Command
 
 
 def starting_with_words(*words: str) -> Condition:

@@ -2,7 +2,7 @@
 
 import re
 
-from armor_tui.shell.programs import PREFIXES, WRAPPERS
+from armor_tui.shell.wrappers import PREFIXES, WRAPPERS
 
 _PROGRAMS = frozenset(
     "basename cat cd cut df diff dirname du echo eslint file grep head jest jq ls mkdir mypy nl pwd "

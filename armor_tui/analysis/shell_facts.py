@@ -9,10 +9,7 @@ from armor_tui.analysis.stalling import stalling_text
 from armor_tui.policy.command_matching import command_conditions, whole_line, written_texts
 from armor_tui.policy.conditions import COMMAND
 from armor_tui.policy.rule import Effect, Rule
-from armor_tui.shell.programs import PREFIXES, RESERVED_WORDS, WRAPPERS
-
-# Another command's text can follow one of these at the start of a line or of a peeled form.
-_LEADING_WORDS = {*PREFIXES, *RESERVED_WORDS, *WRAPPERS}
+from armor_tui.shell.wrappers import LEADING_WORDS, RUNS_OTHERS
 
 
 @lru_cache(maxsize=65536)
@@ -33,21 +30,9 @@ def can_stand_in(earlier: Rule, allow: Rule) -> bool:
 def names_a_compound_line(rule: Rule) -> bool:
     line = whole_line(rule) if rule.effect is Effect.ALLOW else None
     return line is not None and not (
-        re.fullmatch(r"[\w./:+-]+( [\w./:=+-]+)*", line) and _is_simple(line.split()[0])
+        re.fullmatch(r"[\w./:+-]+( [\w./:=+-]+)*", line)
+        and line.split()[0].rpartition("/")[2].lower() not in RUNS_OTHERS
     )
-
-
-def _is_simple(program: str) -> bool:
-    return program.rpartition("/")[2] not in {
-        *_LEADING_WORDS,
-        "xargs",
-        "find",
-        "watch",
-        "trap",
-        "su",
-        "runuser",
-        "script",
-    }
 
 
 def _plain_leads(rule: Rule) -> list[Lead] | None:
@@ -58,9 +43,9 @@ def _plain_leads(rule: Rule) -> list[Lead] | None:
     for words, first_is_whole, _ in found or ():
         first = words.split()[0]
         could_lead = (
-            first in _LEADING_WORDS
+            first in LEADING_WORDS
             if first_is_whole
-            else any(name.startswith(first) for name in _LEADING_WORDS)
+            else any(name.startswith(first) for name in LEADING_WORDS)
         )
         # Digits before a redirect are part of it, and go with it when a command is peeled.
         if could_lead or words.split()[-1].isdigit():

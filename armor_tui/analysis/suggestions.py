@@ -12,7 +12,7 @@ from armor_tui.policy.call import Call, shell_call
 from armor_tui.policy.evaluator import Policies, decide, judge, matches_alone
 from armor_tui.policy.rule import Effect, Rule, RuleSet
 from armor_tui.policy.tools import SHELL, canonical, covers, spellings
-from armor_tui.shell.reader import Command
+from armor_tui.shell.command import Command
 
 MOST_SUGGESTIONS = 8
 _EXAMPLES = 3

@@ -9,7 +9,8 @@ from armor_tui.policy.rule import Effect, Rule, RuleSet
 from armor_tui.policy.subject import Subject
 from armor_tui.policy.tools import SHELL
 from armor_tui.policy.words import operand_text
-from armor_tui.shell.reader import Command, Reading
+from armor_tui.shell.command import Command
+from armor_tui.shell.reader import Reading
 
 
 def command_conditions(rule: Rule) -> list[Condition]:

@@ -193,7 +193,9 @@ def _lines(text: str) -> list[str]:
         return lines
     # "[^\n]" in JSON, with one backslash, puts a real line break in a class. That one ends no pattern.
     escapes = str.maketrans({"\n": r"\n", "\r": r"\r"})
-    return re.sub(r"\\.|\[(?:\\.|[^][\\])*\]", lambda found: found[0].translate(escapes), text).splitlines()
+    lines = re.sub(r"\\.|\[(?:\\.|[^][\\])*\]", lambda found: found[0].translate(escapes), text).splitlines()
+    # Nor does one inside a group, where only the whole text is a regex.
+    return [text] if any(map(regex.problem, lines)) and not regex.problem(text) else lines
 
 
 def _patterns(fields: dict[str, Json], key: str) -> tuple[str, ...]:

@@ -1,35 +1,42 @@
-"""A shell line as the commands it would run, with every spelling of each that a rule may match."""
+"""A shell line as the commands that it would run, looking through wrappers and nested scripts."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from armor_tui.shell import programs
-from armor_tui.shell.parsing import TooComplex
-from armor_tui.shell.programs import PREFIXES, RESERVED_WORDS, SHELLS, program_name
-from armor_tui.shell.splitting import MISREAD, Around, Splitter
-from armor_tui.shell.words import Piece, Redirect, Simple, Word, read_word
+from armor_tui.shell import wrappers
+from armor_tui.shell.builtins import builtin_doubt
+from armor_tui.shell.command import Command, command_of, peeled_forms
+from armor_tui.shell.scanner import DECLARATIONS, Scanner
+from armor_tui.shell.syntax import (
+    NAME,
+    RESERVED_WORDS,
+    Around,
+    Block,
+    Made,
+    Order,
+    Piece,
+    Redirect,
+    Simple,
+    Text,
+    TooComplex,
+    Unreadable,
+    Variable,
+    Word,
+    heading,
+)
+from armor_tui.shell.variables import Holds, Variables
+from armor_tui.shell.wrappers import AT_RUN_TIME, PREFIXES, Run, Script, wrapper_name
 
 MAX_LINE_CHARS = 500_000
 MAX_COMMANDS = 2_000
 MAX_DEPTH = 24
-_AT_RUN_TIME = "what it runs is made at run time"
-
-
-class Command(NamedTuple):
-    text: str
-    # What an allow may match: the text as written, and without its harmless redirects.
-    as_written: tuple[str, ...]
-    # What a deny or hold may match: those, the wrappers around it, and its peeled forms.
-    forms: tuple[str, ...]
-    # An allow must spell these out.
-    assignments: tuple[str, ...] = ()
-    writes: tuple[Redirect, ...] = ()
-    unreadable: str = ""
-    # From the real program on, past `sudo` and the like.
-    words: tuple[Word, ...] = ()
-    # What here-documents and here-strings feed it.
-    bodies: tuple[str, ...] = ()
+_MOST_READINGS = 6
+# The words that xargs adds to a command.
+_HANDED_ON = Word("", "", (Made(splits=True),))
+# Reading only part of their input, they move the place where a shell that shares it goes on.
+_READS_IN_PART = r"(read|mapfile|readarray|dd)( .*)?|(head|sed|od)( -\S+| [0-9]\S*)*"
 
 
 class Reading(NamedTuple):
@@ -42,11 +49,8 @@ class Reading(NamedTuple):
 
 @lru_cache(maxsize=128)
 def read_line(line: str) -> Reading:
-    reader = _Reader()
     try:
-        if len(line) > MAX_LINE_CHARS:
-            raise TooComplex(f"it is longer than the limit of {MAX_LINE_CHARS:,} characters")
-        reader.read(line, Around(), (), 0)
+        reader = _settled(line)
     except TooComplex as error:
         return Reading((), (), str(error))
     except RecursionError:
@@ -55,141 +59,258 @@ def read_line(line: str) -> Reading:
     return Reading(tuple(reader.commands) or (Command(line, (line,), (line,)),), lines)
 
 
-def _stages(words: list[Word]) -> list[int]:
-    """Where each program starts in `A=1 sudo env B=2 git …`. The last is the real one."""
-    stages, at = [], 0
-    while at < len(words):
-        if words[at].is_assignment:
-            at += 1
-            continue
-        stages.append(at)
-        name = program_name(words[at])
-        only_looks_up = name == "command" and any(
-            re.fullmatch("-p?[vV]", word.value) for word in words[at + 1 : at + 3]
-        )
-        if name not in PREFIXES or only_looks_up or programs.script_argument(words[at:]):
+def unread_line(line: str, why: str) -> Reading:
+    """A line in another language, such as PowerShell. Denies still meet whatever looks like a command."""
+    reading = read_line(line)
+    return reading._replace(commands=tuple(command._replace(unreadable=why) for command in reading.commands))
+
+
+def _settled(line: str) -> "_Reader":
+    if len(line) > MAX_LINE_CHARS:
+        raise TooComplex(f"it is longer than the limit of {MAX_LINE_CHARS:,} characters")
+    variables = Variables()
+    for is_last in (*[False] * _MOST_READINGS, True):
+        reader = _Reader(variables := Variables(variables))
+        reader.read(line, Around(unreadable="its variables depend on each other in a long chain" * is_last))
+        if not variables.is_stale:
             break
-        if len(stages) > MAX_DEPTH:
-            raise TooComplex(f"it has more than the limit of {MAX_DEPTH} wrappers around one command")
-        at += programs.after_options(words[at:], PREFIXES[name])
-    return stages
-
-
-def _peeled(simple: Simple, stages: list[int]) -> list[str]:
-    words, redirects = simple.words, simple.redirects
-    tail = "".join(f" {redirect.plain}" for redirect in redirects)
-    forms = []
-    for at in stages:
-        if at:
-            forms.append(simple.only_words(at).text)
-        rest = "".join(f" {word.plain}" for word in words[at + 1 :])
-        names = (
-            (words[at].plain, words[at]._replace(value=program_name(words[at])).plain)
-            if words[at].value
-            else ()
-        )
-        forms += [name + rest + ending for name in names for ending in ("", tail)]
-    return forms + [
-        f"{simple.text}\n{each.body.source}" for each in redirects if each.body and each.operator != "<<<"
-    ]
+    if doubt := next((command.unreadable for command in reader.commands if command.unreadable), ""):
+        guess = _Reader(variables, only_guesses=True)
+        guess.read(line, Around(unreadable=doubt))
+        known = {form for command in reader.commands for form in command.forms}
+        reader.commands += (command for command in guess.commands if not known.issuperset(command.forms))
+        reader.scripts += guess.scripts
+    return reader
 
 
 class _Reader:
-    def __init__(self) -> None:
+    def __init__(self, variables: Variables, *, only_guesses: bool = False) -> None:
         self.commands: list[Command] = []
         self.scripts: list[str] = []
+        self._variables, self._only_guesses = variables, only_guesses
 
-    def read(self, script: str, around: Around, wrappers: tuple[str, ...], depth: int) -> None:
-        before = len(self.commands)
-        splitter = Splitter(
-            script,
-            lambda simple: self._look_through(simple, wrappers, depth),
-            lambda inner, inherited: self.read(inner, inherited, wrappers, _deeper(depth)),
-        )
-        splitter.split(around)
+    def read(self, script: str, around: Around) -> None:
+        before, scanner = len(self.commands), Scanner(script, is_posix=around.is_posix)
+        try:
+            block = None if self._only_guesses else scanner.whole()
+        except Unreadable as error:
+            block, around = None, around._replace(unreadable=around.unreadable or f"it has {error}")
+        if block:
+            self._block(block, around)
+        pipelines = scanner.pipelines if block else self._guess(script, around)
         # A regex cannot find its way past a here-document, so each pipeline is offered by itself.
-        self.scripts += splitter.pipelines if "<<" in script else []
+        self.scripts += pipelines if "<<" in script else []
         if len(self.commands) - before > 1:
             self.scripts.append(script)
 
-    def _look_through(self, simple: Simple, wrappers: tuple[str, ...], depth: int) -> None:
+    def _guess(self, script: str, around: Around) -> list[str]:
+        """Add what a script that cannot be read seems to run, for the denies to meet. Returns its pipelines."""
+        from armor_tui.shell.salvage.splitting import Splitter  # tree-sitter is slow to import.
+
+        before = len(self.commands)
+        splitter = Splitter(
+            script, self._look_through, lambda inner, inherited: self.read(inner, _deeper(inherited))
+        )
+        splitter.split(around)
+        if len(self.commands) == before:
+            self._add(heading(script), [], around)
+        return splitter.pipelines
+
+    def _block(self, block: Block, around: Around) -> None:
+        own_words = [*block.words, *_redirected(block.redirects)]
+        doubt = self._evaluation_doubt(own_words)
+        self._substitutions(own_words, around)
+        inside = around._replace(
+            redirects=(*block.redirects, *around.redirects),
+            piped=around.piped
+            or block.order is Order.LATER
+            or any("<" in each.operator for each in block.redirects),
+            unreadable=around.unreadable or doubt,
+        )
+        before = len(self.commands)
+        if block.order is Order.IN_TURN and not block.redirects:
+            self._items(block, inside)
+        else:
+            with self._variables.perhaps():
+                if block.variable:
+                    holds = max(map(self._variables.holds, block.words), default=Holds.TEXT)
+                    doubt = self._variables.assign(block.variable, holds, surely=True)
+                    inside = inside._replace(unreadable=inside.unreadable or doubt)
+                self._items(block, inside)
+        if (doubt or block.redirects) and len(self.commands) == before:
+            self._simple(heading("case"), inside)
+
+    def _items(self, block: Block, around: Around) -> None:
+        are_apart = block.order is Order.PIPELINE or "||" in block.operators
+        for at, item in enumerate(block.items):
+            inside = around._replace(piped=True) if at and block.order is Order.PIPELINE else around
+            if are_apart:
+                self._block(Block(Order.MAYBE, (item,)), inside)
+            elif isinstance(item, Block):
+                self._block(item, inside)
+            else:
+                self._simple(item, inside)
+
+    def _simple(self, simple: Simple, around: Around) -> None:
+        words = [*simple.words, *_redirected(simple.redirects)]
+        whole = Simple((*simple.pieces, *(Piece(" ", each) for each in around.redirects)))
+        doubt = self._evaluation_doubt(words)
+        if doubt or whole.text:
+            self._look_through(whole, around._replace(unreadable=around.unreadable or doubt))
+        self._substitutions(words, around._replace(piped=around.piped or _is_fed(simple)))
+        if all(isinstance(item, Word) and item.is_assignment for _, item in simple.pieces):
+            for name in filter(None, (re.match(f"({NAME})=", word.source) for word in words)):
+                self._variables.assign(name[1], Holds.NUMBER, surely=True)
+
+    def _evaluation_doubt(self, words: Iterable[Word]) -> str:
+        doubts = []
+        for part in (part for word in words for part in word.all_parts() if isinstance(part, Made)):
+            doubts += [
+                f"it does arithmetic on {word.source[:24]}, which may not be a number"
+                for word in part.evaluates
+                if self._variables.holds(word) is not Holds.NUMBER
+                and not re.fullmatch("-[0-9]+", word.source)
+            ]
+            doubts += [self._variables.assign(part.sets, Holds.TEXT)] if part.sets else []
+        return next(filter(None, doubts), "")
+
+    def _substitutions(self, words: Iterable[Word], around: Around) -> None:
+        for word in words:
+            for part in word.all_parts():
+                if isinstance(part, Made) and part.script:
+                    with self._variables.perhaps():
+                        self._block(part.script, around._replace(piped=around.piped or ">(" in word.source))
+                elif isinstance(part, Made) and part.sets.isupper():
+                    # Programs obey variables in capitals, so setting one counts as a command.
+                    self._simple(heading(word.source), around)
+
+    def _stages(self, words: list[Word]) -> tuple[list[int], str]:
+        """Where each program starts in `A=1 sudo env B=2 git …`, and why that is uncertain. The last is the real one."""
+        stages, at, doubts = list[int](), 0, list[str]()
+        while at < len(words):
+            word, wrapper = words[at], wrapper_name(words[stages[-1]]) if stages else ""
+            if word.is_assignment or (wrapper in ("env", "sudo") and "=" in word.value):
+                doubts.append(
+                    self._assign(words[at:], is_the_shells=not stages or words[0].source == wrapper == "time")
+                )
+                at += 1
+                continue
+            stages.append(at)
+            doubts.append(self._program_doubt(word))
+            if wrapper_name(word) not in PREFIXES or wrappers.script_of(words[at:], self._variables).text:
+                break
+            if len(stages) > MAX_DEPTH:
+                raise TooComplex(f"it has more than the limit of {MAX_DEPTH} wrappers around one command")
+            start, doubt = wrappers.step_over(words[at:])
+            # `sudo -i` alone is an interactive shell, which the guard of that name is for.
+            doubts.append(
+                doubt * (" ".join(word.source for word in words[at:]) not in ("sudo -i", "sudo -s"))
+            )
+            at = len(words) if start is None else at + start
+        return stages, next(filter(None, doubts), "")
+
+    def _assign(self, words: list[Word], *, is_the_shells: bool) -> str:
+        """For the assignment that `words` start with."""
+        name, _, _ = words[0].value.partition("=")
+        if not is_the_shells and wrappers.passed_variable(words[0]) is None:
+            return f"{words[0].source[:24]} is no plain assignment"
+        if name == "IFS" and words[1:] and words[1].source == "read":
+            return ""
+        holds = Holds.ARRAY if "[" in name else self._variables.holds(words[0].after(len(name) + 1))
+        return self._variables.assign(name.partition("[")[0].removesuffix("+"), holds)
+
+    def _program_doubt(self, program: Word) -> str:
+        if not program.value and not any(isinstance(part, Text) for part in program.parts):
+            return AT_RUN_TIME * (program is _HANDED_ON)
+        folder, *rest = [part for part in program.parts if part != Text("", quoted=True)] or [Made()]
+        in_home = isinstance(folder, Variable) and folder.name == "HOME" and "/" in program.value
+        if not (program.is_literal or (in_home and all(isinstance(part, Text) for part in rest))):
+            return AT_RUN_TIME
+        if in_home and self._variables.holds(program) is not Holds.NAME:
+            return AT_RUN_TIME
+        if program.value in RESERVED_WORDS:
+            return f"it has the keyword {program.value} in an unusual place"
+        is_plain = (
+            program.value in ("[", ":") or in_home or re.fullmatch(r"[\w./@][^=\[\]{}$`\\\n]*", program.value)
+        )
+        return "" if is_plain else f"{program.source[:24]} is no plain name of a program"
+
+    def _look_through(self, simple: Simple, around: Around) -> None:
         words = simple.words
-        stages = _stages(words)
+        stages, doubt = self._stages(words)
+        around = around._replace(unreadable=around.unreadable or doubt)
         if not stages:
-            self._add(simple, stages, wrappers)
+            self._add(simple, stages, around)
             return
-        is_bare = stages[0] == 0 and words[0].source in programs.WRAPPERS and not simple.unreadable
+        is_bare = stages[0] == 0 and words[0].source in wrappers.WRAPPERS
         if is_bare and len(stages) > 1 and _is_harmless_prefix(words[: stages[1]]):
-            inner = simple.only_words(programs.after_options(words, PREFIXES[words[0].source]))
-            self._look_through(inner, (*wrappers, simple.text, *_peeled(simple, [0])), _deeper(depth))
+            inner = simple.only_words(wrappers.step_over(words).start or 0)
+            self._look_through(inner, _wrapped(around, simple.text, *peeled_forms(simple, [0])))
             return
         real = words[stages[-1] :]
-        script, is_plain, unreadable = _what_it_runs(simple, real)
-        if any(_is_made_at_run_time(words[at]) for at in stages):
-            unreadable = _AT_RUN_TIME
-        elif any(words[at].source in RESERVED_WORDS for at in stages):
-            unreadable = MISREAD
-        is_wrapper = is_bare and len(stages) == 1 and is_plain and not unreadable
+        script = _with_input(wrappers.script_of(real, self._variables), simple, around)
+        runs, run_doubt = wrappers.commands_run(real, self._variables)
+        doubt = around.unreadable or script.doubt or run_doubt or self._builtin_doubt(simple, stages)
+        is_wrapper = is_bare and len(stages) == 1 and script.is_plain and not doubt
         before = len(self.commands)
-        if script:
-            around = Around(
-                tuple(each for each in simple.redirects if each.body is not script),
-                simple.piped or _is_fed(simple),
-            )
-            if is_wrapper:
-                # Fed a here-document, its peeled form would be the bare name of an interactive shell.
-                own = (
-                    _peeled(simple, [0]) if all(each.body is not script for each in simple.redirects) else []
-                )
-                self.read(script.value, around, (*wrappers, simple.text, *own), _deeper(depth))
-            else:
-                self.read(script.value, around, (), _deeper(depth))
+        if script.text:
+            self._nested(script.text, simple, real[0], around, is_wrapper=is_wrapper)
         if not is_wrapper or len(self.commands) == before:
-            self._add(
-                simple._replace(unreadable=simple.unreadable or unreadable), stages, wrappers, at=before
+            self._add(simple, stages, around._replace(unreadable=doubt), at=before)
+        for run in runs:
+            inner = _as_run(simple, stages[-1], run)
+            self._look_through(
+                inner, _deeper(around)._replace(wrappers=(), piped=around.piped or _is_fed(simple))
             )
-        for start, stop, placeholder in programs.commands_run(real):
-            inner = simple.only_words(stages[-1] + start, stop and stages[-1] + stop)
-            self._look_through(_with_placeholder(inner, placeholder), (), _deeper(depth))
 
-    def _add(
-        self, simple: Simple, stages: list[int], wrappers: tuple[str, ...], at: int | None = None
+    def _builtin_doubt(self, simple: Simple, stages: list[int]) -> str:
+        real = simple.words[stages[-1] :]
+        if real[0].value == "exec" and _is_fed(simple):
+            return "exec changes what later commands read"
+        # Only a declaration that is written bare keeps the value of `a=$b` in one word.
+        is_bare = len(stages) == 1 and real[0].source == real[0].value and not stages[0]
+        if real[0].value in DECLARATIONS and not is_bare and any(word.splits for word in real):
+            return f"{real[0].value} can evaluate an unquoted expansion"
+        return builtin_doubt(real, self._variables)
+
+    def _nested(
+        self, script: Word, simple: Simple, program: Word, around: Around, *, is_wrapper: bool
     ) -> None:
+        name, before = wrapper_name(program), len(self.commands)
+        others = tuple(each for each in simple.redirects if each.body is not script)
+        is_input = len(others) < len(simple.redirects)
+        # Fed a here-document, its peeled form would be the bare name of an interactive shell.
+        own = (simple.text, *([] if is_input else peeled_forms(simple, [0])))
+        inside = _wrapped(around, *own) if is_wrapper else _deeper(around)._replace(wrappers=())
+        is_posix = around.is_posix if name in ("eval", "trap") else name not in ("bash", "rbash", "zsh")
+        piped = around.piped or _is_fed(simple) or name == "trap"
+        with self._variables.perhaps(in_a_new_shell=name != "eval"):
+            self.read(script.value, inside._replace(redirects=others, piped=piped, is_posix=is_posix))
+        for at, command in enumerate(self.commands[before:-1] if is_input else (), before):
+            if re.fullmatch(_READS_IN_PART, " ".join(word.value for word in command.words), re.DOTALL):
+                self.commands[at] = command._replace(
+                    unreadable="it may read part of the script that it is in"
+                )
+
+    def _add(self, simple: Simple, stages: list[int], around: Around, at: int | None = None) -> None:
         if len(self.commands) >= MAX_COMMANDS:
             raise TooComplex(f"it has more than the limit of {MAX_COMMANDS:,} commands")
-        words = simple.words
-        quiet = Simple(
-            tuple(
-                piece
-                for piece in simple.pieces
-                if not (isinstance(piece.item, Redirect) and piece.item.is_harmless)
-            )
-        )
-        as_written = tuple(dict.fromkeys((simple.text, quiet.text or simple.text)))
-        command = Command(
-            simple.text,
-            as_written,
-            tuple(dict.fromkeys((*as_written, *_peeled(simple, stages), *wrappers))),
-            tuple(word.source for word in words[: stages[0] if stages else None]),
-            tuple(each for each in simple.redirects if each.writes),
-            simple.unreadable,
-            tuple(words[stages[-1] :]) if stages else (),
-            tuple(each.body.value for each in simple.redirects if each.body),
-        )
+        command = command_of(simple, stages, around.wrappers, around.unreadable)
         self.commands.insert(len(self.commands) if at is None else at, command)
 
 
-def _is_made_at_run_time(program: Word) -> bool:
-    rest = (
-        read_word(re.sub(r"\$HOME(?=/)|\$\{HOME\}(?=/)", "~", program.source)) if program.expands else program
-    )
-    return rest.expands or rest.globs or program.expands > ("HOME" in program.source)
+def _redirected(redirects: Iterable[Redirect]) -> list[Word]:
+    return [each.body or each.target for each in redirects]
 
 
-def _deeper(depth: int) -> int:
-    if depth >= MAX_DEPTH:
+def _deeper(around: Around) -> Around:
+    if around.depth >= MAX_DEPTH:
         raise TooComplex(f"it nests commands deeper than the limit of {MAX_DEPTH}")
-    return depth + 1
+    return around._replace(depth=around.depth + 1)
+
+
+def _wrapped(around: Around, *texts: str) -> Around:
+    return _deeper(around)._replace(wrappers=(*around.wrappers, *texts))
 
 
 def _is_harmless_prefix(words: list[Word]) -> bool:
@@ -201,42 +322,44 @@ def _is_harmless_prefix(words: list[Word]) -> bool:
 
 
 def _is_fed(simple: Simple) -> bool:
+    """Whether a redirect gives it input that is no ordinary file."""
     return any(
-        each.feeds_input and (each.body or each.target.expands or each.operator == "<&")
+        each.body
+        or (each.feeds_input and "&" in each.operator)
+        or ("<" in each.operator and not each.is_harmless and wrappers.may_be_input(each.target))
         for each in simple.redirects
     )
 
 
-def _what_it_runs(simple: Simple, words: list[Word]) -> tuple[Word | None, bool, str]:
-    """The script that this command runs, whether it does no more than that, and why that cannot be read."""
-    name = program_name(words[0])
-    script, reads_input, is_plain = programs.script_argument(words), False, True
-    if name in SHELLS:
-        script, reads_input, is_plain = programs.shell_use(words)
-    elif name in ("source", ".") and len(words) > 1:
-        reads_input = programs.is_a_pipe(words[1])
-    elif name in ("sudo", "doas", "su"):
-        reads_input = script is None and (simple.piped or _is_fed(simple))
-    inputs = [each for each in simple.redirects if each.feeds_input]
-    substituted = any(word.source.startswith("<(") for word in words)
-    if reads_input and len(inputs) == 1 and inputs[0].body and not substituted:
-        script = inputs[0].body
-    elif reads_input and (simple.piped or _is_fed(simple) or substituted):
-        return None, False, "it is a shell that reads a pipe"
-    return script, is_plain and script is not None, _AT_RUN_TIME if script and script.expands else ""
-
-
-def _with_placeholder(simple: Simple, placeholder: str) -> Simple:
-    pieces = (
-        Piece(gap, item._replace(expands=True))
-        if placeholder and isinstance(item, Word) and placeholder in item.value
-        else Piece(gap, item)
-        for gap, item in simple.pieces
+def _with_input(script: Script, simple: Simple, around: Around) -> Script:
+    """The script once it is known what the command is fed."""
+    inputs = [each for each in simple.redirects if each.feeds_input or "<" in each.operator]
+    is_piped = around.piped or any(word.is_pipe for word in simple.words)
+    if script.reads_input and (is_piped or _is_fed(simple)):
+        body = next((each.body for each in inputs if each.body and each.feeds_input), None)
+        # zsh joins a pipe and a here-document into one input.
+        is_certain = body and len(inputs) == 1 and not is_piped and not script.text
+        script = script._replace(
+            text=script.text or body,
+            doubt=script.doubt or "it is a shell that reads a pipe" * (not is_certain),
+        )
+    return (
+        script._replace(doubt=script.doubt or AT_RUN_TIME)
+        if script.text and not script.text.is_literal
+        else script
     )
-    return simple._replace(pieces=tuple(pieces))
 
 
-def unread_line(line: str, why: str) -> Reading:
-    """A line in another language, such as PowerShell. Denies still meet whatever looks like a command."""
-    reading = read_line(line)
-    return reading._replace(commands=tuple(command._replace(unreadable=why) for command in reading.commands))
+def _as_run(simple: Simple, program: int, run: Run) -> Simple:
+    """The command that `xargs` or `find` runs, with the words that it hands on marked as made at run time."""
+    inner = simple.only_words(program + run.start, run.stop and program + run.stop)
+    if not run.placeholder:
+        return Simple((*inner.pieces, Piece("", _HANDED_ON)))
+    return Simple(
+        tuple(
+            Piece(gap, item._replace(parts=(Made(run.takes_several), *item.parts)))
+            if isinstance(item, Word) and run.placeholder in item.value
+            else Piece(gap, item)
+            for gap, item in inner.pieces
+        )
+    )

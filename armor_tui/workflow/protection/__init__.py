@@ -12,7 +12,7 @@ from functools import cached_property
 from armor_tui.policy.call import Call
 from armor_tui.policy.rule import Effect
 from armor_tui.policy.verdict import Verdict
-from armor_tui.shell.reader import Command
+from armor_tui.shell.command import Command
 from armor_tui.storage.paths import Paths
 from armor_tui.workflow.protection.guarded import AgentFiles, Guarded, Places, places_of
 from armor_tui.workflow.protection.person_only import acts_as_a_person, removes_armor

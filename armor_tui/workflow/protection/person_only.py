@@ -2,7 +2,7 @@
 
 import re
 
-from armor_tui.shell.reader import Command
+from armor_tui.shell.command import Command
 from armor_tui.workflow.actor import AGENT_VARIABLES
 from armor_tui.workflow.protection.readers import READERS, SED_RUNS
 

@@ -7,8 +7,8 @@ from itertools import pairwise
 
 from armor_tui.policy import js
 from armor_tui.policy.call import Call
-from armor_tui.shell.programs import program_name
-from armor_tui.shell.reader import Command
+from armor_tui.shell.command import Command
+from armor_tui.shell.wrappers import program_name
 from armor_tui.workflow.protection.guarded import Guarded
 from armor_tui.workflow.protection.person_only import arguments_of_armor
 from armor_tui.workflow.protection.readers import is_reading_tool, only_reads

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from armor_tui.shell import parsing
-from armor_tui.shell.words import Piece, Redirect, Simple, Word, as_one_word, has_expansion, read_word
+from armor_tui.shell.salvage import grammar
+from armor_tui.shell.salvage.words import read_word
+from armor_tui.shell.syntax import Around, Piece, Redirect, Simple, Word, heading, literal
 
 _REDIRECTS = ("file_redirect", "heredoc_redirect", "herestring_redirect")
 _COMMANDS = ("command", "declaration_command", "unset_command", "variable_assignments")
@@ -15,14 +16,6 @@ _CHAINS = ("list", "pipeline", "negated_command")
 _SUBSTITUTIONS = ("command_substitution", "process_substitution")
 _UNREAD_LEAVES = ("word", "string_content", "regex", "extglob_pattern")
 _STATEMENTS = (*_COMMANDS, *_CHAINS, "redirected_statement", "subshell", "compound_statement", "test_command")
-MISREAD = "its syntax cannot be read with certainty"
-
-
-class Around(NamedTuple):
-    """What a command inherits from whatever encloses it."""
-
-    redirects: tuple[Redirect, ...] = ()
-    piped: bool = False
 
 
 class _Span(NamedTuple):
@@ -39,28 +32,25 @@ def _is_statement(node: Node) -> bool:
 
 class Splitter:
     def __init__(
-        self, script: str, found: Callable[[Simple], None], nested: Callable[[str, Around], None]
+        self, script: str, found: Callable[[Simple, Around], None], nested: Callable[[str, Around], None]
     ) -> None:
         """`found` gets each command, and `nested` each script inside this one that must be read anew."""
-        self._source = parsing.without_continuations(parsing.encode(script))
+        self._source = grammar.without_continuations(grammar.encode(script))
         self._found, self._nested = found, nested
         self._count = 0
         self.pipelines: list[str] = []
 
     def split(self, around: Around) -> None:
-        root = parsing.parse(self._source)
+        root = grammar.parse(self._source)
         self._statement(root, around)
         if root.has_error:
             broken = next((child for child in root.children if child.has_error), root)
-            rest = parsing.decode(self._source[0 if root.is_error else broken.start_byte :])
+            rest = grammar.decode(self._source[0 if root.is_error else broken.start_byte :])
             for part in list(filter(None, map(str.strip, re.split(r"[;&|\n]", rest)))) or [rest]:
-                self._unreadable(part, "it has a syntax error")
+                self._found(heading(part), around)
 
     def _text(self, node: Node) -> str:
-        return parsing.decode(self._source[node.start_byte : node.end_byte])
-
-    def _unreadable(self, text: str, why: str = MISREAD) -> None:
-        self._found(as_one_word(text, why))
+        return grammar.decode(self._source[node.start_byte : node.end_byte])
 
     def _statement(self, node: Node, around: Around, trailing: Sequence[Node] = ()) -> None:
         """`trailing` are redirects written after the node."""
@@ -93,22 +83,19 @@ class Splitter:
             node = first
         links = [link for link in (*node.named_children, *reversed(links)) if link.type != "comment"]
         for at, link in enumerate(links):
-            piped = around.piped or (node.type == "pipeline" and link.start_byte > node.start_byte)
             # The grammar hangs a redirect on the whole chain. It belongs to the last command.
-            self._statement(link, around._replace(piped=piped), trailing if at == len(links) - 1 else ())
+            self._statement(link, around, trailing if at == len(links) - 1 else ())
 
     def _compound(self, node: Node, around: Around, trailing: Sequence[Node]) -> None:
         own = [child for child in node.children if child.type in _REDIRECTS]
         spans, later = self._spans([*own, *trailing], around)
         redirects = tuple(span.item for span in spans if isinstance(span.item, Redirect))
         if len(redirects) < len(spans):
-            self._unreadable(self._text(node))
-        inside = Around(
-            (*redirects, *around.redirects), around.piped or any(each.feeds_input for each in redirects)
-        )
+            self._found(heading(self._text(node)), around)
+        inside = around._replace(redirects=(*redirects, *around.redirects))
         before = self._count
-        if heading := self._heading(node):
-            self._emit([Piece("", Word(heading, ""))], inside)
+        if head := self._heading(node):
+            self._emit([Piece("", Word(head, ""))], inside)
         for child in node.named_children:
             if _is_statement(child) or (
                 child.type in ("variable_assignment", "ERROR") and node.type != "c_style_for_statement"
@@ -126,7 +113,7 @@ class Splitter:
         if node.type == "test_command" or (node.type == "compound_statement" and first == "(("):
             return self._text(node)
         body, variable = node.child_by_field_name("body"), node.child_by_field_name("variable")
-        head = parsing.decode(self._source[node.start_byte : body.start_byte]).strip("; \t\n") if body else ""
+        head = grammar.decode(self._source[node.start_byte : body.start_byte]).strip("; \t\n") if body else ""
         if node.type == "c_style_for_statement":
             return head if re.search(r"\b[A-Z_][A-Z0-9_]*\s*\S?=", head) else None
         in_capitals = variable is not None and self._text(variable).upper() == self._text(variable) != "_"
@@ -135,11 +122,9 @@ class Splitter:
     def _simple(self, parts: Sequence[Node], trailing: Sequence[Node], around: Around) -> None:
         spans, later = self._spans([*parts, *trailing], around)
         pieces: list[Piece] = []
-        unreadable, end = "", spans[0].start if spans else 0
+        end = spans[0].start if spans else 0
         for span in spans:
-            gap, end = parsing.decode(self._source[end : span.start]), span.end
-            if gap.strip(" \t"):
-                unreadable = MISREAD
+            gap, end = grammar.decode(self._source[end : span.start]), span.end
             if (
                 pieces
                 and not gap
@@ -149,14 +134,12 @@ class Splitter:
                 pieces[-1] = Piece(pieces[-1].gap, read_word(last.source + span.item.source))
             else:
                 pieces.append(Piece(gap, span.item))
-        self._emit(pieces, around, unreadable)
+        self._emit(pieces, around)
         self._follow(later, around)
 
-    def _emit(self, pieces: list[Piece], around: Around, unreadable: str = "") -> None:
+    def _emit(self, pieces: list[Piece], around: Around) -> None:
         self._count += 1
-        self._found(
-            Simple((*pieces, *(Piece(" ", each) for each in around.redirects)), around.piped, unreadable)
-        )
+        self._found(Simple((*pieces, *(Piece(" ", each) for each in around.redirects))), around)
 
     def _follow(self, later: list[Node], around: Around) -> None:
         """Look into the words just read, and at what the grammar hung under a here-document."""
@@ -197,7 +180,7 @@ class Splitter:
             after = [child for child in after if child.type not in ("heredoc_body", "heredoc_end")]
         elif target:
             later.append(target)
-        source = parsing.decode(self._source[node.start_byte : end])
+        source = grammar.decode(self._source[node.start_byte : end])
         return Redirect(source, self._text(operator), word, body), end, after
 
     def _here_document(self, node: Node, delimiter: Word, strips_tabs: bool, around: Around) -> Word:
@@ -205,28 +188,28 @@ class Splitter:
         opening = [child for child in node.children if child.type not in ("heredoc_body", "heredoc_end")]
         start = self._source.find(b"\n", opening[-1].end_byte) + 1
         end = (
-            parsing.closing_line(self._source, start, delimiter.value, strips_tabs=strips_tabs)
+            grammar.closing_line(self._source, start, delimiter.value, strips_tabs=strips_tabs)
             if start
             else None
         )
-        text = parsing.decode(self._source[start : end.start() if end else None])
+        text = grammar.decode(self._source[start : end.start() if end else None])
         if (
             not end
             or end.end() != node.end_byte
             or re.search(r"[;&|<>()]", re.sub(r"""'[^']*'|"[^"]*\"""", "", delimiter.source))
         ):
-            self._unreadable(f"<<{delimiter.source}", "its here-document does not end where it seems to")
+            self._found(heading(f"<<{delimiter.source}"), around)
             if end:
-                self._nested(parsing.decode(self._source[end.end() :]), around)
-        if parsing.is_quoted_delimiter(parsing.encode(delimiter.source)):
-            return Word(text, text)
+                self._nested(grammar.decode(self._source[end.end() :]), around)
+        if grammar.is_quoted_delimiter(grammar.encode(delimiter.source)):
+            return literal(text)
         self._unread_substitutions(text, around)
-        return Word(text, parsing.backtick_script(text), has_expansion(text))
+        return Word(text, grammar.backtick_script(text))
 
     def _unread_substitutions(self, text: str, around: Around) -> None:
-        for script in parsing.substitutions(text):
+        for script in grammar.substitutions(text):
             if script is None:
-                self._unreadable(text)
+                self._found(heading(text), around)
             else:
                 self._nested(script, around)
 
@@ -236,11 +219,11 @@ class Splitter:
         if node.type == "comment":
             # bash starts a comment only at the start of a word.
             if node.start_byte and self._source[node.start_byte - 1] not in b" \t\n;&|()":
-                self._unreadable(text)
+                self._found(heading(text), around)
         elif text.startswith("`") and node.type in _SUBSTITUTIONS:
             self._unread_substitutions(text, around)
         elif node.type in _SUBSTITUTIONS:
-            self._compound(node, around._replace(piped=around.piped or text.startswith(">")), ())
+            self._compound(node, around, ())
         elif _is_statement(node) or (
             node.type == "variable_assignment" and node.parent and node.parent.type in _REDIRECTS
         ):
@@ -250,14 +233,14 @@ class Splitter:
             if node.type == "word" and re.search(
                 r"[<>]\(" if in_braces else r"[\n;&|]", re.sub(r"(?s)\\.", "", text)
             ):
-                self._unreadable(text)
+                self._found(heading(text), around)
         elif node.type in ("raw_string", "ansi_c_string"):
             # Arithmetic runs the substitutions in a subscript, however it was quoted.
             if re.search(r"\w\[(\$\(|`)", text):
-                self._unreadable(text, "a subscript in it could run a command")
+                self._found(heading(text), around)
         else:
             if node.type == "expansion" and re.search(r"@P\}$", text):
-                self._unreadable(text, "it expands a variable as a prompt, which can run commands")
+                self._found(heading(text), around)
             elif node.type.endswith("expansion") and re.search(
                 r"(?<![\w/])[A-Z_][A-Z0-9_]*\s*:?=(?!=)", text
             ):

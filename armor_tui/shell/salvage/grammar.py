@@ -5,9 +5,11 @@ import threading
 from collections.abc import Iterator
 from itertools import pairwise
 
+import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
-from armor_tui.shell.words import read_word
+from armor_tui.shell.salvage.words import read_word
+from armor_tui.shell.syntax import TooComplex
 
 _threads = threading.local()
 # The grammar takes quadratic time over a pipeline, in a step that cannot be interrupted.
@@ -20,10 +22,6 @@ _ONE_LINE_NODES = ("command", "declaration_command", "unset_command", "redirecte
 _PLAIN_REST_OF_LINE = re.compile(rb"""(?:[^'"\\`({\[<\n]|'[^'\n]*'|"[^"\\`({\[\n]*")*\n""")
 
 
-class TooComplex(Exception):
-    """The line is past a limit, and is refused whole."""
-
-
 def encode(text: str) -> bytes:
     return text.encode("utf-8", "surrogatepass")
 
@@ -34,8 +32,6 @@ def decode(data: bytes) -> str:
 
 def _parse_as_it_is(source: bytes) -> Node:
     if not hasattr(_threads, "parser"):
-        import tree_sitter_bash  # Slow to import, and not needed for every call.
-
         _threads.parser = Parser(Language(tree_sitter_bash.language()))
     root: Node = _threads.parser.parse(source).root_node
     if root.descendant_count > MAX_NODES:

@@ -1,0 +1,67 @@
+"""One command of a line, with every spelling of it that a rule may match."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from armor_tui.shell.syntax import Redirect, Simple, Word
+from armor_tui.shell.wrappers import program_name
+
+
+class Command(NamedTuple):
+    text: str
+    # What an allow may match: the text as written, and without its harmless redirects.
+    as_written: tuple[str, ...]
+    # What a deny or hold may match: those, the wrappers around it, and its peeled forms.
+    forms: tuple[str, ...]
+    # An allow must spell these out.
+    assignments: tuple[str, ...] = ()
+    writes: tuple[Redirect, ...] = ()
+    # The construct that keeps it from being read, if there is one.
+    unreadable: str = ""
+    # From the real program on, past `sudo` and the like.
+    words: tuple[Word, ...] = ()
+    # What here-documents and here-strings feed it.
+    bodies: tuple[str, ...] = ()
+
+
+def peeled_forms(simple: Simple, stages: Sequence[int]) -> list[str]:
+    """The command from each of its programs on, with and without folder, redirects and needless quotes."""
+    words, redirects = simple.words, simple.redirects
+    tail = "".join(f" {redirect.plain}" for redirect in redirects)
+    forms = []
+    for at in stages:
+        if at:
+            forms.append(simple.only_words(at).text)
+        rest = "".join(f" {word.plain}" for word in words[at + 1 :] if word.source)
+        names = (
+            (words[at].plain, words[at]._replace(value=program_name(words[at])).plain)
+            if words[at].value
+            else ()
+        )
+        forms += [name + rest + ending for name in names for ending in ("", tail)]
+    return forms + [
+        f"{simple.text}\n{each.body.source}" for each in redirects if each.body and each.operator != "<<<"
+    ]
+
+
+def command_of(simple: Simple, stages: Sequence[int], wrappers: Sequence[str], unreadable: str) -> Command:
+    """`stages` are the places among its words where a program starts: `sudo`, then what that runs."""
+    words, redirects = simple.words, simple.redirects
+    quiet = Simple(
+        tuple(
+            piece
+            for piece in simple.pieces
+            if not (isinstance(piece.item, Redirect) and piece.item.is_harmless)
+        )
+    )
+    as_written = tuple(dict.fromkeys((simple.text, quiet.text or simple.text)))
+    return Command(
+        as_written[0],
+        as_written,
+        tuple(dict.fromkeys((*as_written, *peeled_forms(simple, stages), *wrappers))),
+        tuple(word.source for word in words[: stages[0] if stages else None]),
+        tuple(each for each in redirects if each.writes),
+        unreadable,
+        tuple(words[stages[-1] :]) if stages else (),
+        tuple(each.body.value for each in redirects if each.body),
+    )
