@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 
-from armor_tui.analysis.change import compare
 from armor_tui.analysis.checks import run_checks
-from armor_tui.policy import editing
-from armor_tui.policy.evaluator import Policies
+from armor_tui.analysis.proof.change import compare
+from armor_tui.policy.judging.evaluator import Policies
 from armor_tui.policy.language.parser import parse
-from armor_tui.policy.reading import read_rules
+from armor_tui.policy.rules import editing
+from armor_tui.policy.rules.from_json import read_rules
 from benchmarks.common import Ratio, mixed_rules
 
 

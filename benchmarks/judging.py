@@ -4,9 +4,9 @@ import time
 from collections.abc import Callable, Iterator
 
 from armor_tui.policy.call import shell_call
-from armor_tui.policy.evaluator import Policies, judge, likely_rules
-from armor_tui.policy.reading import read_rules
-from armor_tui.policy.subject import Selector, every_rule
+from armor_tui.policy.judging.evaluator import Policies, judge, likely_rules
+from armor_tui.policy.judging.subject import Selector, every_rule
+from armor_tui.policy.rules.from_json import read_rules
 from benchmarks.common import Ratio, mixed_rules, shell_lines
 
 

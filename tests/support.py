@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from armor_tui.policy.call import shell_call
-from armor_tui.policy.evaluator import Policies, judge
-from armor_tui.policy.reading import read_rules
+from armor_tui.policy.judging.evaluator import Policies, judge
+from armor_tui.policy.rules.from_json import read_rules
 from armor_tui.workflow.actor import Actor
 
 ROOT = Path(__file__).parent.parent

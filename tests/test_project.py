@@ -6,8 +6,8 @@ import sys
 import zipfile
 
 from armor_tui.analysis.checks import CHECKS
-from armor_tui.policy.guards import GUARDS
 from armor_tui.policy.language.parser import FORMS
+from armor_tui.policy.rules.guards import GUARDS
 from scripts.key_reference import key_reference
 from tests.support import ROOT
 

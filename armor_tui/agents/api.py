@@ -3,8 +3,8 @@
 import os
 
 from armor_tui.agents.homes import agent_files
-from armor_tui.policy.errors import ArmorError
-from armor_tui.policy.evaluator import Policies
+from armor_tui.base.errors import ArmorError
+from armor_tui.policy.judging.evaluator import Policies
 from armor_tui.storage.paths import find_paths
 from armor_tui.workflow.actor import current_actor
 from armor_tui.workflow.api import Judgement, judge

@@ -14,8 +14,8 @@ from armor_tui.agents.homes import AGENTS, CLAUDE, CODEX, TITLES, hooks_file, se
 from armor_tui.agents.hook import PRE_TOOL_USE
 from armor_tui.agents.hook.request import HOOK_TIMEOUT, read_flags
 from armor_tui.agents.hook_settings import Hook, hooks_in, read_settings
-from armor_tui.policy.errors import ArmorError
-from armor_tui.policy.js import Json
+from armor_tui.base.errors import ArmorError
+from armor_tui.base.js import Json
 from armor_tui.storage.decoding import decode
 from armor_tui.storage.files import read_bytes
 from armor_tui.storage.paths import Paths, find_paths

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from armor_tui.agents.homes import hooks_file
-from armor_tui.policy.errors import ArmorError
-from armor_tui.policy.js import Json
+from armor_tui.base.errors import ArmorError
+from armor_tui.base.js import Json
 from armor_tui.storage.files import read_bytes
 from armor_tui.storage.schemas import read_json
 

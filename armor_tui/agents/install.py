@@ -15,8 +15,8 @@ from armor_tui.agents.homes import CODEX, hooks_file, servers_file
 from armor_tui.agents.hook import PERMISSION_REQUEST, PRE_TOOL_USE, PROMPT
 from armor_tui.agents.hook.request import HOOK_TIMEOUT
 from armor_tui.agents.hook_settings import hooks_in, read_agent_json, read_settings
-from armor_tui.policy.errors import ArmorError, Refusal
-from armor_tui.policy.js import Json
+from armor_tui.base.errors import ArmorError, Refusal
+from armor_tui.base.js import Json
 from armor_tui.storage.decoding import decode
 from armor_tui.storage.files import json_bytes, private_folder, read_bytes, write_atomically, writing
 from armor_tui.storage.paths import Paths

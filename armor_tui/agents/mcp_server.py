@@ -10,17 +10,17 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
 from armor_tui.agents.context import full_context
-from armor_tui.policy.errors import ArmorError
+from armor_tui.base.errors import ArmorError
+from armor_tui.base.text import visible
+from armor_tui.policy.judging.verdict import ARMOR
 from armor_tui.policy.language.parser import FORMS, parse
-from armor_tui.policy.text import visible
 from armor_tui.policy.tools import SHELL
-from armor_tui.policy.verdict import ARMOR
-from armor_tui.storage.calls_file import read_call
+from armor_tui.storage.calls.calls_file import read_call
 from armor_tui.storage.paths import Paths
 from armor_tui.version import __version__
 from armor_tui.workflow.actor import MCP
 from armor_tui.workflow.api import judgement
-from armor_tui.workflow.commands.runner import run
+from armor_tui.workflow.typed_commands.runner import run
 from armor_tui.workflow.views.table import plain
 
 _READ_ONLY = ToolAnnotations(read_only_hint=True)

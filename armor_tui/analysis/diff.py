@@ -4,10 +4,10 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from armor_tui.policy import plugin
-from armor_tui.policy.editing import unknown_keys
-from armor_tui.policy.entries import Document, Entry, keyed, same_entry
-from armor_tui.policy.rule import Rule
+from armor_tui.policy.document import Document, Entry, keyed, same_entry
+from armor_tui.policy.judging import plugin
+from armor_tui.policy.rules.editing import unknown_keys
+from armor_tui.policy.rules.rule import Rule
 
 ADDED, REMOVED, EDITED, MOVED, SAME = "+", "-", "~", "↕", " "
 MARK_VERBS = {ADDED: "added", REMOVED: "removed", EDITED: "edited", MOVED: "moved"}

@@ -2,13 +2,13 @@
 
 import re
 
-from armor_tui.policy import regex
+from armor_tui.base import regex
 from armor_tui.policy.call import Call
-from armor_tui.policy.command_matching import strictest
-from armor_tui.policy.conditions import COMMAND, EQUALS, MATCHES, Condition, Test
-from armor_tui.policy.editing import make_rule
-from armor_tui.policy.evaluator import Policies, judge
-from armor_tui.policy.rule import Effect, Rule
+from armor_tui.policy.judging.command_matching import strictest
+from armor_tui.policy.judging.evaluator import Policies, judge
+from armor_tui.policy.rules.conditions import COMMAND, EQUALS, MATCHES, Condition, Test
+from armor_tui.policy.rules.editing import make_rule
+from armor_tui.policy.rules.rule import Effect, Rule
 from armor_tui.policy.tools import SHELL, canonical
 from armor_tui.shell.command import Command
 

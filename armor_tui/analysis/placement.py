@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from armor_tui.analysis.budget import Budget, Unknown
-from armor_tui.analysis.call_solver import Question, Solver, atoms_of
-from armor_tui.policy import editing
-from armor_tui.policy.rule import Effect, Rule, RuleSet
+from armor_tui.analysis.proof.budget import Budget, Unknown
+from armor_tui.analysis.proof.call_solver import Question, Solver, atoms_of
+from armor_tui.policy.rules import editing
+from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
 from armor_tui.policy.tools import covers
 
 _STEPS_PER_PAIR = 2_000

@@ -5,15 +5,15 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from armor_tui.analysis.drafting import program_and_subcommand
+from armor_tui.base.text import shorten
 from armor_tui.policy.call import Call, Scope
-from armor_tui.policy.command_matching import strictest
-from armor_tui.policy.evaluator import Policies, decide
+from armor_tui.policy.judging.command_matching import strictest
+from armor_tui.policy.judging.evaluator import Policies, decide
+from armor_tui.policy.judging.verdict import Verdict
+from armor_tui.policy.language.typed_call import call_text
 from armor_tui.policy.masking import masked, shown_text
-from armor_tui.policy.rule import Effect
-from armor_tui.policy.text import shorten
+from armor_tui.policy.rules.rule import Effect
 from armor_tui.policy.tools import canonical
-from armor_tui.policy.typed_call import call_text
-from armor_tui.policy.verdict import Verdict
 
 _MOST_GROUPS = 2000
 

@@ -3,18 +3,18 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from armor_tui.analysis.budget import never
-from armor_tui.analysis.change import Change, compare
 from armor_tui.analysis.checks import run_checks
+from armor_tui.analysis.checks.findings import Finding, Severity, gravest_first
 from armor_tui.analysis.diff import Difference, diff
-from armor_tui.analysis.findings import Finding, Severity, gravest_first
+from armor_tui.analysis.proof.budget import never
+from armor_tui.analysis.proof.change import Change, compare
 from armor_tui.analysis.weakening import dropped, weakened
 from armor_tui.policy.call import SavedTest
-from armor_tui.policy.entries import in_file_of
-from armor_tui.policy.evaluator import Policies, decide
+from armor_tui.policy.document import in_file_of
+from armor_tui.policy.judging.evaluator import Policies, decide
+from armor_tui.policy.judging.verdict import ARMOR
 from armor_tui.policy.language.commands import Caveat
-from armor_tui.policy.rule import Effect, Rule
-from armor_tui.policy.verdict import ARMOR
+from armor_tui.policy.rules.rule import Effect, Rule
 
 
 class Outcome(NamedTuple):
@@ -51,7 +51,7 @@ def _is_about(finding: Finding, lost: set[Rule]) -> bool:
 
 
 def review(
-    kind: str,
+    policy_format: str,
     before: Policies,
     after: Policies,
     tests: Sequence[SavedTest],
@@ -63,12 +63,12 @@ def review(
     after = after._replace(
         rules=in_file_of(before.rules, after.rules), commands=in_file_of(before.commands, after.commands)
     )
-    rows = diff(getattr(before, kind), getattr(after, kind))
+    rows = diff(getattr(before, policy_format), getattr(after, policy_format))
     old, new = run_checks(before, tests, is_cancelled), run_checks(after, tests, is_cancelled)
     change = compare(before, after, [test.call for test in tests], is_cancelled)
     old_names, new_names = ({finding.identity for finding in findings} for findings in (old, new))
     lost = [Finding(Severity(severity), message, check="import") for severity, message in caveats]
-    losses = list(dropped(before.rules, rows)) if kind == "rules" else []
+    losses = list(dropped(before.rules, rows)) if policy_format == "rules" else []
     unmended = {finding.entry for finding in losses}
     weaker = weakened([] if change.is_no_looser else rows)
     return Review(

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from armor_tui.analysis.drafting import starting_with_words
 from armor_tui.analysis.harmless import harmless_prefix, is_harmless_tool
 from armor_tui.analysis.replay import example_text
-from armor_tui.policy import editing
 from armor_tui.policy.call import Call, shell_call
-from armor_tui.policy.evaluator import Policies, decide, judge, matches_alone
-from armor_tui.policy.rule import Effect, Rule, RuleSet
+from armor_tui.policy.judging.evaluator import Policies, decide, judge, matches_alone
+from armor_tui.policy.rules import editing
+from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
 from armor_tui.policy.tools import SHELL, canonical, covers, spellings
 from armor_tui.shell.command import Command
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
+from armor_tui.analysis.checks.findings import Finding, Severity
 from armor_tui.analysis.diff import EDITED, REMOVED, Difference
-from armor_tui.analysis.findings import Finding, Severity
-from armor_tui.policy import plugin
-from armor_tui.policy.rule import Effect, Rule, RuleSet
-from armor_tui.policy.words import summary
+from armor_tui.policy.judging import plugin
+from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
+from armor_tui.policy.rules.wording import summary
 
 
 def _words(rule: Rule) -> str:

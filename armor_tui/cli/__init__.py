@@ -3,8 +3,8 @@
 import os
 import sys
 
-from armor_tui.policy.errors import ArmorError
-from armor_tui.policy.text import visible
+from armor_tui.base.errors import ArmorError
+from armor_tui.base.text import visible
 
 
 def main(argv: list[str] | None = None) -> int:

@@ -7,9 +7,9 @@ import re
 from importlib import import_module
 from typing import NoReturn
 
-from armor_tui.policy.errors import ArmorError
-from armor_tui.policy.text import did_you_mean
-from armor_tui.policy.verdict import ARMOR, ENFORCERS
+from armor_tui.base.errors import ArmorError
+from armor_tui.base.text import did_you_mean
+from armor_tui.policy.judging.verdict import ARMOR, ENFORCERS
 from armor_tui.version import __version__
 
 _LANGUAGE = ("policy", "profile", "mcp", "command-policy", "ticket", "yes", "no", "say", "help", "armor")

@@ -5,8 +5,8 @@ import sys
 from argparse import Namespace
 
 from armor_tui.agents.context import full_context
-from armor_tui.policy.errors import ArmorError
-from armor_tui.policy.text import visible
+from armor_tui.base.errors import ArmorError
+from armor_tui.base.text import visible
 from armor_tui.storage.paths import Paths, find_paths
 from armor_tui.workflow.actor import current_actor
 from armor_tui.workflow.demo import DEFAULT_SAMPLE, scratch_sample
@@ -32,17 +32,17 @@ def _open(paths: Paths, sample: str | None = None) -> int:
 
     session = Session(full_context(paths, current_actor()))
     code = run_editor(session, sample)
-    unkept = [lane for lane in session.lanes.values() if not lane.is_kept()]
-    for lane in unkept:
-        print(json.dumps(lane.draft.policy.to_json(), indent=2), flush=True)
-        command = "policy" if lane is session.rules else "command-policy"
+    unkept = [open_policy for open_policy in session.open_policies.values() if not open_policy.is_kept()]
+    for open_policy in unkept:
+        print(json.dumps(open_policy.draft.policy.to_json(), indent=2), flush=True)
+        command = "policy" if open_policy is session.rules else "command-policy"
         print(
-            f"armor: Your draft of the {lane.kind.title} could not be kept. {visible(lane.keep_error)} "
+            f"armor: Your draft of the {open_policy.format.title} could not be kept. {visible(open_policy.keep_error)} "
             f"It is printed above: save it to a file, which `armor {command} import` takes.",
             file=sys.stderr,
         )
     if unkept:
         return code or 1
-    if not sample and any(lane.draft.is_dirty for lane in session.lanes.values()):
+    if not sample and any(open_policy.draft.is_dirty for open_policy in session.open_policies.values()):
         print("Your draft is not enforced. It is kept, and the editor will offer it next time.")
     return code

@@ -7,13 +7,13 @@ from armor_tui.agents import install as installer
 from armor_tui.agents.enforcement import survey
 from armor_tui.agents.homes import CODEX, TITLES
 from armor_tui.agents.hook import main as answer_event
+from armor_tui.base.errors import ArmorError
 from armor_tui.cli.context import context_for
 from armor_tui.cli.output import show, show_json
-from armor_tui.policy.errors import ArmorError
-from armor_tui.storage import held_calls
+from armor_tui.storage.calls import held_calls
 from armor_tui.storage.decoding import decode
-from armor_tui.storage.kinds import RULES
 from armor_tui.storage.paths import short_path
+from armor_tui.storage.policies.formats import RULES
 from armor_tui.workflow import approvals
 from armor_tui.workflow.confirm import create_if_missing
 from armor_tui.workflow.context import Context

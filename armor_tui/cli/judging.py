@@ -6,17 +6,17 @@ from argparse import Namespace
 from dataclasses import asdict
 from pathlib import Path
 
+from armor_tui.base.errors import MAX_FILE_BYTES, ArmorError
+from armor_tui.base.text import count
 from armor_tui.cli.context import context_for
 from armor_tui.cli.output import show, show_json
 from armor_tui.policy.call import SavedTest
-from armor_tui.policy.enforcers import disagreement
-from armor_tui.policy.errors import MAX_FILE_BYTES, ArmorError
-from armor_tui.policy.evaluator import Policies, decide
-from armor_tui.policy.text import count
+from armor_tui.policy.judging.enforcers import disagreement
+from armor_tui.policy.judging.evaluator import Policies, decide
+from armor_tui.policy.judging.verdict import ARMOR
+from armor_tui.policy.language.typed_call import shown_call
 from armor_tui.policy.tools import SHELL
-from armor_tui.policy.typed_call import shown_call
-from armor_tui.policy.verdict import ARMOR
-from armor_tui.storage.calls_file import read_call, read_calls, read_tests
+from armor_tui.storage.calls.calls_file import read_call, read_calls, read_tests
 from armor_tui.storage.decoding import parse_json
 from armor_tui.storage.files import read_required
 from armor_tui.storage.paths import TESTS, Paths

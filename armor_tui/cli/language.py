@@ -5,8 +5,8 @@ import sys
 from collections.abc import Sequence
 
 from armor_tui.agents.context import full_context
+from armor_tui.base.errors import ArmorError, Refusal
 from armor_tui.cli.output import show, show_json
-from armor_tui.policy.errors import ArmorError, Refusal
 from armor_tui.policy.language.clauses import EFFECTS
 from armor_tui.policy.language.commands import Request
 from armor_tui.policy.language.parser import FORMS, parse_arguments
@@ -14,9 +14,9 @@ from armor_tui.policy.language.tokens import BEFORE_TEXT, require_within_limit
 from armor_tui.policy.tools import COMMON_TOOLS
 from armor_tui.storage.paths import find_paths
 from armor_tui.workflow.actor import current_actor
-from armor_tui.workflow.commands.reading import export_text, help_tables
-from armor_tui.workflow.commands.reply import Reply
-from armor_tui.workflow.commands.runner import run
+from armor_tui.workflow.typed_commands.listing import export_text, help_tables
+from armor_tui.workflow.typed_commands.reply import Reply
+from armor_tui.workflow.typed_commands.runner import run
 from armor_tui.workflow.views.table import Table
 
 

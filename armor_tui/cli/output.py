@@ -4,8 +4,8 @@ import json
 import sys
 from collections.abc import Iterable
 
-from armor_tui.policy.js import Json
-from armor_tui.policy.text import visible
+from armor_tui.base.js import Json
+from armor_tui.base.text import visible
 from armor_tui.workflow.views.table import Table, plain
 
 _STYLES = {

@@ -9,14 +9,14 @@ from functools import partial
 from armor_tui.agents.logs import Progress, find_logs, read_logs
 from armor_tui.analysis import replay as replaying
 from armor_tui.analysis import suggestions as suggesting
+from armor_tui.base.text import count
 from armor_tui.cli.context import context_for
 from armor_tui.cli.output import show, show_json
-from armor_tui.policy import editing
 from armor_tui.policy.language.commands import Edit
-from armor_tui.policy.rule import Effect
-from armor_tui.policy.text import count
-from armor_tui.policy.words import in_words
-from armor_tui.workflow.commands.runner import stage
+from armor_tui.policy.rules import editing
+from armor_tui.policy.rules.rule import Effect
+from armor_tui.policy.rules.wording import in_words
+from armor_tui.workflow.typed_commands.runner import stage
 from armor_tui.workflow.views import replay as views
 from armor_tui.workflow.views.rules import rule_cells
 from armor_tui.workflow.views.table import Cell, Table, say

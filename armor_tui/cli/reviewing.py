@@ -3,22 +3,22 @@
 from argparse import Namespace
 from pathlib import Path
 
-from armor_tui.analysis.change import compare
 from armor_tui.analysis.checks import run_checks
+from armor_tui.analysis.checks.findings import Severity
 from armor_tui.analysis.diff import changes, diff
-from armor_tui.analysis.findings import Severity
+from armor_tui.analysis.proof.change import compare
+from armor_tui.base.errors import ArmorError
+from armor_tui.base.text import count
 from armor_tui.cli.context import context_for
 from armor_tui.cli.output import show, show_json
-from armor_tui.policy.entries import in_file_of
-from armor_tui.policy.errors import ArmorError
-from armor_tui.policy.evaluator import Policies
-from armor_tui.policy.text import count
-from armor_tui.storage import policy_file
-from armor_tui.storage.calls_file import read_tests
+from armor_tui.policy.document import in_file_of
+from armor_tui.policy.judging.evaluator import Policies
+from armor_tui.storage.calls.calls_file import read_tests
 from armor_tui.storage.files import read_required
-from armor_tui.storage.kinds import COMMANDS, KINDS, RULES
-from armor_tui.workflow.commands.reply import change_json, finding_json
+from armor_tui.storage.policies import policy_file
+from armor_tui.storage.policies.formats import COMMANDS, FORMATS, RULES
 from armor_tui.workflow.context import with_policy
+from armor_tui.workflow.typed_commands.reply import change_json, finding_json
 from armor_tui.workflow.views.review import example_rows, verdict_table
 from armor_tui.workflow.views.rules import diff_table, severity_cell, tally
 from armor_tui.workflow.views.table import Cell, Table, say
@@ -27,10 +27,10 @@ from armor_tui.workflow.views.table import Cell, Table, say
 def check(arguments: Namespace) -> int:
     context = context_for(arguments)
     # In CI, a mistyped path must not pass as an empty policy.
-    if arguments.policy and not any(kind.file(context.paths).exists() for kind in KINDS):
+    if arguments.policy and not any(policy_format.file(context.paths).exists() for policy_format in FORMATS):
         read_required(context.paths.policy)
-    for kind in KINDS:
-        if (stored := context.load(kind)).policy.fault:
+    for policy_format in FORMATS:
+        if (stored := context.load(policy_format)).policy.fault:
             stored.require_sound()
     policies = context.policies(sound=False)
     tests = read_tests(context.paths)
@@ -57,20 +57,22 @@ def check(arguments: Namespace) -> int:
 def _from_file(name: str) -> tuple[Policies, str]:
     """A file of rules or of Command Policies, whichever it is."""
     data = read_required(Path(name))
-    rules, commands = (policy_file.from_bytes(kind, Path(name), data) for kind in (RULES, COMMANDS))
+    rules, commands = (
+        policy_file.from_bytes(policy_format, Path(name), data) for policy_format in (RULES, COMMANDS)
+    )
     stored = (
         commands if rules.policy.fault and not commands.policy.fault and not commands.policy.extra else rules
     )
     stored.require_sound()
     return with_policy(
-        Policies(RULES.empty(), home=str(Path.home())), stored.kind, stored.policy
-    ), stored.kind.name
+        Policies(RULES.empty(), home=str(Path.home())), stored.format, stored.policy
+    ), stored.format.name
 
 
 def show_diff(arguments: Namespace) -> int:
     if len(arguments.files) == 2:
-        (before, old_kind), (after, new_kind) = map(_from_file, arguments.files)
-        if old_kind != new_kind:
+        (before, old_format), (after, new_format) = map(_from_file, arguments.files)
+        if old_format != new_format:
             raise ArmorError("One file holds rules and the other Command Policies. Compare two of a kind.")
     elif arguments.files:
         raise ArmorError(
@@ -84,7 +86,10 @@ def show_diff(arguments: Namespace) -> int:
     if arguments.json:
         show_json(change_json(change))
     else:
-        diffs = [diff(getattr(before, kind.name), getattr(after, kind.name)) for kind in KINDS]
+        diffs = [
+            diff(getattr(before, policy_format.name), getattr(after, policy_format.name))
+            for policy_format in FORMATS
+        ]
         tables = [diff_table(rows) for rows in diffs if changes(rows)]
         show([verdict_table(change), *tables, Table("What changes for the agent", example_rows(change))])
     return int(arguments.no_new_access and not change.is_no_looser)

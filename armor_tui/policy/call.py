@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from armor_tui.policy import js
-from armor_tui.policy.js import Json
-from armor_tui.policy.rule import Effect
+from armor_tui.base import js
+from armor_tui.base.js import Json
+from armor_tui.policy.rules.rule import Effect
 from armor_tui.policy.tools import OTHER_SHELLS, POWERSHELL, SHELL, canonical
-from armor_tui.shell.reader import Reading, read_line, unread_line
+from armor_tui.shell.reader import ShellLine, read_line, unread_line
 
 
 class Scope(NamedTuple):
@@ -38,7 +38,7 @@ class Call(NamedTuple):
             return shlex.join(map(js.to_text, command))
         return command if isinstance(command, str) else None
 
-    def read(self) -> Reading | None:
+    def read(self) -> ShellLine | None:
         """The commands of its line, if it has one."""
         if (line := self.line) is None:
             return None

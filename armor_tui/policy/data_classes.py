@@ -6,8 +6,8 @@ from functools import lru_cache
 from importlib import import_module
 from typing import NamedTuple
 
-from armor_tui.policy import js
-from armor_tui.policy.js import Json
+from armor_tui.base import js
+from armor_tui.base.js import Json
 
 _PAYMENT_WORDS = frozenset(
     "adyen billing braintree charge charges invoice invoices pay payment payments payout payouts paypal "

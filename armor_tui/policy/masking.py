@@ -2,9 +2,9 @@
 
 import re
 
+from armor_tui.base.js import Json
+from armor_tui.base.text import shorten
 from armor_tui.policy import data_classes
-from armor_tui.policy.js import Json
-from armor_tui.policy.text import shorten
 
 HIDDEN = "••••"
 _SECRET_NAME = r"passw(?:or)?d|passphrase|secret|token|api[_-]?key|access[_-]?key|private[_-]?key|credential|authorization|cookie"

@@ -1,6 +1,6 @@
 """Tool names, their aliases and patterns."""
 
-from armor_tui.policy.js import trim
+from armor_tui.base.js import trim
 
 SHELL = "bash"
 ANY_TOOL = "*"

@@ -39,7 +39,7 @@ _HANDED_ON = Word("", "", (Made(splits=True),))
 _READS_IN_PART = r"(read|mapfile|readarray|dd)( .*)?|(head|sed|od)( -\S+| [0-9]\S*)*"
 
 
-class Reading(NamedTuple):
+class ShellLine(NamedTuple):
     commands: tuple[Command, ...]
     # The whole line, and each script inside it that has several commands.
     lines: tuple[str, ...]
@@ -48,21 +48,23 @@ class Reading(NamedTuple):
 
 
 @lru_cache(maxsize=128)
-def read_line(line: str) -> Reading:
+def read_line(line: str) -> ShellLine:
     try:
         reader = _settled(line)
     except TooComplex as error:
-        return Reading((), (), str(error))
+        return ShellLine((), (), str(error))
     except RecursionError:
-        return Reading((), (), "it is nested too deeply")
+        return ShellLine((), (), "it is nested too deeply")
     lines = tuple(dict.fromkeys((line, line.replace("\\\n", ""), *reader.scripts)))
-    return Reading(tuple(reader.commands) or (Command(line, (line,), (line,)),), lines)
+    return ShellLine(tuple(reader.commands) or (Command(line, (line,), (line,)),), lines)
 
 
-def unread_line(line: str, why: str) -> Reading:
+def unread_line(line: str, why: str) -> ShellLine:
     """A line in another language, such as PowerShell. Denies still meet whatever looks like a command."""
-    reading = read_line(line)
-    return reading._replace(commands=tuple(command._replace(unreadable=why) for command in reading.commands))
+    shell_line = read_line(line)
+    return shell_line._replace(
+        commands=tuple(command._replace(unreadable=why) for command in shell_line.commands)
+    )
 
 
 def _settled(line: str) -> "_Reader":

@@ -4,8 +4,8 @@ import json
 import math
 import re
 
-from armor_tui.policy.errors import MAX_NESTING, ArmorError
-from armor_tui.policy.js import Json
+from armor_tui.base.errors import MAX_NESTING, ArmorError
+from armor_tui.base.js import Json
 
 
 class BadText(ArmorError):

@@ -10,8 +10,8 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
 
-from armor_tui.policy import js
-from armor_tui.policy.errors import MAX_FILE_BYTES, ArmorError, Refusal
+from armor_tui.base import js
+from armor_tui.base.errors import MAX_FILE_BYTES, ArmorError, Refusal
 from armor_tui.storage.paths import POLICY, PRIVATE, SIDE_FILES, Paths
 
 LOCK_WAIT_SECONDS = 30

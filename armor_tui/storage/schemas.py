@@ -6,8 +6,8 @@ from typing import TypeVar
 from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic.alias_generators import to_camel
 
-from armor_tui.policy.errors import ArmorError
-from armor_tui.policy.js import Json
+from armor_tui.base.errors import ArmorError
+from armor_tui.base.js import Json
 from armor_tui.storage.decoding import decode, parse_json
 from armor_tui.storage.files import read_bytes
 

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, StringConstraints
 
-from armor_tui.policy.errors import ArmorError
+from armor_tui.base.errors import ArmorError
 from armor_tui.storage.decoding import decode
 from armor_tui.storage.files import read_bytes, write_atomically
 from armor_tui.storage.paths import bundled, config_folder

@@ -10,8 +10,8 @@ from contextlib import suppress
 from textual import events
 from textual.app import App
 
-from armor_tui.policy.errors import ArmorError
-from armor_tui.storage import presence
+from armor_tui.base.errors import ArmorError
+from armor_tui.storage.calls import presence
 from armor_tui.storage.files import lock_wait
 from armor_tui.storage.settings import Settings, read_palettes, read_settings, remember_theme, settings_path
 from armor_tui.storage.watching import watch

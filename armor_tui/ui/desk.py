@@ -13,15 +13,15 @@ from textual.message import Message
 from textual.timer import Timer
 from textual.worker import get_current_worker
 
-from armor_tui.analysis.budget import Cancelled
-from armor_tui.policy.entries import Document
-from armor_tui.policy.errors import ArmorError
-from armor_tui.policy.text import visible
-from armor_tui.policy.verdict import ARMOR, ARMORCODEX
+from armor_tui.analysis.proof.budget import Cancelled
+from armor_tui.base.errors import ArmorError
+from armor_tui.base.text import visible
+from armor_tui.policy.document import Document
+from armor_tui.policy.judging.verdict import ARMOR, ARMORCODEX
 from armor_tui.ui.job import Job, reporter
 from armor_tui.ui.keys import Keymap
 from armor_tui.workflow.assessment import Assessment, assess
-from armor_tui.workflow.lane import Lane
+from armor_tui.workflow.open_policy import OpenPolicy
 from armor_tui.workflow.session import Session
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ class FromThread(Message):
 class Desk:
     def __init__(self, app: "ArmorApp", session: Session, keymap: Keymap, sample: str | None) -> None:
         self.app, self.session, self.keymap, self.sample = app, session, keymap, sample
-        self.lane = session.rules
+        self.open_policy = session.rules
         self.assessment = Assessment()
         self.styles: dict[str, Style] = {}
         self.is_assessing = False
@@ -81,8 +81,10 @@ class Desk:
         except ArmorError as error:
             self.say(str(error), bad=True)
 
-    def edit(self, lane: Lane, policy: Document, reason: str = "", since: Document | None = None) -> None:
-        lane.edit(policy, reason, since)
+    def edit(
+        self, open_policy: OpenPolicy, policy: Document, reason: str = "", since: Document | None = None
+    ) -> None:
+        open_policy.edit(policy, reason, since)
         self.changed()
 
     def reload(self) -> None:
@@ -157,10 +159,10 @@ class Desk:
 
         def work() -> None:
             self.deliver(partial(self._assessed, this_round, next(stages)))
-            for lane in session.lanes.values():
+            for open_policy in session.open_policies.values():
                 # A failure shows as a banner for as long as it lasts.
                 with suppress(ArmorError):
-                    lane.keep_draft()
+                    open_policy.keep_draft()
             for assessment in stages:
                 self.deliver(partial(self._assessed, this_round, assessment))
             if logged := session.logged:

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
-from armor_tui.analysis.budget import Cancelled
-from armor_tui.policy.errors import ArmorError
+from armor_tui.analysis.proof.budget import Cancelled
+from armor_tui.base.errors import ArmorError
 from armor_tui.workflow.views.table import Cell, Row
 
 if TYPE_CHECKING:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from armor_tui.policy.text import did_you_mean
+from armor_tui.base.text import did_you_mean
 
 
 class Action(NamedTuple):

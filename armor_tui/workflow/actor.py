@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from armor_tui.policy.errors import Refusal
+from armor_tui.base.errors import Refusal
 
 # The variables that mark an agent's shell, each with the name to record. Codex's hold its session instead.
 AGENT_VARIABLES = {

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from armor_tui.policy import evaluator
+from armor_tui.base.errors import ArmorError
+from armor_tui.base.js import Json
 from armor_tui.policy.call import Call
-from armor_tui.policy.enforcers import classes_of
-from armor_tui.policy.errors import ArmorError
-from armor_tui.policy.evaluator import Policies
-from armor_tui.policy.js import Json
-from armor_tui.policy.verdict import ARMOR, ENFORCERS
-from armor_tui.storage.calls_file import read_call
+from armor_tui.policy.judging import evaluator
+from armor_tui.policy.judging.enforcers import classes_of
+from armor_tui.policy.judging.evaluator import Policies
+from armor_tui.policy.judging.verdict import ARMOR, ENFORCERS
+from armor_tui.storage.calls.calls_file import read_call
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,8 @@
 """A person's answer to a held call."""
 
-from armor_tui.policy.errors import Refusal
-from armor_tui.storage import held_calls
-from armor_tui.storage.held_calls import Held
+from armor_tui.base.errors import Refusal
+from armor_tui.storage.calls import held_calls
+from armor_tui.storage.calls.held_calls import Held
 from armor_tui.workflow.context import Context
 
 

@@ -6,16 +6,16 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from armor_tui.analysis.checks import run_checks
+from armor_tui.analysis.checks.findings import Finding
 from armor_tui.analysis.diff import Difference, changes, diff
-from armor_tui.analysis.findings import Finding
 from armor_tui.policy.call import SavedTest, shell_call
-from armor_tui.policy.enforcers import disagreement
-from armor_tui.policy.evaluator import Policies, decide
-from armor_tui.policy.rule import Effect
-from armor_tui.storage.kinds import KINDS
+from armor_tui.policy.judging.enforcers import disagreement
+from armor_tui.policy.judging.evaluator import Policies, decide
+from armor_tui.policy.rules.rule import Effect
+from armor_tui.storage.policies.formats import FORMATS
 
 if TYPE_CHECKING:
-    from armor_tui.analysis.change import Change
+    from armor_tui.analysis.proof.change import Change
 
 
 @dataclass(frozen=True)
@@ -48,9 +48,10 @@ def assess(
 ) -> Iterator[Assessment]:
     """Ever fuller assessments. The earlier findings stand in until the new ones are ready."""
     changed = {
-        kind.name: changes(diff(before, after))
-        for kind in KINDS
-        if (before := getattr(active, kind.name)) is not (after := getattr(drafted, kind.name))
+        policy_format.name: changes(diff(before, after))
+        for policy_format in FORMATS
+        if (before := getattr(active, policy_format.name))
+        is not (after := getattr(drafted, policy_format.name))
     }
     after_edit = [decide(drafted, test.call, enforcer) for test in tests]
     # The trace compares the two enforcers. Their indexes are built here, so that no key press pays for one.
@@ -72,7 +73,7 @@ def assess(
         decided=Counter(verdict.rule.id for verdict in after_edit if verdict.rule),
     )
     yield assessment
-    from armor_tui.analysis.change import compare  # Here, so that the first frame does not wait for it.
+    from armor_tui.analysis.proof.change import compare  # Here, so that the first frame does not wait for it.
 
     known = [test.call for test in tests]
     proofs = {

@@ -4,14 +4,14 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from armor_tui.policy.entries import Document, same_content
-from armor_tui.policy.errors import ArmorError, Refusal
-from armor_tui.storage import pending
-from armor_tui.storage.calls_file import new_tests, read_tests, update_tests
+from armor_tui.base.errors import ArmorError, Refusal
+from armor_tui.policy.document import Document, same_content
+from armor_tui.storage.calls.calls_file import new_tests, read_tests, update_tests
 from armor_tui.storage.files import locked
-from armor_tui.storage.kinds import Kind
-from armor_tui.storage.policy_file import Stored, Written
-from armor_tui.storage.policy_writer import write_policy
+from armor_tui.storage.policies import pending
+from armor_tui.storage.policies.formats import PolicyFormat
+from armor_tui.storage.policies.policy_file import Stored, Written
+from armor_tui.storage.policies.policy_writer import write_policy
 from armor_tui.workflow import unconfirmed
 from armor_tui.workflow.actor import who
 from armor_tui.workflow.context import Context, with_policy
@@ -28,21 +28,21 @@ def require_authority(context: Context) -> None:
 
 
 def _require_proof(context: Context, base: Stored, policy: Document) -> None:
-    from armor_tui.analysis.change import compare
+    from armor_tui.analysis.proof.change import compare
 
-    before = with_policy(context.policies(sound=False), base.kind, base.policy)
-    if not compare(before, with_policy(before, base.kind, policy)).is_safe:
+    before = with_policy(context.policies(sound=False), base.format, base.policy)
+    if not compare(before, with_policy(before, base.format, policy)).is_safe:
         raise NotProvenSafe(
             f"This is not proven to be no looser, and {context.actor.doubt}. It stays staged: "
             "apply it in the armor editor, or with `armor yes` in your own terminal."
         )
 
 
-def create_if_missing(context: Context, kind: Kind) -> bool:
+def create_if_missing(context: Context, policy_format: PolicyFormat) -> bool:
     """Write the empty policy that a missing file stands for, so that the hook can tell when the file is lost."""
     context.actor.require_person("create a policy")
     with locked(context.paths):
-        if missing := (base := context.load(kind)).data is None:
+        if missing := (base := context.load(policy_format)).data is None:
             _write(context, base, base.policy, "created", context.actor.name)
         return missing
 
@@ -50,9 +50,9 @@ def create_if_missing(context: Context, kind: Kind) -> bool:
 def confirm(context: Context, shown: Staged, mended: Stored | None = None) -> Written:
     """Apply exactly what a person was shown, or nothing."""
     require_authority(context)
-    kind = shown.proposal.kind
+    policy_format = shown.proposal.format
     with locked(context.paths):
-        base, proposal = context.load(kind), pending.read_proposal(context.paths, kind)
+        base, proposal = context.load(policy_format), pending.read_proposal(context.paths, policy_format)
         if proposal is None:
             raise Refusal(f"Proposal {shown.proposal.id} is no longer waiting, so nothing was applied.")
         if Staged(proposal, base).fingerprint != shown.fingerprint:
@@ -62,7 +62,7 @@ def confirm(context: Context, shown: Staged, mended: Stored | None = None) -> Wr
         written = _write(context, base, proposal.policy, reason, proposal.staged_by, mended)
         # The policy is applied, and a proposal left behind is stale and harmless.
         with suppress(ArmorError):
-            pending.clear_proposal(context.paths, kind)
+            pending.clear_proposal(context.paths, policy_format)
     if offered := proposal.attached.tests:
         try:
             update_tests(context.paths, save=new_tests(read_tests(context.paths), offered))
@@ -72,12 +72,12 @@ def confirm(context: Context, shown: Staged, mended: Stored | None = None) -> Wr
 
 
 def apply_at_once(
-    context: Context, kind: Kind, change: Callable[[Any], Document], reason: str
+    context: Context, policy_format: PolicyFormat, change: Callable[[Any], Document], reason: str
 ) -> tuple[Stored, Any]:
     """Apply a person's own change, leaving any waiting proposal out of it. Returns the base and the new policy."""
     require_authority(context)
     with locked(context.paths):
-        base = context.load(kind)
+        base = context.load(policy_format)
         if base.policy.fault:
             base.require_sound()
         policy = change(base.policy)
@@ -102,5 +102,5 @@ def _write(
     written = write_policy(
         context.paths, base, policy, by=context.actor.name, reason=reason, now=context.clock(), mended=mended
     )
-    unconfirmed.accept(context.paths, base.kind, written.version, policy)
+    unconfirmed.accept(context.paths, base.format, written.version, policy)
     return written

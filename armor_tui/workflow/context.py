@@ -4,17 +4,17 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from armor_tui.policy.entries import Document
-from armor_tui.policy.errors import ArmorError
-from armor_tui.policy.evaluator import Policies
+from armor_tui.base.errors import ArmorError
+from armor_tui.policy.document import Document
+from armor_tui.policy.judging.evaluator import Policies
 from armor_tui.policy.language.commands import Edit
-from armor_tui.storage import policy_file
 from armor_tui.storage.clock import Clock, system_clock
-from armor_tui.storage.kinds import COMMANDS, KINDS, RULES, Kind
 from armor_tui.storage.paths import Paths
-from armor_tui.storage.pending import Proposal, read_proposal
-from armor_tui.storage.policy_file import Stored
-from armor_tui.storage.tickets import load_tickets
+from armor_tui.storage.policies import policy_file
+from armor_tui.storage.policies.formats import COMMANDS, FORMATS, RULES, PolicyFormat
+from armor_tui.storage.policies.pending import Proposal, read_proposal
+from armor_tui.storage.policies.policy_file import Stored
+from armor_tui.storage.policies.tickets import load_tickets
 from armor_tui.workflow.actor import Actor
 from armor_tui.workflow.protection import SelfProtection
 from armor_tui.workflow.protection.guarded import AgentFiles
@@ -32,8 +32,8 @@ class Context(NamedTuple):
     def protection(self) -> SelfProtection:
         return SelfProtection(self.paths, self.agent_files)
 
-    def load(self, kind: Kind, previous: Stored | None = None) -> Stored:
-        return policy_file.load(kind, kind.file(self.paths), previous)
+    def load(self, policy_format: PolicyFormat, previous: Stored | None = None) -> Stored:
+        return policy_file.load(policy_format, policy_format.file(self.paths), previous)
 
     def policies(self, *, sound: bool = True) -> Policies:
         """The active policies. With `sound`, one that cannot be understood is an error."""
@@ -50,7 +50,9 @@ class Context(NamedTuple):
             return policies._replace(fault=str(error))
 
     def proposals(self) -> list[Proposal]:
-        return [proposal for kind in KINDS if (proposal := read_proposal(self.paths, kind))]
+        return [
+            proposal for policy_format in FORMATS if (proposal := read_proposal(self.paths, policy_format))
+        ]
 
     def proposed(self, policies: Policies) -> Policies:
         """The policies as they would be if every staged proposal were applied."""
@@ -61,9 +63,9 @@ class Context(NamedTuple):
                 raise ArmorError(
                     f"Proposal {proposal.id}: {proposal.policy.errors[0]} `armor no` discards it."
                 )
-            policies = with_policy(policies, proposal.kind, proposal.policy)
+            policies = with_policy(policies, proposal.format, proposal.policy)
         return policies
 
 
-def with_policy(policies: Policies, kind: Kind, policy: Document) -> Policies:
-    return policies._replace(**{kind.name: policy})  # type: ignore[arg-type]
+def with_policy(policies: Policies, policy_format: PolicyFormat, policy: Document) -> Policies:
+    return policies._replace(**{policy_format.name: policy})  # type: ignore[arg-type]

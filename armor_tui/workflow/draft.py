@@ -3,7 +3,7 @@
 from collections import deque
 from typing import Any, NamedTuple
 
-from armor_tui.policy.entries import Document, same_content
+from armor_tui.policy.document import Document, same_content
 from armor_tui.workflow.merge import Conflict, replay
 
 _UNDO_STEPS = 500

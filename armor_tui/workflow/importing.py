@@ -2,8 +2,8 @@
 
 from collections.abc import Hashable
 
-from armor_tui.policy import editing
-from armor_tui.policy.rule import Rule, RuleSet
+from armor_tui.policy.rules import editing
+from armor_tui.policy.rules.rule import Rule, RuleSet
 
 
 def _meaning(rule: Rule) -> Hashable:

@@ -3,9 +3,9 @@
 from typing import Any, NamedTuple
 
 from armor_tui.analysis.diff import longest_rising
-from armor_tui.policy import editing
-from armor_tui.policy.entries import Document, Entry, Key, keyed, same_content, same_entry
-from armor_tui.policy.rule import Rule
+from armor_tui.policy.document import Document, Entry, Key, keyed, same_content, same_entry
+from armor_tui.policy.rules import editing
+from armor_tui.policy.rules.rule import Rule
 
 
 class Conflict(NamedTuple):

@@ -4,25 +4,26 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from armor_tui.base.errors import ArmorError
 from armor_tui.policy.call import Call, SavedTest, shell_call
-from armor_tui.policy.entries import Document
-from armor_tui.policy.errors import ArmorError
-from armor_tui.policy.evaluator import Policies
-from armor_tui.policy.rule import RuleSet
+from armor_tui.policy.document import Document
+from armor_tui.policy.judging.evaluator import Policies
+from armor_tui.policy.judging.verdict import ARMOR
+from armor_tui.policy.rules.rule import RuleSet
 from armor_tui.policy.tools import ANY_TOOL, COMMON_TOOLS, canonical
-from armor_tui.policy.verdict import ARMOR
-from armor_tui.storage import calls_file, drafts
-from armor_tui.storage.activity import ActivityLog
-from armor_tui.storage.drafts import KeptDraft
-from armor_tui.storage.held_calls import Held, waiting
-from armor_tui.storage.kinds import COMMANDS, KINDS, RULES
-from armor_tui.storage.known_tools import discovered_tools
-from armor_tui.storage.tickets import load_tickets
+from armor_tui.storage.calls import calls_file
+from armor_tui.storage.calls.activity import ActivityLog
+from armor_tui.storage.calls.held_calls import Held, waiting
+from armor_tui.storage.calls.known_tools import discovered_tools
+from armor_tui.storage.policies import drafts
+from armor_tui.storage.policies.drafts import KeptDraft
+from armor_tui.storage.policies.formats import COMMANDS, FORMATS, RULES
+from armor_tui.storage.policies.tickets import load_tickets
 from armor_tui.workflow.context import Context
-from armor_tui.workflow.lane import Lane, Notice
+from armor_tui.workflow.open_policy import Notice, OpenPolicy
 
 if TYPE_CHECKING:
-    from armor_tui.storage.call_store import CallStore
+    from armor_tui.storage.calls.call_store import CallStore
 
 STARTER_TESTS = (
     SavedTest(shell_call("git status")),
@@ -38,8 +39,10 @@ STARTER_TESTS = (
 class Session:
     def __init__(self, context: Context) -> None:
         self.context = context
-        self.lanes = {kind.name: Lane(context, kind) for kind in KINDS}
-        self.rules, self.commands = self.lanes[RULES.name], self.lanes[COMMANDS.name]
+        self.open_policies = {
+            policy_format.name: OpenPolicy(context, policy_format) for policy_format in FORMATS
+        }
+        self.rules, self.commands = self.open_policies[RULES.name], self.open_policies[COMMANDS.name]
         self._side = Policies(RuleSet(), home=str(Path.home()), objection=context.protection)
         self.saved_tests: list[SavedTest] = []
         self.side_errors: list[str] = []
@@ -63,15 +66,22 @@ class Session:
     def tests(self) -> Sequence[SavedTest]:
         return self.saved_tests or STARTER_TESTS
 
-    def lane_of(self, policy: Document) -> Lane:
-        return next(lane for lane in self.lanes.values() if type(lane.draft.policy) is type(policy))
+    def open_policy_of(self, policy: Document) -> OpenPolicy:
+        return next(
+            open_policy
+            for open_policy in self.open_policies.values()
+            if type(open_policy.draft.policy) is type(policy)
+        )
 
     def reload(self) -> list[Notice]:
         self._read_side_files()
         self.activity.catch_up()
         known, self.held = {held.key for held in self.held}, waiting(self.context.paths)
         arrivals = [Notice("", urgent=True) for held in self.held if held.key not in known]
-        return [*arrivals[:1], *(notice for lane in self.lanes.values() for notice in lane.reload())]
+        return [
+            *arrivals[:1],
+            *(notice for open_policy in self.open_policies.values() for notice in open_policy.reload()),
+        ]
 
     def _read_side_files(self) -> None:
         try:
@@ -97,18 +107,23 @@ class Session:
         return list(dict.fromkeys((*COMMON_TOOLS, ANY_TOOL, *in_use, *map(canonical, seen))))
 
     def keep_drafts(self) -> None:
-        for lane in self.lanes.values():
-            lane.keep_draft()
+        for open_policy in self.open_policies.values():
+            open_policy.keep_draft()
 
     def left_draft(self) -> KeptDraft | None:
-        idle = (lane for lane in self.lanes.values() if not lane.draft.is_dirty)
-        return next(filter(None, (drafts.left_draft(lane.draft_path, lane.kind) for lane in idle)), None)
+        idle = (open_policy for open_policy in self.open_policies.values() if not open_policy.draft.is_dirty)
+        return next(
+            filter(
+                None, (drafts.left_draft(open_policy.draft_path, open_policy.format) for open_policy in idle)
+            ),
+            None,
+        )
 
     def settle(self, kept: KeptDraft, *, resume: bool) -> None:
         """Take up a draft that an earlier editor left, or throw it away."""
-        lane = self.lanes[kept.kind.name]
+        open_policy = self.open_policies[kept.format.name]
         if resume:
-            lane.require_editable()
-            lane.draft.resume(kept.base, kept.policy)
-        lane.keep_draft()
+            open_policy.require_editable()
+            open_policy.draft.resume(kept.base, kept.policy)
+        open_policy.keep_draft()
         drafts.drop_draft(kept.path)

@@ -3,15 +3,15 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from armor_tui.policy import js
-from armor_tui.policy.entries import Document, same_content
-from armor_tui.policy.errors import ArmorError, Refusal
+from armor_tui.base import js
+from armor_tui.base.errors import ArmorError, Refusal
+from armor_tui.policy.document import Document, same_content
 from armor_tui.policy.language.commands import NOTHING_ATTACHED, Attached
-from armor_tui.storage import pending
 from armor_tui.storage.files import locked
-from armor_tui.storage.kinds import Kind
-from armor_tui.storage.pending import Proposal
-from armor_tui.storage.policy_file import Stored
+from armor_tui.storage.policies import pending
+from armor_tui.storage.policies.formats import PolicyFormat
+from armor_tui.storage.policies.pending import Proposal
+from armor_tui.storage.policies.policy_file import Stored
 from armor_tui.workflow.actor import who
 from armor_tui.workflow.context import Context
 
@@ -42,9 +42,9 @@ class SlotTaken(Refusal):
 def _waiting(context: Context, base: Stored) -> Proposal | None:
     """The proposal in the slot, unless it could never be applied."""
     try:
-        proposal = pending.read_proposal(context.paths, base.kind)
+        proposal = pending.read_proposal(context.paths, base.format)
     except ArmorError:
-        pending.set_aside_unreadable(context.paths, base.kind)
+        pending.set_aside_unreadable(context.paths, base.format)
         return None
     return proposal if proposal and not proposal.obstacle(base, context.clock()) else None
 
@@ -67,14 +67,14 @@ def _put(context: Context, base: Stored, policy: Document, reason: str, attached
 
 def stage_change(
     context: Context,
-    kind: Kind,
+    policy_format: PolicyFormat,
     change: Callable[[Any], Document],
     reason: str,
     attached: Attached = NOTHING_ATTACHED,
 ) -> Staged | None:
     """Stage a change on top of the actor's own waiting proposal. None if the policy would stay as it is."""
     with locked(context.paths):
-        base = context.load(kind)
+        base = context.load(policy_format)
         if base.policy.fault:
             base.require_sound()
         waiting = _waiting(context, base)
@@ -83,7 +83,7 @@ def stage_change(
         policy = change(waiting.policy if waiting else base.policy)
         if same_content(policy, base.policy):
             if waiting:
-                pending.clear_proposal(context.paths, kind)
+                pending.clear_proposal(context.paths, policy_format)
             return None
         earlier = f"{waiting.slot.reason}; " if waiting and waiting.slot.reason else ""
         return _put(
@@ -105,7 +105,7 @@ def stage_draft(
 ) -> Staged:
     """Stage a whole policy that was drafted on `base`. Only the proposal `replacing` gives way to it."""
     with locked(context.paths):
-        current = context.load(base.kind, base)
+        current = context.load(base.format, base)
         if current.data != base.data:
             raise Refusal(
                 "The policy changed just now, so nothing was staged. Look at it, then review again."
@@ -124,8 +124,8 @@ def discard(context: Context, proposal: Proposal) -> None:
     if not context.actor.owns(proposal.staged_by):
         context.actor.require_person(f"discard {proposal.id}, which {who(proposal.staged_by)} staged")
     with locked(context.paths):
-        if not is_same(pending.read_proposal(context.paths, proposal.kind), proposal):
+        if not is_same(pending.read_proposal(context.paths, proposal.format), proposal):
             raise Refusal(
                 f"Proposal {proposal.id} was replaced or removed meanwhile, so nothing was discarded."
             )
-        pending.clear_proposal(context.paths, proposal.kind)
+        pending.clear_proposal(context.paths, proposal.format)

@@ -3,13 +3,13 @@
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from armor_tui.policy.entries import Document
-from armor_tui.policy.errors import ArmorError
-from armor_tui.storage.history import recent_versions
-from armor_tui.storage.kinds import COMMANDS, Kind
-from armor_tui.storage.notes import read_note, write_note
+from armor_tui.base.errors import ArmorError
+from armor_tui.policy.document import Document
 from armor_tui.storage.paths import Paths
-from armor_tui.storage.policy_file import Stored
+from armor_tui.storage.policies.formats import COMMANDS, PolicyFormat
+from armor_tui.storage.policies.history import recent_versions
+from armor_tui.storage.policies.policy_file import Stored
+from armor_tui.storage.records import read_record, write_record
 from armor_tui.workflow.actor import MCP
 
 
@@ -25,14 +25,16 @@ class Unconfirmed(NamedTuple):
     before: Any
 
 
-def accept(paths: Paths, kind: Kind, version: int, policy: Document) -> None:
-    write_note(paths, f"accepted-{kind.file(paths).name}", {"version": version, "policy": policy.to_json()})
+def accept(paths: Paths, policy_format: PolicyFormat, version: int, policy: Document) -> None:
+    write_record(
+        paths, f"accepted-{policy_format.file(paths).name}", {"version": version, "policy": policy.to_json()}
+    )
 
 
-def last_accepted(paths: Paths, kind: Kind) -> Known | None:
-    note = read_note(paths, f"accepted-{kind.file(paths).name}")
+def last_accepted(paths: Paths, policy_format: PolicyFormat) -> Known | None:
+    note = read_record(paths, f"accepted-{policy_format.file(paths).name}")
     with suppress(ArmorError, KeyError, TypeError, ValueError):
-        return Known(int(note["version"]), kind.read(note["policy"]))
+        return Known(int(note["version"]), policy_format.read(note["policy"]))
     return None
 
 
@@ -52,9 +54,9 @@ def find_unconfirmed(stored: Stored, known: Known | None) -> Unconfirmed | None:
     past = [version for version in recent_versions(stored) if version.updated_by != MCP.name]
     with suppress(ArmorError):
         if past and (known is None or past[-1].version > known.version):
-            known = Known(past[-1].version, stored.kind.read(past[-1].policy))
+            known = Known(past[-1].version, stored.format.read(past[-1].policy))
     if stored.envelope.updated_by == MCP.name:
-        before = known.policy if known else stored.kind.empty()
+        before = known.policy if known else stored.format.empty()
         return Unconfirmed(f"The agent set v{stored.version} through MCP", before)
     if known is None or known.policy.to_json() == content:
         return None

@@ -1,7 +1,7 @@
 import os
 import time
 
-from armor_tui.storage import checked_copy
+from armor_tui.storage.policies import checked_copy
 from tests.support import policies
 
 

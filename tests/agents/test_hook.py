@@ -5,8 +5,8 @@ import pytest
 
 from armor_tui.policy.call import shell_call
 from armor_tui.policy.masking import masked
-from armor_tui.policy.rule import Effect
-from armor_tui.storage import activity
+from armor_tui.policy.rules.rule import Effect
+from armor_tui.storage.calls import activity
 from tests.agents.hooking import held_ids, hook, outcome, payload, said, start_hook
 from tests.support import CASES, armor, command_rule, ids_on_disk, on_disk, rule, write_rules
 

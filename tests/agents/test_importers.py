@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from armor_tui.agents.importers import claude_settings, codex_rules
+from armor_tui.base.errors import ArmorError
 from armor_tui.policy.call import Call, shell_call
-from armor_tui.policy.errors import ArmorError
-from armor_tui.policy.evaluator import Policies, judge
+from armor_tui.policy.judging.evaluator import Policies, judge
 from tests.support import armor, decide, on_disk, rule, rule_set, write_rules
 from tests.support import command_rule as on
 

@@ -10,8 +10,8 @@ from armor_tui.agents.logs import read_logs
 from armor_tui.agents.logs.code_mode import literal_calls
 from armor_tui.analysis.suggestions import add_suggestions, suggest
 from armor_tui.policy.call import Call, shell_call
-from armor_tui.policy.evaluator import Policies
-from armor_tui.policy.words import in_words
+from armor_tui.policy.judging.evaluator import Policies
+from armor_tui.policy.rules.wording import in_words
 from tests.agents.hooking import hook, payload
 from tests.support import CASES, armor, command_rule, decide, on_disk, policies, rule, write_rules
 

@@ -13,7 +13,7 @@ from armor_tui.analysis.replay import replay
 from armor_tui.analysis.review import run_tests
 from armor_tui.analysis.suggestions import suggest
 from armor_tui.policy.call import Call, SavedTest, shell_call
-from armor_tui.policy.rule import Effect
+from armor_tui.policy.rules.rule import Effect
 from armor_tui.storage.paths import TESTS
 from armor_tui.workflow.actor import current_actor
 from tests.agents.hooking import hook, payload, said

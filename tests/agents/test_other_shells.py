@@ -1,8 +1,8 @@
 import pytest
 
 from armor_tui.policy.call import Call, Scope
-from armor_tui.policy.command_policies import Ticket
-from armor_tui.policy.evaluator import decide
+from armor_tui.policy.command_policies.model import Ticket
+from armor_tui.policy.judging.evaluator import decide
 from tests.support import command_rule as on
 from tests.support import policies, rule
 

@@ -2,19 +2,20 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from armor_tui.analysis.automaton import END, MATCHED, automaton_for
-from armor_tui.analysis.budget import Budget
-from armor_tui.analysis.change import compare
 from armor_tui.analysis.checks import run_checks
-from armor_tui.policy import conditions, regex
+from armor_tui.analysis.proof.automaton import END, MATCHED, automaton_for
+from armor_tui.analysis.proof.budget import Budget
+from armor_tui.analysis.proof.change import compare
+from armor_tui.base import regex
+from armor_tui.base.regex_syntax import units
 from armor_tui.policy.call import Call, Scope, shell_call
-from armor_tui.policy.command_policies import read_command_policies
-from armor_tui.policy.editing import add_guard
-from armor_tui.policy.evaluator import Policies, decide, judge
-from armor_tui.policy.guards import GUARDS
-from armor_tui.policy.literals import required
-from armor_tui.policy.regex_syntax import units
-from armor_tui.policy.subject import every_rule
+from armor_tui.policy.command_policies.model import read_command_policies
+from armor_tui.policy.judging.evaluator import Policies, decide, judge
+from armor_tui.policy.judging.subject import every_rule
+from armor_tui.policy.rules import conditions
+from armor_tui.policy.rules.editing import add_guard
+from armor_tui.policy.rules.guards import GUARDS
+from armor_tui.policy.rules.literals import required
 from tests.analysis.generators import CALLS, LINES, PATTERNS, edits, raw_rules
 from tests.support import cases, policies, rule, rule_set
 from tests.support import command_rule as on

@@ -1,11 +1,11 @@
 import pytest
 
 from armor_tui.analysis.checks import run_checks
-from armor_tui.policy.editing import add_guard
-from armor_tui.policy.evaluator import Policies
-from armor_tui.policy.guards import GUARDS
-from armor_tui.policy.templates import TEMPLATES
-from armor_tui.storage.calls_file import read_tests
+from armor_tui.policy.judging.evaluator import Policies
+from armor_tui.policy.language.templates import TEMPLATES
+from armor_tui.policy.rules.editing import add_guard
+from armor_tui.policy.rules.guards import GUARDS
+from armor_tui.storage.calls.calls_file import read_tests
 from armor_tui.storage.paths import find_paths
 from armor_tui.workflow.demo import sample_names
 from tests.analysis.test_change import GIT, PUSH, layered

@@ -6,7 +6,7 @@ import pytest
 from mcp import Client, StdioServerParameters
 
 from armor_tui.policy.call import Call
-from armor_tui.policy.evaluator import judge
+from armor_tui.policy.judging.evaluator import judge
 from tests.support import ARMOR, armor, cases, ids_on_disk, on_disk, rule, write_rules
 
 AS_AGENT = {"CODEX_THREAD_ID": "t1"}

@@ -1,8 +1,8 @@
 import pytest
 
-from armor_tui.policy.command_policies import CommandPolicies, read_command_policies, read_tickets
-from armor_tui.policy.errors import Refusal
-from armor_tui.policy.evaluator import Policies
+from armor_tui.base.errors import Refusal
+from armor_tui.policy.command_policies.model import CommandPolicies, read_command_policies, read_tickets
+from armor_tui.policy.judging.evaluator import Policies
 from armor_tui.policy.language.parser import parse_arguments
 from tests.support import decide, rule_set
 

@@ -1,14 +1,14 @@
 import pytest
 
 from armor_tui.analysis.checks import run_checks
-from armor_tui.analysis.samples import samples
-from armor_tui.analysis.stalling import stalling_text
-from armor_tui.policy import guards
-from armor_tui.policy.editing import add_guard, with_effect
-from armor_tui.policy.guard_history import digest_of, recorded_forms
-from armor_tui.policy.guards import GUARDS
-from armor_tui.policy.rule import Effect
-from armor_tui.policy.words import guard_of, outdated_guard_of
+from armor_tui.analysis.proof.samples import samples
+from armor_tui.analysis.proof.stalling import stalling_text
+from armor_tui.policy.rules import guards
+from armor_tui.policy.rules.editing import add_guard, with_effect
+from armor_tui.policy.rules.guard_history import digest_of, recorded_forms
+from armor_tui.policy.rules.guards import GUARDS
+from armor_tui.policy.rules.rule import Effect
+from armor_tui.policy.rules.wording import guard_of, outdated_guard_of
 from tests.support import cases, policies, rule, rule_set
 
 RELEASED = cases("released-guards")

@@ -1,11 +1,11 @@
 import pytest
 
 from armor_tui.policy.call import Call
-from armor_tui.policy.editing import add_guard, with_effect
-from armor_tui.policy.evaluator import Policies, judge
-from armor_tui.policy.guards import GUARDS
-from armor_tui.policy.rule import Effect
-from armor_tui.policy.words import summary
+from armor_tui.policy.judging.evaluator import Policies, judge
+from armor_tui.policy.rules.editing import add_guard, with_effect
+from armor_tui.policy.rules.guards import GUARDS
+from armor_tui.policy.rules.rule import Effect
+from armor_tui.policy.rules.wording import summary
 from tests.support import cases, decide, rule_set
 
 BOTH = pytest.mark.parametrize("enforcer", ["armor", "armorcodex"])

@@ -3,12 +3,13 @@ from pathlib import Path
 
 import pytest
 
-from armor_tui.policy import js, plugin
+from armor_tui.base import js
 from armor_tui.policy.call import Call, shell_call
-from armor_tui.policy.enforcers import disagreement
-from armor_tui.policy.evaluator import judge
-from armor_tui.storage.kinds import RULES
-from armor_tui.storage.policy_file import from_bytes
+from armor_tui.policy.judging import plugin
+from armor_tui.policy.judging.enforcers import disagreement
+from armor_tui.policy.judging.evaluator import judge
+from armor_tui.storage.policies.formats import RULES
+from armor_tui.storage.policies.policy_file import from_bytes
 from tests.support import cases, command_rule, decide, policies, rule
 
 

@@ -1,10 +1,10 @@
 import pytest
 
-from armor_tui.policy import plugin
+from armor_tui.base.text import visible
 from armor_tui.policy.call import Call, Scope, shell_call
-from armor_tui.policy.reading import read_rule, respell
-from armor_tui.policy.text import visible
-from armor_tui.policy.typed_call import call_text, read_call
+from armor_tui.policy.judging import plugin
+from armor_tui.policy.language.typed_call import call_text, read_call
+from armor_tui.policy.rules.from_json import read_rule, respell
 from tests.support import decide, policies, rule
 
 

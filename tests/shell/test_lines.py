@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from armor_tui.policy.call import Call, shell_call
-from armor_tui.policy.evaluator import judge
+from armor_tui.policy.judging.evaluator import judge
 from armor_tui.shell.reader import read_line
 from tests.support import cases, command_rule, decide, policies, rule
 

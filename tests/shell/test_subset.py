@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from armor_tui.policy.call import shell_call
-from armor_tui.policy.evaluator import judge
+from armor_tui.policy.judging.evaluator import judge
 from armor_tui.shell.reader import read_line
 from tests.support import cases, command_rule, decide, policies, rule
 

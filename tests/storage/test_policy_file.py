@@ -2,13 +2,13 @@ import json
 
 import pytest
 
-from armor_tui.policy import plugin
+from armor_tui.base.errors import ArmorError
 from armor_tui.policy.call import SavedTest, shell_call
-from armor_tui.policy.errors import ArmorError
-from armor_tui.policy.rule import Effect
-from armor_tui.storage.calls_file import read_calls, update_tests
-from armor_tui.storage.kinds import RULES
+from armor_tui.policy.judging import plugin
+from armor_tui.policy.rules.rule import Effect
+from armor_tui.storage.calls.calls_file import read_calls, update_tests
 from armor_tui.storage.paths import find_paths
+from armor_tui.storage.policies.formats import RULES
 from tests.support import rule
 
 TEXT = json.dumps({"rules": [rule("é", "deny")]}, indent=2, ensure_ascii=False)

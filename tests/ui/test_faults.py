@@ -9,7 +9,7 @@ import termios
 
 import pytest
 
-from armor_tui.storage.kinds import RULES
+from armor_tui.storage.policies.formats import RULES
 from armor_tui.workflow.session import Session
 from tests.agents.hooking import hook, payload
 from tests.support import AGENT, ARMOR, armor, command_rule, ids_on_disk, rule, write_rules

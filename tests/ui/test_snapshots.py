@@ -39,7 +39,7 @@ def compare(snap_compare, context, size, keys):
 
 @pytest.fixture(autouse=True)
 def fixed_proposal_id(monkeypatch):
-    monkeypatch.setattr("armor_tui.storage.pending.token_hex", lambda _: "3fa9c21e")
+    monkeypatch.setattr("armor_tui.storage.policies.pending.token_hex", lambda _: "3fa9c21e")
 
 
 @pytest.mark.parametrize("name", SCREENS)

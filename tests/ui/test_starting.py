@@ -1,7 +1,7 @@
 import json
 
-from armor_tui.policy.words import summary
-from armor_tui.storage.kinds import RULES
+from armor_tui.policy.rules.wording import summary
+from armor_tui.storage.policies.formats import RULES
 from tests.agents.test_logs import HOLD, write_transcript
 from tests.support import write_rules
 from tests.ui.driver import flow, opened

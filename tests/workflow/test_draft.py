@@ -1,7 +1,7 @@
 import pytest
 
 from armor_tui.analysis.diff import changes, diff
-from armor_tui.policy import editing
+from armor_tui.policy.rules import editing
 from armor_tui.workflow.merge import replay, take_theirs
 from armor_tui.workflow.session import Session
 from tests.support import on_disk, rule, rule_set, write_rules
@@ -52,13 +52,13 @@ def test_a_diff_shows_a_move():
 
 def test_undo_does_not_undo_an_outside_change(context, paths):
     write_rules(paths, rule("a", "deny"))
-    lane = Session(context).rules
-    lane.edit(editing.replace(lane.draft.policy, 0))
+    open_policy = Session(context).rules
+    open_policy.edit(editing.replace(open_policy.draft.policy, 0))
     write_rules(paths, rule("a", "deny"), rule("b", "deny"))
-    lane.reload()
-    assert spelled(lane.draft.policy) == "b"
-    lane.step(forward=False)
-    assert (spelled(lane.draft.policy), lane.draft.is_dirty) == ("ab", False)
+    open_policy.reload()
+    assert spelled(open_policy.draft.policy) == "b"
+    open_policy.step(forward=False)
+    assert (spelled(open_policy.draft.policy), open_policy.draft.is_dirty) == ("ab", False)
 
 
 def test_versions_that_nobody_confirmed_are_flagged(context, paths):
@@ -73,37 +73,42 @@ def test_versions_that_nobody_confirmed_are_flagged(context, paths):
         updatedBy="mcp",
         history=[first, {"version": 2, "updatedBy": "mcp", "policy": {"rules": []}}],
     )
-    lane = Session(context).rules
-    assert ("agent" in lane.unconfirmed.what, spelled(lane.unconfirmed.before)) == (True, "a")
-    lane.accept_unconfirmed(lane.active)
+    open_policy = Session(context).rules
+    assert ("agent" in open_policy.unconfirmed.what, spelled(open_policy.unconfirmed.before)) == (True, "a")
+    open_policy.accept_unconfirmed(open_policy.active)
     assert Session(context).rules.unconfirmed is None
 
 
 def test_a_mended_file_keeps_its_history_and_a_backup(context, paths):
     broken = '{"version": 4, "history": [{"version": 4, "policy": {"rules": []}}], "policy": {"rules": []},}'
     paths.policy.write_text(broken)
-    lane = Session(context).rules
-    lane.take_text(lane.read_text(lane.as_text().replace(",}", "}")), lane.draft.policy)
-    assert lane.apply(lane.stage()).backup.read_text() == broken
+    open_policy = Session(context).rules
+    open_policy.take_text(
+        open_policy.read_text(open_policy.as_text().replace(",}", "}")), open_policy.draft.policy
+    )
+    assert open_policy.apply(open_policy.stage()).backup.read_text() == broken
     assert [entry["version"] for entry in on_disk(paths)["history"]] == [4, 5]
 
 
 def test_rules_on_screen_stay_a_draft_after_their_file_is_gone(context, paths):
     write_rules(paths, rule("a", "deny"), rule("b", "deny"))
-    lane = Session(context).rules
-    lane.edit(editing.replace(lane.draft.policy, 0))
+    open_policy = Session(context).rules
+    open_policy.edit(editing.replace(open_policy.draft.policy, 0))
     paths.policy.unlink()
-    lane.reload()
-    lane.step(forward=False)
-    lane.apply(lane.stage())
-    assert spelled(context.load(lane.kind).policy) == "ab"
+    open_policy.reload()
+    open_policy.step(forward=False)
+    open_policy.apply(open_policy.stage())
+    assert spelled(context.load(open_policy.format).policy) == "ab"
 
 
 def test_a_draft_applied_over_a_file_that_broke_keeps_the_history(context, paths):
     write_rules(paths, rule("a", "deny"), version=2, history=[{"version": 2, "policy": rules("a").to_json()}])
-    lane = Session(context).rules
-    lane.edit(rules("A"))
+    open_policy = Session(context).rules
+    open_policy.edit(rules("A"))
     paths.policy.write_text(paths.policy.read_text() + ",")
-    lane.reload()
-    assert lane.apply(lane.stage()).version == 3
-    assert ([entry["version"] for entry in on_disk(paths)["history"]], lane.unconfirmed) == ([2, 3], None)
+    open_policy.reload()
+    assert open_policy.apply(open_policy.stage()).version == 3
+    assert ([entry["version"] for entry in on_disk(paths)["history"]], open_policy.unconfirmed) == (
+        [2, 3],
+        None,
+    )

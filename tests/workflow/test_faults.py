@@ -8,19 +8,19 @@ import sys
 
 import pytest
 
-from armor_tui.policy.errors import ArmorError, Refusal
+from armor_tui.base.errors import ArmorError, Refusal
 from armor_tui.policy.language.parser import parse
-from armor_tui.storage.history import all_versions
-from armor_tui.storage.kinds import RULES
-from armor_tui.workflow.commands.runner import run
+from armor_tui.storage.policies.formats import RULES
+from armor_tui.storage.policies.history import all_versions
 from armor_tui.workflow.confirm import confirm
+from armor_tui.workflow.typed_commands.runner import run
 from tests.support import ids_on_disk, on_disk, rule, write_rules
 from tests.workflow.test_lifecycle import stage
 
 WRITER = """
 import sys
 from armor_tui.policy.language.parser import parse
-from armor_tui.storage.kinds import RULES
+from armor_tui.storage.policies.formats import RULES
 from armor_tui.storage.paths import find_paths
 from armor_tui.workflow.actor import Actor
 from armor_tui.workflow.confirm import apply_at_once

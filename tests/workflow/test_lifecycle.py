@@ -4,11 +4,12 @@ from datetime import timedelta
 
 import pytest
 
-from armor_tui.policy import editing, plugin
-from armor_tui.policy.errors import ArmorError, Refusal
-from armor_tui.policy.rule import Effect
-from armor_tui.storage.history import all_versions
-from armor_tui.storage.kinds import RULES
+from armor_tui.base.errors import ArmorError, Refusal
+from armor_tui.policy.judging import plugin
+from armor_tui.policy.rules import editing
+from armor_tui.policy.rules.rule import Effect
+from armor_tui.storage.policies.formats import RULES
+from armor_tui.storage.policies.history import all_versions
 from armor_tui.workflow.confirm import confirm
 from armor_tui.workflow.staging import Staged, discard, stage_change
 from tests.support import AGENT, NOW, ids_on_disk, on_disk, rule, rule_set, write_rules

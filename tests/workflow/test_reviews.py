@@ -5,9 +5,9 @@ import pytest
 from armor_tui.analysis.checks import run_checks
 from armor_tui.analysis.diff import changes
 from armor_tui.analysis.review import review
-from armor_tui.policy import plugin
-from armor_tui.policy.evaluator import Policies
-from armor_tui.policy.reading import read_rules, respell
+from armor_tui.policy.judging import plugin
+from armor_tui.policy.judging.evaluator import Policies
+from armor_tui.policy.rules.from_json import read_rules, respell
 from tests.support import policies, rule
 
 NEW = rule("new", "deny", "x")

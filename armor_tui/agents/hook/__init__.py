@@ -7,9 +7,9 @@ extra key. So every failure here ends as a well-formed denial.
 import json
 import sys
 
-from armor_tui.policy.errors import MAX_CALL_BYTES, MAX_NESTING, ArmorError
-from armor_tui.policy.js import Json, nests_deeper
-from armor_tui.policy.text import shorten, visible
+from armor_tui.base.errors import MAX_CALL_BYTES, MAX_NESTING, ArmorError
+from armor_tui.base.js import Json, nests_deeper
+from armor_tui.base.text import shorten, visible
 
 PRE_TOOL_USE, PERMISSION_REQUEST, PROMPT = "PreToolUse", "PermissionRequest", "UserPromptSubmit"
 

@@ -4,9 +4,9 @@ import re
 
 from armor_tui.agents.homes import CODEX
 from armor_tui.agents.hook.request import Request
-from armor_tui.policy.errors import ArmorError
-from armor_tui.policy.js import Json
-from armor_tui.policy.text import visible
+from armor_tui.base.errors import ArmorError
+from armor_tui.base.js import Json
+from armor_tui.base.text import visible
 
 # What can only be meant as a command, so that a slip in the rest gets an error and does not reach the agent.
 _SURELY_A_COMMAND = (
@@ -35,8 +35,8 @@ def answer_prompt(request: Request) -> Json:
 
 
 def _is_surely_a_command(text: str) -> bool:
+    from armor_tui.base.text import nearest
     from armor_tui.policy.language.parser import completions
-    from armor_tui.policy.text import nearest
 
     found = re.match(_SURELY_A_COMMAND, text)
     return bool(found and (found[1] or nearest(found[3], completions(f"{found[2]} ".lower()), cutoff=0.75)))
@@ -46,7 +46,7 @@ def _reply(request: Request, text: str) -> str | None:
     from armor_tui.agents.context import full_context
     from armor_tui.policy.language.parser import parse
     from armor_tui.workflow.actor import at_prompt
-    from armor_tui.workflow.commands.runner import run
+    from armor_tui.workflow.typed_commands.runner import run
     from armor_tui.workflow.views.table import plain, say
 
     try:

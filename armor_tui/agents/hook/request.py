@@ -4,10 +4,10 @@ import json
 import os
 from contextlib import suppress
 
+from armor_tui.base.errors import ArmorError
+from armor_tui.base.js import Json
 from armor_tui.policy.call import Scope
-from armor_tui.policy.errors import ArmorError
-from armor_tui.policy.js import Json
-from armor_tui.storage import presence
+from armor_tui.storage.calls import presence
 from armor_tui.storage.paths import find_paths
 
 # The agent gives up on the hook after this long, and may then run the call.

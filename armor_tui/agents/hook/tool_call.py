@@ -7,16 +7,16 @@ from contextlib import suppress
 from armor_tui.agents.homes import CLAUDE, agent_files
 from armor_tui.agents.hook import PERMISSION_REQUEST, answer
 from armor_tui.agents.hook.request import Request
+from armor_tui.base.errors import ArmorError
+from armor_tui.base.js import Json
 from armor_tui.policy.call import Call
-from armor_tui.policy.errors import ArmorError
-from armor_tui.policy.evaluator import Policies, decide
-from armor_tui.policy.js import Json
-from armor_tui.policy.rule import Effect
-from armor_tui.policy.subject import every_rule
-from armor_tui.policy.verdict import Verdict
-from armor_tui.storage import presence
-from armor_tui.storage.activity import log_decision
-from armor_tui.storage.checked_copy import load_policies
+from armor_tui.policy.judging.evaluator import Policies, decide
+from armor_tui.policy.judging.subject import every_rule
+from armor_tui.policy.judging.verdict import Verdict
+from armor_tui.policy.rules.rule import Effect
+from armor_tui.storage.calls import presence
+from armor_tui.storage.calls.activity import log_decision
+from armor_tui.storage.policies.checked_copy import load_policies
 from armor_tui.workflow.protection import SelfProtection
 
 _JUDGING_SECONDS = 20
@@ -97,7 +97,7 @@ def _log(request: Request, call: Call, verdict: Verdict, *, is_outcome: bool = F
 
 
 def _wait_for_a_person(request: Request, call: Call, verdict: Verdict) -> Verdict:
-    from armor_tui.storage import held_calls
+    from armor_tui.storage.calls import held_calls
 
     paths, key, started = request.paths, held_calls.key_of(call), time.monotonic()
     has_asked = False

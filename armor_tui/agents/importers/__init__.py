@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from armor_tui.agents.homes import CLAUDE, CODEX, home_of, hooks_file
-from armor_tui.policy.errors import ArmorError
+from armor_tui.base.errors import ArmorError
 from armor_tui.policy.language.commands import Edit
 from armor_tui.storage.decoding import decode, parse_json
 from armor_tui.storage.files import read_required

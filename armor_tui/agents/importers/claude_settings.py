@@ -4,15 +4,15 @@ import re
 from pathlib import Path
 
 from armor_tui.agents.importers.imported import WORD_END, Imported
-from armor_tui.policy import js, regex
-from armor_tui.policy.conditions import COMMAND, EQUALS, MATCHES, Condition, Test
-from armor_tui.policy.editing import make_rule
-from armor_tui.policy.errors import ArmorError
+from armor_tui.base import js, regex
+from armor_tui.base.errors import ArmorError
 from armor_tui.policy.language.commands import Caveat
-from armor_tui.policy.reading import respell_keys
-from armor_tui.policy.rule import Effect, Rule
+from armor_tui.policy.rules.conditions import COMMAND, EQUALS, MATCHES, Condition, Test
+from armor_tui.policy.rules.editing import make_rule
+from armor_tui.policy.rules.from_json import respell_keys
+from armor_tui.policy.rules.mcp_servers import spellings
+from armor_tui.policy.rules.rule import Effect, Rule
 from armor_tui.policy.tools import SHELL, canonical
-from armor_tui.policy.trust import spellings
 
 _LISTS = {"deny": Effect.DENY, "ask": Effect.HOLD, "allow": Effect.ALLOW}
 _PATH_KEYS = {"notebookedit": "notebook_path", "notebookread": "notebook_path"} | dict.fromkeys(

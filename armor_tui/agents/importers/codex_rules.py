@@ -7,13 +7,13 @@ import warnings
 from typing import Any, NamedTuple
 
 from armor_tui.agents.importers.imported import WORD_END, Imported
-from armor_tui.policy import regex
+from armor_tui.base import regex
+from armor_tui.base.errors import ArmorError
+from armor_tui.base.text import shorten
 from armor_tui.policy.call import SavedTest, shell_call
-from armor_tui.policy.conditions import COMMAND, MATCHES, Condition, Test
-from armor_tui.policy.editing import make_rule
-from armor_tui.policy.errors import ArmorError
-from armor_tui.policy.rule import Effect
-from armor_tui.policy.text import shorten
+from armor_tui.policy.rules.conditions import COMMAND, MATCHES, Condition, Test
+from armor_tui.policy.rules.editing import make_rule
+from armor_tui.policy.rules.rule import Effect
 from armor_tui.policy.tools import SHELL
 
 _DECISIONS = {"allow": Effect.ALLOW, "prompt": Effect.HOLD, "forbidden": Effect.DENY}

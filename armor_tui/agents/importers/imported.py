@@ -6,7 +6,7 @@ from functools import partial
 from armor_tui.analysis.placement import add_by_strictness
 from armor_tui.policy.call import SavedTest
 from armor_tui.policy.language.commands import Attached, Caveat, Edit
-from armor_tui.policy.rule import Effect, Rule
+from armor_tui.policy.rules.rule import Effect, Rule
 
 _LOST = {Effect.DENY: "risk", Effect.HOLD: "warning", Effect.ALLOW: "note"}
 WORD_END = r"(\s|$)"

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from armor_tui.agents.homes import CLAUDE, CODEX, home_of
 from armor_tui.agents.logs.formats import WRONG_SHAPE, FileReader
-from armor_tui.policy.errors import MAX_CALL_BYTES, ArmorError
-from armor_tui.storage.activity import log_files
-from armor_tui.storage.call_store import CallStore
+from armor_tui.base.errors import MAX_CALL_BYTES, ArmorError
+from armor_tui.storage.calls.activity import log_files
+from armor_tui.storage.calls.call_store import CallStore
 from armor_tui.storage.paths import Paths
 
 _LINES_PER_REPORT = 100

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 
-from armor_tui.policy.js import Json
+from armor_tui.base.js import Json
 
 _TOKEN = re.compile(
     r"""//[^\n]*|/\*.*?(?:\*/|\Z)|("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`(?:\\.|[^`\\])*`|-?\d[\w.]*|[\w$]+|\S)""",

@@ -7,10 +7,10 @@ from collections import deque
 from urllib.parse import unquote
 
 from armor_tui.agents.logs.code_mode import literal_calls
+from armor_tui.base.js import Json
 from armor_tui.policy.call import Call, Scope
-from armor_tui.policy.js import Json
 from armor_tui.policy.tools import SHELL, canonical, codex_spelling
-from armor_tui.storage.call_store import CallStore
+from armor_tui.storage.calls.call_store import CallStore
 
 # These talk to a process that is already running, and fire no hook.
 _NO_CALLS = ("write_stdin", "wait")

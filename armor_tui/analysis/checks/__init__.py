@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 from importlib import import_module
 
-from armor_tui.analysis.budget import never
-from armor_tui.analysis.findings import Audit, Finding, gravest_first
+from armor_tui.analysis.checks.findings import Audit, Finding, gravest_first
+from armor_tui.analysis.proof.budget import never
 from armor_tui.policy.call import SavedTest
-from armor_tui.policy.evaluator import Policies
+from armor_tui.policy.judging.evaluator import Policies
 
 CHECKS = (
     "unreadable",

@@ -4,18 +4,18 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from armor_tui.analysis.findings import Audit, Finding, Fix, Matcher, Severity
-from armor_tui.analysis.layer_change import least_scopes
-from armor_tui.analysis.samples import samples
+from armor_tui.analysis.checks.findings import Audit, Finding, Fix, Matcher, Severity
+from armor_tui.analysis.proof.layer_change import least_scopes
+from armor_tui.analysis.proof.samples import samples
 from armor_tui.policy.call import Scope, shell_call
-from armor_tui.policy.conditions import COMMAND
-from armor_tui.policy.editing import add_guard
-from armor_tui.policy.evaluator import judge
-from armor_tui.policy.guards import GUARDS
-from armor_tui.policy.rule import Effect
+from armor_tui.policy.judging.evaluator import judge
+from armor_tui.policy.judging.verdict import PAST
+from armor_tui.policy.rules.conditions import COMMAND
+from armor_tui.policy.rules.editing import add_guard
+from armor_tui.policy.rules.guards import GUARDS
+from armor_tui.policy.rules.rule import Effect
+from armor_tui.policy.rules.wording import guard_of
 from armor_tui.policy.tools import SHELL, covers
-from armor_tui.policy.verdict import PAST
-from armor_tui.policy.words import guard_of
 
 # A pattern in a command, and another way to write it that does the same.
 _RESPELLINGS = (

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from armor_tui.analysis.findings import Audit, Finding, Severity
-from armor_tui.policy.conditions import Matching
-from armor_tui.policy.editing import with_effect
-from armor_tui.policy.rule import Effect, Rule
-from armor_tui.policy.subject import Subject
+from armor_tui.analysis.checks.findings import Audit, Finding, Severity
+from armor_tui.policy.judging.subject import Subject
+from armor_tui.policy.rules.conditions import Matching
+from armor_tui.policy.rules.editing import with_effect
+from armor_tui.policy.rules.rule import Effect, Rule
 from armor_tui.policy.tools import ANY_TOOL, FILE_WRITERS, OTHER_SHELLS, SHELL, covers
 
 # Texts with nothing in common: a condition that passes them all narrows nothing.

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from armor_tui.analysis.budget import Unknown
-from armor_tui.analysis.call_solver import Earlier, Question, Solver, atoms_of
-from armor_tui.analysis.findings import Audit, Finding, Severity
-from armor_tui.analysis.layer_change import layers_in, least_scopes
-from armor_tui.policy.command_policies import Definition
-from armor_tui.policy.conditions import COMMAND
-from armor_tui.policy.layers import Layer
-from armor_tui.policy.rule import Effect, Rule
+from armor_tui.analysis.checks.findings import Audit, Finding, Severity
+from armor_tui.analysis.proof.budget import Unknown
+from armor_tui.analysis.proof.call_solver import Earlier, Question, Solver, atoms_of
+from armor_tui.analysis.proof.layer_change import layers_in, least_scopes
+from armor_tui.policy.command_policies.layers import Layer
+from armor_tui.policy.command_policies.model import Definition
+from armor_tui.policy.rules.conditions import COMMAND
+from armor_tui.policy.rules.rule import Effect, Rule
 from armor_tui.policy.tools import SHELL
 
 

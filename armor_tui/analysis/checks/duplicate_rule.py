@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from armor_tui.analysis.findings import Audit, Finding, Severity
-from armor_tui.policy import plugin
-from armor_tui.policy.rule import Rule
+from armor_tui.analysis.checks.findings import Audit, Finding, Severity
+from armor_tui.policy.judging import plugin
+from armor_tui.policy.rules.rule import Rule
 
 
 def find(audit: Audit) -> Iterator[Finding]:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from armor_tui.analysis.findings import Audit, Finding, Severity
-from armor_tui.policy.evaluator import decide
-from armor_tui.policy.typed_call import call_text, shown_call
+from armor_tui.analysis.checks.findings import Audit, Finding, Severity
+from armor_tui.policy.judging.evaluator import decide
+from armor_tui.policy.language.typed_call import call_text, shown_call
 
 
 def find(audit: Audit) -> Iterator[Finding]:

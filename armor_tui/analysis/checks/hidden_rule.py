@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from armor_tui.analysis import shell_facts
-from armor_tui.analysis.budget import Unknown
-from armor_tui.analysis.call_solver import Atom, Earlier, Question, Solver, atoms_of
-from armor_tui.analysis.change import unnamed_tool
-from armor_tui.analysis.findings import Audit, Finding, Severity
-from armor_tui.policy.conditions import COMMAND
-from armor_tui.policy.rule import Effect, Rule
+from armor_tui.analysis.checks.findings import Audit, Finding, Severity
+from armor_tui.analysis.proof import shell_facts
+from armor_tui.analysis.proof.budget import Unknown
+from armor_tui.analysis.proof.call_solver import Atom, Earlier, Question, Solver, atoms_of
+from armor_tui.analysis.proof.change import unnamed_tool
+from armor_tui.policy.judging.verdict import PAST
+from armor_tui.policy.rules.conditions import COMMAND
+from armor_tui.policy.rules.rule import Effect, Rule
 from armor_tui.policy.tools import SHELL
-from armor_tui.policy.verdict import PAST
 
 
 def _hiders(audit: Audit, rule: Rule, tool: str) -> list[Rule]:

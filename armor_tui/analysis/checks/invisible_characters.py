@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from armor_tui.analysis.findings import Audit, Finding, Severity
-from armor_tui.policy import js
-from armor_tui.policy.reading import read_rule
-from armor_tui.policy.text import is_visible
+from armor_tui.analysis.checks.findings import Audit, Finding, Severity
+from armor_tui.base import js
+from armor_tui.base.text import is_visible
+from armor_tui.policy.rules.from_json import read_rule
 
 
 def _is_hidden(char: str) -> bool:

@@ -3,9 +3,18 @@
 import re
 from collections.abc import Iterator
 
-from armor_tui.analysis.findings import Audit, Finding, Severity
-from armor_tui.policy import editing, regex
-from armor_tui.policy.conditions import CONTAINS, ENDS_WITH, MATCHES, PATH_CONTAINS, SEARCH, STARTS_WITH, Test
+from armor_tui.analysis.checks.findings import Audit, Finding, Severity
+from armor_tui.base import regex
+from armor_tui.policy.rules import editing
+from armor_tui.policy.rules.conditions import (
+    CONTAINS,
+    ENDS_WITH,
+    MATCHES,
+    PATH_CONTAINS,
+    SEARCH,
+    STARTS_WITH,
+    Test,
+)
 
 # A path such as /etc/ has slashes too, so it takes a flag, a space or `\s` to tell.
 _BETWEEN_SLASHES = r"/(.+)/(?:i|g|gi|ig)|/([^/]*(?:\\[sb]| )[^/]*)/"

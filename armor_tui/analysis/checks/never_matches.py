@@ -3,16 +3,17 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from armor_tui.analysis.budget import Unknown
-from armor_tui.analysis.call_solver import Question, Solver, atoms_of
-from armor_tui.analysis.findings import Audit, Finding, Fix, if_it_guards
-from armor_tui.policy import editing, js
-from armor_tui.policy.command_matching import command_conditions
-from armor_tui.policy.conditions import COMMAND, IS, OPERATORS, STARTS_WITH
-from armor_tui.policy.reading import respell
-from armor_tui.policy.rule import Effect, Rule
+from armor_tui.analysis.checks.findings import Audit, Finding, Fix, if_it_guards
+from armor_tui.analysis.proof.budget import Unknown
+from armor_tui.analysis.proof.call_solver import Question, Solver, atoms_of
+from armor_tui.base import js
+from armor_tui.policy.judging.command_matching import command_conditions
+from armor_tui.policy.rules import editing
+from armor_tui.policy.rules.conditions import COMMAND, IS, OPERATORS, STARTS_WITH
+from armor_tui.policy.rules.from_json import respell
+from armor_tui.policy.rules.rule import Effect, Rule
+from armor_tui.policy.rules.wording import field_name
 from armor_tui.policy.tools import COMMON_TOOLS, POWERSHELL, PROGRAMS, SHELL, codex_spelling
-from armor_tui.policy.words import field_name
 from armor_tui.shell.reader import read_line
 
 # What a hook is sent for these tools, by Codex or by Claude Code.

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from armor_tui.analysis.findings import Audit, Finding, Fix, Severity
-from armor_tui.policy.editing import set_default
-from armor_tui.policy.rule import Effect
+from armor_tui.analysis.checks.findings import Audit, Finding, Fix, Severity
+from armor_tui.policy.rules.editing import set_default
+from armor_tui.policy.rules.rule import Effect
 
 
 def find(audit: Audit) -> Iterator[Finding]:

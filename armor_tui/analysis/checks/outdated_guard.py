@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from functools import partial
 
-from armor_tui.analysis.findings import Audit, Finding, Fix, Severity
-from armor_tui.policy.editing import update_guard
-from armor_tui.policy.words import outdated_guard_of
+from armor_tui.analysis.checks.findings import Audit, Finding, Fix, Severity
+from armor_tui.policy.rules.editing import update_guard
+from armor_tui.policy.rules.wording import outdated_guard_of
 
 
 def find(audit: Audit) -> Iterator[Finding]:

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from armor_tui.analysis.findings import Audit, Finding, Fix, Severity
-from armor_tui.policy import plugin
-from armor_tui.policy.reading import read_rule, respell
-from armor_tui.policy.rule import Effect
+from armor_tui.analysis.checks.findings import Audit, Finding, Fix, Severity
+from armor_tui.policy.judging import plugin
+from armor_tui.policy.rules.from_json import read_rule, respell
+from armor_tui.policy.rules.rule import Effect
 
 
 def find(audit: Audit) -> Iterator[Finding]:

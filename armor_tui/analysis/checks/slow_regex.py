@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from armor_tui.analysis.findings import Audit, Finding, Severity
-from armor_tui.analysis.stalling import stalling_text
+from armor_tui.analysis.checks.findings import Audit, Finding, Severity
+from armor_tui.analysis.proof.stalling import stalling_text
 
 
 def find(audit: Audit) -> Iterator[Finding]:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from armor_tui.analysis.findings import Audit, Finding, Severity
-from armor_tui.policy.editing import unknown_keys
-from armor_tui.policy.entries import Document
-from armor_tui.policy.reading import fold
-from armor_tui.policy.rule import Effect
+from armor_tui.analysis.checks.findings import Audit, Finding, Severity
+from armor_tui.policy.document import Document
+from armor_tui.policy.rules.editing import unknown_keys
+from armor_tui.policy.rules.from_json import fold
+from armor_tui.policy.rules.rule import Effect
 
 _LIMITING_KEYS = frozenset(
     "active args cmd command condition conditions contains cwd disabled enabled except expires if input "

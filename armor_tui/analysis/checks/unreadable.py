@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from armor_tui.analysis.findings import Audit, Finding, Severity
-from armor_tui.policy import plugin
-from armor_tui.policy.command_policies import title_of
+from armor_tui.analysis.checks.findings import Audit, Finding, Severity
+from armor_tui.policy.command_policies.model import title_of
+from armor_tui.policy.judging import plugin
 
 
 def find(audit: Audit) -> Iterator[Finding]:

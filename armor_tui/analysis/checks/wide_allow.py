@@ -3,11 +3,19 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from armor_tui.analysis.findings import Audit, Finding, Fix, Severity
-from armor_tui.analysis.samples import samples
-from armor_tui.policy import editing
-from armor_tui.policy.conditions import COMMAND, CONTAINS, MATCHES, STARTS_WITH, Condition, Matching, Test
-from armor_tui.policy.rule import Effect, Rule
+from armor_tui.analysis.checks.findings import Audit, Finding, Fix, Severity
+from armor_tui.analysis.proof.samples import samples
+from armor_tui.policy.rules import editing
+from armor_tui.policy.rules.conditions import (
+    COMMAND,
+    CONTAINS,
+    MATCHES,
+    STARTS_WITH,
+    Condition,
+    Matching,
+    Test,
+)
+from armor_tui.policy.rules.rule import Effect, Rule
 from armor_tui.policy.tools import SHELL, covers
 
 _RUN_ANYTHING = (

@@ -7,15 +7,15 @@ condition  = [ "where" FIELD | "anywhere" ] ( operator TEXT | QUOTED ) | "for" c
 
 import re
 
-from armor_tui.policy import conditions as ops
-from armor_tui.policy.conditions import Condition, Path, Test
-from armor_tui.policy.editing import make_rule
-from armor_tui.policy.errors import ArmorError
+from armor_tui.base.errors import ArmorError
 from armor_tui.policy.language.tokens import Cursor, Token
-from armor_tui.policy.rule import DATA_CLASSES, Effect, Rule
+from armor_tui.policy.rules import conditions as ops
+from armor_tui.policy.rules.conditions import Condition, Path, Test
+from armor_tui.policy.rules.editing import make_rule
+from armor_tui.policy.rules.mcp_servers import spellings
+from armor_tui.policy.rules.rule import DATA_CLASSES, Effect, Rule
+from armor_tui.policy.rules.wording import OPERATOR_WORDS, read_field, read_test, usual_path
 from armor_tui.policy.tools import ANY_TOOL, COMMON_TOOLS, PROGRAMS, canonical
-from armor_tui.policy.trust import spellings
-from armor_tui.policy.words import OPERATOR_WORDS, read_field, read_test, usual_path
 
 EFFECTS = {
     **dict.fromkeys(("deny", "block", "forbid", "disallow", "do not allow", "don't allow"), Effect.DENY),

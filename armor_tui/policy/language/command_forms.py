@@ -2,14 +2,14 @@
 
 from functools import partial
 
-from armor_tui.policy import command_editing as editing
-from armor_tui.policy.command_policies import LEVELS, CommandPolicies, Definition, Mapping, one_a_line
-from armor_tui.policy.errors import ArmorError
-from armor_tui.policy.js import Json
+from armor_tui.base.errors import ArmorError
+from armor_tui.base.js import Json
+from armor_tui.policy.command_policies import editing
+from armor_tui.policy.command_policies.model import LEVELS, CommandPolicies, Definition, Mapping, one_a_line
 from armor_tui.policy.language.commands import Edit, Form, Request, request
 from armor_tui.policy.language.tokens import Cursor
 
-_KIND = "commands"
+_FORMAT = "commands"
 _NAME = r"(?s)(?!--)\S.*"
 _ONCE = ("--description", "--definition", "--level")
 _OF_PATTERNS = ("--allow", "--block", "--drop")
@@ -45,7 +45,7 @@ def _add(cursor: Cursor) -> Edit:
         "allowList": flags["--allow"],
         "blockList": flags["--block"],
     }
-    return Edit(partial(editing.put, old=None, sort=Definition, **fields), _KIND)
+    return Edit(partial(editing.put, old=None, sort=Definition, **fields), _FORMAT)
 
 
 def _edit(cursor: Cursor) -> Edit:
@@ -73,7 +73,7 @@ def _edit(cursor: Cursor) -> Edit:
         }
         return editing.put(commands, old, Definition, **_description(flags), **lists)
 
-    return Edit(apply, _KIND)
+    return Edit(apply, _FORMAT)
 
 
 def _map(cursor: Cursor) -> Edit:
@@ -88,7 +88,7 @@ def _map(cursor: Cursor) -> Edit:
         fields = {"policyId": definition.id, "level": flags["--level"][0], "targetIds": flags["--target"]}
         return editing.put(commands, None, Mapping, name=name, **_description(flags), **fields)
 
-    return Edit(apply, _KIND)
+    return Edit(apply, _FORMAT)
 
 
 def _switch(active: bool, cursor: Cursor) -> Edit:
@@ -97,7 +97,7 @@ def _switch(active: bool, cursor: Cursor) -> Edit:
         lambda commands: editing.put(
             commands, editing.find(commands.mappings, name, "mapping"), Mapping, isActive=active
         ),
-        _KIND,
+        _FORMAT,
     )
 
 
@@ -105,7 +105,7 @@ def _remove(what: str, cursor: Cursor) -> Edit:
     name = cursor.value(f"a {what}'s name")
     return Edit(
         lambda commands: editing.remove(commands, editing.find(getattr(commands, f"{what}s"), name, what)),
-        _KIND,
+        _FORMAT,
     )
 
 

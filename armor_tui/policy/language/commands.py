@@ -31,7 +31,7 @@ class Edit(NamedTuple):
     """A change that needs nothing but the policy it applies to."""
 
     apply: Callable[[Any], Any]
-    kind: str = "rules"
+    format: str = "rules"
     attached: Attached = NOTHING_ATTACHED
 
 
@@ -43,7 +43,7 @@ class Request(NamedTuple):
     flags: dict[str, list[str]] = {}
 
 
-class Command(NamedTuple):
+class TypedCommand(NamedTuple):
     action: Edit | Request
     text: str
     # An older sentence, which a person's change skips the proposal for.

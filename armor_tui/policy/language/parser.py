@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from difflib import get_close_matches
 
-from armor_tui.policy.errors import ArmorError
+from armor_tui.base.errors import ArmorError
+from armor_tui.base.text import nearest
 from armor_tui.policy.language.command_forms import COMMAND_FORMS
-from armor_tui.policy.language.commands import Command, Form
+from armor_tui.policy.language.commands import Form, TypedCommand
 from armor_tui.policy.language.rule_forms import RULE_FORMS, SENTENCES
 from armor_tui.policy.language.tokens import Cursor, NotUnderstood, Token, from_arguments, spell, tokenize
-from armor_tui.policy.text import nearest
 from armor_tui.policy.tools import PROGRAMS
 
 FORMS = (*RULE_FORMS, *COMMAND_FORMS)
@@ -23,7 +23,7 @@ def _forms(older: bool) -> dict[str, Form]:
     return {form.keywords: form for form in first} | {form.keywords: form for form in (*second, *first)}
 
 
-def _read(cursor: Cursor, older: bool) -> Command:
+def _read(cursor: Cursor, older: bool) -> TypedCommand:
     cursor.takes("armor")
     cursor.offered.clear()
     form = cursor.need(_forms(older), "a command such as policy add, policy list or yes")
@@ -31,19 +31,19 @@ def _read(cursor: Cursor, older: bool) -> Command:
     cursor.offered = {at: words for at, words in cursor.offered.items() if at >= cursor.at}
     action = form.read(cursor)
     cursor.end()
-    return Command(action, spell(cursor.tokens), at_once=older and form in SENTENCES)
+    return TypedCommand(action, spell(cursor.tokens), at_once=older and form in SENTENCES)
 
 
 def _tokens_of(text: str) -> list[Token]:
     return tokenize(re.sub(r"(?i)^(\s*policy\s+new)\s*:", r"\1: ", text))
 
 
-def parse(text: str, *, older: bool = False) -> Command:
+def parse(text: str, *, older: bool = False) -> TypedCommand:
     """With `older`, a sentence such as `Policy new: …` is marked to be applied at once."""
     return _parse(_tokens_of(text), older)
 
 
-def parse_arguments(arguments: Sequence[str], *, older: bool = False) -> Command:
+def parse_arguments(arguments: Sequence[str], *, older: bool = False) -> TypedCommand:
     """Words from a shell. The last may hold the rest of the command, or all of it, in one piece."""
     if len(arguments) == 1:
         return parse(arguments[0], older=older)
@@ -57,7 +57,7 @@ def parse_arguments(arguments: Sequence[str], *, older: bool = False) -> Command
         raise
 
 
-def _parse(tokens: Sequence[Token], older: bool) -> Command:
+def _parse(tokens: Sequence[Token], older: bool) -> TypedCommand:
     cursor = Cursor(tokens)
     try:
         return _read(cursor, older)

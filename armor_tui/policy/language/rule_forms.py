@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from functools import partial
 
-from armor_tui.policy import editing
-from armor_tui.policy.errors import ArmorError
-from armor_tui.policy.guards import GUARDS
+from armor_tui.base.errors import ArmorError
 from armor_tui.policy.language.clauses import EFFECTS, read_clauses
 from armor_tui.policy.language.commands import Edit, Form, request
+from armor_tui.policy.language.templates import TEMPLATES
 from armor_tui.policy.language.tokens import Cursor
-from armor_tui.policy.reading import read_rule
-from armor_tui.policy.rule import Effect, Rule, RuleSet
-from armor_tui.policy.templates import TEMPLATES
-from armor_tui.policy.trust import set_trust
+from armor_tui.policy.rules import editing
+from armor_tui.policy.rules.from_json import read_rule
+from armor_tui.policy.rules.guards import GUARDS
+from armor_tui.policy.rules.mcp_servers import set_trust
+from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
 
 _ID = "a rule's id"
 

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
-from armor_tui.policy.errors import ArmorError
-from armor_tui.policy.words import quote
+from armor_tui.base.errors import ArmorError
+from armor_tui.policy.rules.wording import quote
 
 MAX_COMMAND_CHARS = 100_000
 # After one of these comes a text of the user's own, even if it looks like a flag.

@@ -4,19 +4,19 @@ from functools import partial
 
 from armor_tui.analysis.diff import diff
 from armor_tui.analysis.review import run_tests
-from armor_tui.policy.guards import GUARDS, Guard
-from armor_tui.policy.language.commands import Command, Edit
+from armor_tui.base.text import count
+from armor_tui.policy.language.commands import Edit, TypedCommand
 from armor_tui.policy.language.parser import parse
-from armor_tui.policy.templates import TEMPLATES
-from armor_tui.policy.text import count
-from armor_tui.policy.words import guard_of, quote
-from armor_tui.storage.profiles import read_profiles
+from armor_tui.policy.language.templates import TEMPLATES
+from armor_tui.policy.rules.guards import GUARDS, Guard
+from armor_tui.policy.rules.wording import guard_of, quote
+from armor_tui.storage.policies.profiles import read_profiles
 from armor_tui.ui.desk import Desk
 from armor_tui.ui.flows.reviewing import review
 from armor_tui.ui.screens.picker import Option, Picker
 from armor_tui.ui.screens.reader import Reader
-from armor_tui.workflow.commands.sources import resolve
 from armor_tui.workflow.context import with_policy
+from armor_tui.workflow.typed_commands.sources import resolve
 from armor_tui.workflow.views.review import flip_rows
 from armor_tui.workflow.views.rules import caveats_table, diff_table
 from armor_tui.workflow.views.table import Cell, Table, effect_cell, say
@@ -25,26 +25,28 @@ from armor_tui.workflow.views.table import Cell, Table, effect_cell, say
 def preview(desk: Desk, edit: Edit) -> list[Table]:
     """What the edit would do to the draft."""
     session = desk.session
-    lane = session.lanes[edit.kind]
-    policy = edit.apply(lane.draft.policy)
-    outcomes = run_tests(session.drafted, with_policy(session.drafted, lane.kind, policy), session.tests)
+    open_policy = session.open_policies[edit.format]
+    policy = edit.apply(open_policy.draft.policy)
+    outcomes = run_tests(
+        session.drafted, with_policy(session.drafted, open_policy.format, policy), session.tests
+    )
     return [
         caveats_table(edit.attached.caveats),
-        diff_table(diff(lane.draft.policy, policy), ""),
+        diff_table(diff(open_policy.draft.policy, policy), ""),
         Table("Tests that would change", flip_rows(outcomes)),
     ]
 
 
-async def carry_out(desk: Desk, command: Command) -> None:
-    from armor_tui.workflow.commands.runner import run
+async def carry_out(desk: Desk, command: TypedCommand) -> None:
+    from armor_tui.workflow.typed_commands.runner import run
 
     context = desk.session.context
     action = resolve(context, command)
     if isinstance(action, Edit):
-        lane = desk.session.lanes[action.kind]
-        lane.require_editable()
-        desk.edit(lane, action.apply(lane.draft.policy), command.text)
-        lane.attached = lane.attached.joined(action.attached)
+        open_policy = desk.session.open_policies[action.format]
+        open_policy.require_editable()
+        desk.edit(open_policy, action.apply(open_policy.draft.policy), command.text)
+        open_policy.attached = open_policy.attached.joined(action.attached)
         if lost := len(action.attached.caveats):
             desk.say(f"The import has {count(lost, 'caveat')}, which the review lists.")
     elif action.verb == "yes":

@@ -10,16 +10,16 @@ from pathlib import Path
 
 from textual.app import SuspendNotSupported
 
-from armor_tui.analysis.findings import Finding
-from armor_tui.policy import editing
-from armor_tui.policy.entries import Document
-from armor_tui.policy.errors import ArmorError, Refusal
-from armor_tui.policy.rule import Effect, Rule
+from armor_tui.analysis.checks.findings import Finding
+from armor_tui.base.errors import ArmorError, Refusal
+from armor_tui.policy.document import Document
+from armor_tui.policy.rules import editing
+from armor_tui.policy.rules.rule import Effect, Rule
 from armor_tui.storage.decoding import decode, parse_json
-from armor_tui.storage.policy_file import Stored
+from armor_tui.storage.policies.policy_file import Stored
 from armor_tui.ui.desk import Desk
 from armor_tui.ui.screens.picker import Option, Picker
-from armor_tui.workflow.lane import Lane
+from armor_tui.workflow.open_policy import OpenPolicy
 from armor_tui.workflow.views.table import effect_cell
 
 _DEFAULTS = {
@@ -34,29 +34,29 @@ async def add_rule(
 ) -> None:
     from armor_tui.ui.screens.rule_form import RuleForm
 
-    lane = desk.session.rules
-    lane.require_editable()
-    rules = lane.draft.policy
+    open_policy = desk.session.rules
+    open_policy.require_editable()
+    rules = open_policy.draft.policy
 
     def save(rule: Rule) -> None:
-        desk.edit(lane, editing.insert(rules, [rule], index), since=rules)
+        desk.edit(open_policy, editing.insert(rules, [rule], index), since=rules)
         added(rule)
 
     await RuleForm(rules, start, index, is_new=True).open(save)
 
 
 async def choose_default(desk: Desk) -> None:
-    lane = desk.session.rules
-    lane.require_editable()
+    open_policy = desk.session.rules
+    open_policy.require_editable()
 
     def choose(effect: Effect) -> None:
-        desk.edit(lane, editing.set_default(lane.draft.policy, effect), f"default {effect}")
+        desk.edit(open_policy, editing.set_default(open_policy.draft.policy, effect), f"default {effect}")
 
     options = [
         Option(effect_cell(effect), about, partial(choose, effect)) for effect, about in _DEFAULTS.items()
     ]
     await Picker(
-        "When no rule matches a call", options, start=list(_DEFAULTS).index(lane.draft.policy.default)
+        "When no rule matches a call", options, start=list(_DEFAULTS).index(open_policy.draft.policy.default)
     ).pick()
 
 
@@ -67,44 +67,44 @@ def draft_fix(desk: Desk, findings: Sequence[Finding]) -> None:
     if fix is None:
         raise Refusal("There is no ready fix for this.")
     policy = fix.build()
-    desk.edit(desk.session.lane_of(policy), policy)
+    desk.edit(desk.session.open_policy_of(policy), policy)
     desk.say(f"Drafted: {fix.label}.")
 
 
-def _read_text(lane: Lane, text: str) -> Stored:
+def _read_text(open_policy: OpenPolicy, text: str) -> Stored:
     parse_json(text)  # Its error carries the line and column.
-    edited = lane.read_text(text)
+    edited = open_policy.read_text(text)
     if edited.policy.fault:
         raise ArmorError(edited.policy.fault)
     return edited
 
 
-def _take(desk: Desk, lane: Lane, since: Document, edited: Stored) -> None:
-    lane.take_text(edited, since)
+def _take(desk: Desk, open_policy: OpenPolicy, since: Document, edited: Stored) -> None:
+    open_policy.take_text(edited, since)
     desk.changed()
 
 
-async def edit_as_text(desk: Desk, lane: Lane, text: str | None = None) -> None:
+async def edit_as_text(desk: Desk, open_policy: OpenPolicy, text: str | None = None) -> None:
     from armor_tui.ui.screens.text_editor import TextEditor
 
-    lane.require_writable()
+    open_policy.require_writable()
     editor = TextEditor(
-        f"Mend {lane.active.path.name}",
-        lane.as_text() if text is None else text,
-        partial(_read_text, lane),
+        f"Mend {open_policy.active.path.name}",
+        open_policy.as_text() if text is None else text,
+        partial(_read_text, open_policy),
         is_unsaved=text is not None,
     )
-    await editor.open(partial(_take, desk, lane, lane.draft.policy))
+    await editor.open(partial(_take, desk, open_policy, open_policy.draft.policy))
 
 
-async def edit_externally(desk: Desk, lane: Lane) -> None:
-    lane.require_writable()
+async def edit_externally(desk: Desk, open_policy: OpenPolicy) -> None:
+    open_policy.require_writable()
     command = os.environ.get("VISUAL") or os.environ.get("EDITOR") or "vi"
-    since = lane.draft.policy
+    since = open_policy.draft.policy
     try:
         with tempfile.TemporaryDirectory(prefix="armor-draft-") as folder:
             path = Path(folder, "draft.json")
-            path.write_text(lane.as_text(), encoding="utf-8")
+            path.write_text(open_policy.as_text(), encoding="utf-8")
             with desk.app.suspend():
                 failure = _run(command, path)
             text = decode(path.read_bytes(), "replace")
@@ -113,9 +113,9 @@ async def edit_externally(desk: Desk, lane: Lane) -> None:
     if failure:
         raise ArmorError(f"{command}: {failure}. The draft is unchanged. $EDITOR names the program to use.")
     try:
-        _take(desk, lane, since, _read_text(lane, text))
+        _take(desk, open_policy, since, _read_text(open_policy, text))
     except ArmorError:
-        await edit_as_text(desk, lane, text)
+        await edit_as_text(desk, open_policy, text)
 
 
 def _run(command: str, path: Path) -> str:

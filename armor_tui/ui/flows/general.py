@@ -48,7 +48,7 @@ async def choose_theme(desk: Desk) -> None:
 
 
 async def quit_editor(desk: Desk) -> None:
-    unkept = [lane for lane in desk.session.lanes.values() if not lane.is_kept()]
+    unkept = [open_policy for open_policy in desk.session.open_policies.values() if not open_policy.is_kept()]
     if not unkept:
         desk.app.exit()
         return

@@ -2,10 +2,10 @@
 
 from functools import partial
 
+from armor_tui.base.errors import Refusal
 from armor_tui.policy.call import Call
-from armor_tui.policy.errors import Refusal
-from armor_tui.policy.typed_call import call_text
-from armor_tui.storage import held_calls
+from armor_tui.policy.language.typed_call import call_text
+from armor_tui.storage.calls import held_calls
 from armor_tui.ui.desk import Desk
 from armor_tui.ui.flows.editing import add_rule
 from armor_tui.ui.screens.picker import Option, Picker

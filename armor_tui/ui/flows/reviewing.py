@@ -6,12 +6,12 @@ from contextlib import suppress
 from functools import partial
 
 from armor_tui.analysis.diff import changes, diff
-from armor_tui.policy.errors import Refusal
-from armor_tui.policy.text import count
+from armor_tui.base.errors import Refusal
+from armor_tui.base.text import count
 from armor_tui.storage.files import LOCK_WAIT_SECONDS, Busy, lock_wait, locked
 from armor_tui.ui.desk import Desk
 from armor_tui.ui.screens.picker import Option, Picker
-from armor_tui.workflow.lane import Lane
+from armor_tui.workflow.open_policy import OpenPolicy
 from armor_tui.workflow.staging import SlotTaken
 from armor_tui.workflow.views.rules import diff_table, entry_rows
 from armor_tui.workflow.views.table import Cell, Table, say
@@ -22,15 +22,18 @@ async def review(desk: Desk) -> None:
     from armor_tui.ui.screens.review import ReviewScreen
 
     desk.reload()
-    lanes = (desk.lane, *desk.session.lanes.values())
-    lane = next((lane for lane in lanes if lane.draft.is_dirty or lane.proposal), desk.lane)
-    if lane.draft.conflicts:
-        await _settle_conflict(desk, lane)
+    open_policies = (desk.open_policy, *desk.session.open_policies.values())
+    open_policy = next(
+        (open_policy for open_policy in open_policies if open_policy.draft.is_dirty or open_policy.proposal),
+        desk.open_policy,
+    )
+    if open_policy.draft.conflicts:
+        await _settle_conflict(desk, open_policy)
         return
     try:
-        screen = ReviewScreen(lane, lane.stage())
+        screen = ReviewScreen(open_policy, open_policy.stage())
     except SlotTaken as taken:
-        screen = ReviewScreen(lane, taken.staged, partial(review, desk))
+        screen = ReviewScreen(open_policy, taken.staged, partial(review, desk))
     except Busy as busy:
         _review_when_free(desk, busy)
         return
@@ -61,13 +64,13 @@ def _review_when_free(desk: Desk, busy: Busy) -> None:
     desk.job.start("Waiting for another armor", wait, lambda _: desk.app.call_later(resume))
 
 
-async def _settle_conflict(desk: Desk, lane: Lane) -> None:
-    conflict = lane.draft.conflicts[0]
+async def _settle_conflict(desk: Desk, open_policy: OpenPolicy) -> None:
+    conflict = open_policy.draft.conflicts[0]
 
     async def settle(*, keep_mine: bool) -> None:
-        lane.settle_conflict(conflict, keep_mine=keep_mine)
+        open_policy.settle_conflict(conflict, keep_mine=keep_mine)
         desk.changed()
-        if lane.draft.is_dirty:
+        if open_policy.draft.is_dirty:
             await review(desk)
 
     sides = [
@@ -88,9 +91,9 @@ async def _settle_conflict(desk: Desk, lane: Lane) -> None:
 async def show_unconfirmed(desk: Desk) -> None:
     from armor_tui.ui.screens.unconfirmed import UnconfirmedScreen
 
-    for lane in (desk.lane, *desk.session.lanes.values()):
-        if lane.unconfirmed:
-            await desk.app.push_screen(UnconfirmedScreen(lane, lane.unconfirmed))
+    for open_policy in (desk.open_policy, *desk.session.open_policies.values()):
+        if open_policy.unconfirmed:
+            await desk.app.push_screen(UnconfirmedScreen(open_policy, open_policy.unconfirmed))
             desk.app.redraw()
             return
     raise Refusal("No change is unconfirmed.")
@@ -117,6 +120,6 @@ async def offer_left_draft(desk: Desk) -> None:
         Option(Cell("Throw it away", "strong"), "", partial(settle, resume=False), preview),
     ]
     intro = say(
-        f"The editor closed with {count(len(changes(rows)), 'change')} to the {kept.kind.title} not applied."
+        f"The editor closed with {count(len(changes(rows)), 'change')} to the {kept.format.title} not applied."
     )
     await Picker("A draft was left", options, intro=[intro]).pick()

@@ -8,11 +8,11 @@ from armor_tui.agents.importers import importable_files
 from armor_tui.agents.logs import find_logs, read_logs
 from armor_tui.analysis.replay import Replay, replay
 from armor_tui.analysis.suggestions import Suggestion, add_suggestions, suggest
-from armor_tui.policy.errors import Refusal
-from armor_tui.policy.templates import TEMPLATES
-from armor_tui.policy.text import count
-from armor_tui.policy.words import in_words, quote
-from armor_tui.storage.call_store import CallStore
+from armor_tui.base.errors import Refusal
+from armor_tui.base.text import count
+from armor_tui.policy.language.templates import TEMPLATES
+from armor_tui.policy.rules.wording import in_words, quote
+from armor_tui.storage.calls.call_store import CallStore
 from armor_tui.storage.paths import short_path
 from armor_tui.ui.desk import Desk
 from armor_tui.ui.flows.commands import command_option, guard_options, open_prompt
@@ -93,7 +93,7 @@ def suggest_rules(desk: Desk, or_else: Callable[[], object] | None = None) -> No
 
 
 async def _pick_suggestions(desk: Desk, found: list[Suggestion]) -> None:
-    lane = desk.session.rules
+    open_policy = desk.session.rules
 
     def option(suggestion: Suggestion) -> Option:
         tables = [
@@ -109,8 +109,8 @@ async def _pick_suggestions(desk: Desk, found: list[Suggestion]) -> None:
 
     async def draft(ticked: list[Option]) -> None:
         desk.edit(
-            lane,
-            add_suggestions(lane.draft.policy, [option.choose() for option in ticked]),
+            open_policy,
+            add_suggestions(open_policy.draft.policy, [option.choose() for option in ticked]),
             "suggested from the logs",
         )
         await review(desk)

@@ -8,25 +8,25 @@ from textual.containers import Container
 
 from armor_tui.analysis.diff import diff
 from armor_tui.analysis.review import Review, review
-from armor_tui.policy import js
-from armor_tui.policy.entries import Document
+from armor_tui.base import js
+from armor_tui.policy.document import Document
 from armor_tui.policy.language.commands import NOTHING_ATTACHED, Attached
-from armor_tui.storage.calls_file import new_tests
+from armor_tui.storage.calls.calls_file import new_tests
 from armor_tui.ui.job import reporter
 from armor_tui.ui.screens.base import KeyedScreen
 from armor_tui.ui.widgets.bars import Bar, KeyBar
 from armor_tui.ui.widgets.lines import TextPane, set_titles
 from armor_tui.workflow.context import with_policy
-from armor_tui.workflow.lane import Lane
+from armor_tui.workflow.open_policy import OpenPolicy
 from armor_tui.workflow.views import review as views
 from armor_tui.workflow.views.rules import diff_table
 from armor_tui.workflow.views.table import Cell, Row, Table, plain, say
 
 
 class ChangeScreen(KeyedScreen):
-    def __init__(self, lane: Lane) -> None:
+    def __init__(self, open_policy: OpenPolicy) -> None:
         super().__init__()
-        self.lane = lane
+        self.open_policy = open_policy
         self.review: Review | None = None
         self.heading, self.keys = Bar(classes="raised"), KeyBar()
         self.verdict = TextPane(id="verdict", classes="snug", focusable=False, spaced=False)
@@ -57,14 +57,16 @@ class ChangeScreen(KeyedScreen):
         ]
 
     def compare(self, before: Document, after: Document, attached: Attached = NOTHING_ATTACHED) -> None:
-        desk, session, kind = self.desk, self.desk.session, self.lane.kind
-        old, new = (with_policy(session.active, kind, policy) for policy in (before, after))
+        desk, session, policy_format = self.desk, self.desk.session, self.open_policy.format
+        old, new = (with_policy(session.active, policy_format, policy) for policy in (before, after))
         tests = [*session.tests, *new_tests(session.tests, attached.tests)]
         self.review, self._raw, self._replayed = None, None, []
         self._changes = diff_table(diff(before, after))
 
         def work() -> None:
-            result = review(kind.name, old, new, tests, desk.is_cancelled, session.enforcer, attached.caveats)
+            result = review(
+                policy_format.name, old, new, tests, desk.is_cancelled, session.enforcer, attached.caveats
+            )
             desk.deliver(partial(self._update, "review", result))
             if session.logged:
                 from armor_tui.analysis.replay import replay

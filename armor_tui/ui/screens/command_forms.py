@@ -2,9 +2,11 @@
 
 from textual.app import ComposeResult
 
-from armor_tui.policy import command_editing, regex
+from armor_tui.base import regex
+from armor_tui.base.errors import ArmorError, Refusal
 from armor_tui.policy.call import Scope
-from armor_tui.policy.command_policies import (
+from armor_tui.policy.command_policies import editing as command_editing
+from armor_tui.policy.command_policies.model import (
     LEVELS,
     SYSTEM,
     CommandPolicies,
@@ -13,13 +15,12 @@ from armor_tui.policy.command_policies import (
     Ticket,
     one_a_line,
 )
-from armor_tui.policy.errors import ArmorError, Refusal
 from armor_tui.ui.screens.base import Result
 from armor_tui.ui.screens.form import Form, Incomplete, field
 from armor_tui.ui.widgets.bars import Hint
 from armor_tui.ui.widgets.inputs import Choice, LineInput
 from armor_tui.ui.widgets.text_box import TextBox
-from armor_tui.workflow.commands.command_policies import change_ticket
+from armor_tui.workflow.typed_commands.command_policies import change_ticket
 from armor_tui.workflow.views.command_policies import sizes
 from armor_tui.workflow.views.table import Cell, Table, say
 

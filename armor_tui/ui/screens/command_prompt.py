@@ -4,16 +4,16 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.suggester import Suggester
 
-from armor_tui.policy.errors import ArmorError
-from armor_tui.policy.language.commands import Command, Edit
+from armor_tui.base.errors import ArmorError
+from armor_tui.policy.language.commands import Edit, TypedCommand
 from armor_tui.policy.language.parser import completions, parse
-from armor_tui.storage.notes import read_note, write_note
+from armor_tui.storage.records import read_record, write_record
 from armor_tui.ui.flows.commands import preview
 from armor_tui.ui.screens.base import Dialog
 from armor_tui.ui.widgets.bars import Bar
 from armor_tui.ui.widgets.inputs import LineInput
 from armor_tui.ui.widgets.lines import TextPane
-from armor_tui.workflow.commands.sources import resolve
+from armor_tui.workflow.typed_commands.sources import resolve
 from armor_tui.workflow.views.table import Cell, say
 
 _REMEMBERED = 100
@@ -29,7 +29,7 @@ class _Completer(Suggester):
         return self._prompt.completed(value)
 
 
-class CommandPrompt(Dialog[Command]):
+class CommandPrompt(Dialog[TypedCommand]):
     HINTS = (("accept", "Run on the draft"), ("next_pane", "Complete"), ("back", "Cancel"))
 
     def __init__(self) -> None:
@@ -39,7 +39,7 @@ class CommandPrompt(Dialog[Command]):
         )
         self.choices = Bar()
         self.preview = TextPane(classes="preview", focusable=False)
-        noted = read_note(self.desk.session.context.paths, "typed-commands")
+        noted = read_record(self.desk.session.context.paths, "typed-commands")
         self._history = [text for text in noted if isinstance(text, str)] if isinstance(noted, list) else []
         self._back = 0
         self._unfinished = ""
@@ -102,8 +102,8 @@ class CommandPrompt(Dialog[Command]):
         command = parse(text)
         # Tried first, so that a command that cannot be carried out stays here to be corrected.
         if isinstance(action := resolve(session.context, command), Edit):
-            action.apply(session.lanes[action.kind].draft.policy)
-        write_note(
+            action.apply(session.open_policies[action.format].draft.policy)
+        write_record(
             session.context.paths,
             "typed-commands",
             [*(old for old in self._history if old != text), text][-_REMEMBERED:],

@@ -8,7 +8,7 @@ from textual.containers import Horizontal, VerticalScroll
 from textual.widget import Widget
 from textual.widgets import Input
 
-from armor_tui.policy.errors import ArmorError
+from armor_tui.base.errors import ArmorError
 from armor_tui.ui.screens.base import Dialog, Result
 from armor_tui.ui.widgets.bars import Hint, label
 from armor_tui.ui.widgets.inputs import Choice

@@ -7,8 +7,8 @@ from typing import Any
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
+from armor_tui.base.errors import Refusal
 from armor_tui.policy.call import Call
-from armor_tui.policy.errors import Refusal
 from armor_tui.storage.paths import short_path
 from armor_tui.ui.flows import editing, general, reviewing
 from armor_tui.ui.job import progress_cells
@@ -125,7 +125,7 @@ class MainScreen(KeyedScreen):
             self.keys.offer((*self.view.hints, "help", "quit"))
 
     def _show_top(self) -> None:
-        desk, active = self.desk, self.desk.lane.active
+        desk, active = self.desk, self.desk.open_policy.active
         tabs = [Cell(f" {name} ", "accent badge" if name == self.tab else "muted") for name in TABS]
         place = f"demo: {desk.sample}" if desk.sample else short_path(active.path)
         rules = desk.session.rules.active.policy
@@ -137,7 +137,7 @@ class MainScreen(KeyedScreen):
 
     def show_status(self) -> None:
         desk = self.desk
-        word, text, hint, verdict = status(desk.lane, desk.assessment)
+        word, text, hint, verdict = status(desk.open_policy, desk.assessment)
         after = [
             cell for cell in (verdict, Cell(hint.format_map(desk.keymap), "muted")) if cell and cell.text
         ]
@@ -155,7 +155,7 @@ class MainScreen(KeyedScreen):
         self.status.show(state)
         rows = [
             [alert.badge, Cell(" · ".join(filter(None, (alert.text, alert.hint.format_map(desk.keymap)))))]
-            for alert in alerts(desk.session, desk.lane)
+            for alert in alerts(desk.session, desk.open_policy)
         ]
         self.alerts.display = bool(rows)
         self.alerts.show([Table("", rows)])
@@ -175,7 +175,7 @@ class MainScreen(KeyedScreen):
 
     async def show_tab(self, name: str) -> None:
         session = self.desk.session
-        self.desk.lane, self.bench.lead = (
+        self.desk.open_policy, self.bench.lead = (
             (session.commands, self.commands) if name == "Commands" else (session.rules, self.rules)
         )
         if name not in ("Rules", "Commands", *self._splits):
@@ -225,7 +225,7 @@ class MainScreen(KeyedScreen):
         self.bench.try_call(call)
 
     def _step_draft(self, *, forward: bool) -> None:
-        if not self.desk.lane.step(forward=forward):
+        if not self.desk.open_policy.step(forward=forward):
             raise Refusal(f"There is nothing to {'redo' if forward else 'undo'}.")
         self.desk.changed()
 
@@ -236,14 +236,14 @@ class MainScreen(KeyedScreen):
         self._step_draft(forward=True)
 
     def do_discard(self) -> None:
-        lane = self.desk.lane
-        if not lane.draft.is_dirty:
+        open_policy = self.desk.open_policy
+        if not open_policy.draft.is_dirty:
             raise Refusal("There is no draft to discard. A proposal is discarded from its review.")
-        self.desk.edit(lane, lane.active.policy)
+        self.desk.edit(open_policy, open_policy.active.policy)
         self.desk.say(f"Draft discarded. {self.desk.keymap['undo']} brings it back.")
 
     async def do_external(self) -> None:
-        await editing.edit_externally(self.desk, self.desk.lane)
+        await editing.edit_externally(self.desk, self.desk.open_policy)
 
     async def do_palette(self) -> None:
         await general.show_palette(self)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from textual.app import ComposeResult
 
-from armor_tui.policy.errors import ArmorError
+from armor_tui.base.errors import ArmorError
 from armor_tui.ui.layout import GAP, fit
 from armor_tui.ui.screens.base import Dialog
 from armor_tui.ui.widgets.bars import Hint

@@ -5,16 +5,16 @@ from collections.abc import Awaitable, Callable
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
-from armor_tui.analysis.change import Direction
-from armor_tui.policy import js
-from armor_tui.policy.errors import ArmorError, Refusal
-from armor_tui.policy.text import shorten
+from armor_tui.analysis.proof.change import Direction
+from armor_tui.base import js
+from armor_tui.base.errors import ArmorError, Refusal
+from armor_tui.base.text import shorten
 from armor_tui.ui.screens.change import ChangeScreen, notice
 from armor_tui.ui.widgets.bars import Bar, Hint
 from armor_tui.ui.widgets.inputs import LineInput
 from armor_tui.workflow.actor import who
 from armor_tui.workflow.confirm import require_fresh
-from armor_tui.workflow.lane import Lane
+from armor_tui.workflow.open_policy import OpenPolicy
 from armor_tui.workflow.staging import Staged
 from armor_tui.workflow.views.status import time_left
 from armor_tui.workflow.views.table import Cell, Table
@@ -24,10 +24,13 @@ _READING: tuple[Hint, ...] = ("raw", "copy", ("down up", "Scroll"), "back")
 
 class ReviewScreen(ChangeScreen):
     def __init__(
-        self, lane: Lane, shown: Staged, after_set_aside: Callable[[], Awaitable[None]] | None = None
+        self,
+        open_policy: OpenPolicy,
+        shown: Staged,
+        after_set_aside: Callable[[], Awaitable[None]] | None = None,
     ) -> None:
         """`after_set_aside` is given when this proposal stands in the way of the person's own draft."""
-        super().__init__(lane)
+        super().__init__(open_policy)
         self.shown, self._after_set_aside = shown, after_set_aside
         self.answer = LineInput()
         self.question = Bar(classes="label")
@@ -45,7 +48,7 @@ class ReviewScreen(ChangeScreen):
         return self.shown.proposal.raw
 
     def _follow_disk(self) -> None:
-        proposal, base = self.lane.proposal, self.lane.active
+        proposal, base = self.open_policy.proposal, self.open_policy.active
         if proposal is None or (proposal is self.shown.proposal and base is self.shown.base):
             return
         earlier, self.shown = self.shown, Staged(proposal, base)
@@ -61,16 +64,16 @@ class ReviewScreen(ChangeScreen):
             [
                 Cell(" Review ", "accent badge"),
                 Cell(f" {shorten(proposal.id, 16)}  ", "muted"),
-                Cell(f"v{self.lane.version} → v{self.lane.version + 1}", "strong"),
-                Cell(f"  staged by {'you' if self.lane.is_staged else who(proposal.staged_by)}"),
+                Cell(f"v{self.open_policy.version} → v{self.open_policy.version + 1}", "strong"),
+                Cell(f"  staged by {'you' if self.open_policy.is_staged else who(proposal.staged_by)}"),
             ],
-            [Cell(time_left(proposal, self.lane.context.clock()) + " ", "muted")],
+            [Cell(time_left(proposal, self.open_policy.context.clock()) + " ", "muted")],
         )
         discard: Hint = ("discard", "Set aside") if self._after_set_aside else "discard"
         can_apply = (
-            self.lane.proposal
-            and self.lane.context.actor.is_person
-            and not proposal.obstacle(base, self.lane.context.clock())
+            self.open_policy.proposal
+            and self.open_policy.context.actor.is_person
+            and not proposal.obstacle(base, self.open_policy.context.clock())
         )
         reading = (*["apply"] * bool(can_apply), discard, *_READING)
         self.keys.offer((("accept", "Answer"), "back") if self.prompt.display else reading)
@@ -91,12 +94,12 @@ class ReviewScreen(ChangeScreen):
 
     def notices(self) -> list[Table]:
         proposal, base = self.shown
-        context = self.lane.context
+        context = self.open_policy.context
         tables = []
-        if self.lane.proposal is None:
+        if self.open_policy.proposal is None:
             tables.append(notice("GONE", "deny", "This proposal is no longer waiting."))
         elif obstacle := proposal.obstacle(base, context.clock()):
-            again = " Go back and review your draft again." if self.lane.is_staged else ""
+            again = " Go back and review your draft again." if self.open_policy.is_staged else ""
             tables.append(notice("REFUSED", "deny", f"This cannot be applied: {obstacle}.{again}"))
         elif self._swapped:
             tables.append(
@@ -126,7 +129,7 @@ class ReviewScreen(ChangeScreen):
                     "This proposal came first. Apply it or set it aside; your draft is kept.",
                 )
             )
-        if proposal.slot.reason and not self.lane.is_staged:
+        if proposal.slot.reason and not self.open_policy.is_staged:
             tables.append(notice("", "muted", f"Its stated reason: {shorten(proposal.slot.reason, 140)}"))
         return tables
 
@@ -136,8 +139,8 @@ class ReviewScreen(ChangeScreen):
             self.set_focus(None)
 
     def do_apply(self) -> None:
-        self.lane.context.actor.require_person("apply a change")
-        require_fresh(self.lane.context, self.shown)
+        self.open_policy.context.actor.require_person("apply a change")
+        require_fresh(self.open_policy.context, self.shown)
         if self._unread:
             self._unread = False
             raise Refusal("This changed while you were reading, so nothing was applied. Read it again first.")
@@ -164,7 +167,7 @@ class ReviewScreen(ChangeScreen):
     def _apply(self) -> None:
         desk = self.desk
         try:
-            written = self.lane.apply(self.shown)
+            written = self.open_policy.apply(self.shown)
         except ArmorError:
             desk.reload()
             self._unread = False
@@ -173,11 +176,13 @@ class ReviewScreen(ChangeScreen):
         desk.changed()
         unenforced = " Nothing enforces it yet: see `armor doctor`." * (desk.enforcing == "nothing")
         backup = f" The old file is kept as {written.backup.name}." if written.backup else ""
-        desk.say(f"Applied. {self.lane.active.path.name} is now v{written.version}.{backup}{unenforced}")
+        desk.say(
+            f"Applied. {self.open_policy.active.path.name} is now v{written.version}.{backup}{unenforced}"
+        )
 
     async def do_discard(self) -> None:
-        was_draft, desk = self.lane.is_staged, self.desk
-        self.lane.discard(self.shown)
+        was_draft, desk = self.open_policy.is_staged, self.desk
+        self.open_policy.discard(self.shown)
         self.app.pop_screen()
         desk.changed()
         desk.say(

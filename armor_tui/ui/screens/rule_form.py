@@ -6,21 +6,22 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.suggester import SuggestFromList
 
-from armor_tui.policy import editing, plugin, words
-from armor_tui.policy.conditions import CONTAINS, Condition, Path, Test
-from armor_tui.policy.errors import ArmorError
-from armor_tui.policy.evaluator import decide, matches_alone
-from armor_tui.policy.rule import DATA_CLASSES, Effect, Rule, RuleSet
-from armor_tui.policy.text import count, shorten
+from armor_tui.base.errors import ArmorError
+from armor_tui.base.text import count, shorten
+from armor_tui.policy.judging import plugin
+from armor_tui.policy.judging.evaluator import decide, matches_alone
+from armor_tui.policy.language.typed_call import shown_call
+from armor_tui.policy.rules import editing, wording
+from armor_tui.policy.rules.conditions import CONTAINS, Condition, Path, Test
+from armor_tui.policy.rules.rule import DATA_CLASSES, Effect, Rule, RuleSet
 from armor_tui.policy.tools import canonical
-from armor_tui.policy.typed_call import shown_call
 from armor_tui.ui.screens.form import Form, Incomplete, field
 from armor_tui.ui.widgets.bars import Bar
 from armor_tui.ui.widgets.inputs import Choice, LineInput
 from armor_tui.workflow.views.table import Cell, Row, Table, effect_cell, say
 
 _EFFECTS = (Effect.DENY, Effect.HOLD, Effect.ALLOW)
-_OPERATORS = list(words.OPERATOR_WORDS)
+_OPERATORS = list(wording.OPERATOR_WORDS)
 _CLASSES = (None, *DATA_CLASSES)
 
 
@@ -35,9 +36,9 @@ class _ConditionRow(NamedTuple):
 
 def _condition_row(name: str, where: str = "", test: Test | None = None) -> _ConditionRow:
     where_input = LineInput(where, classes="short")
-    choices = [Cell(text) for text in words.OPERATOR_WORDS.values()]
+    choices = [Cell(text) for text in wording.OPERATOR_WORDS.values()]
     operator = Choice(choices, _OPERATORS.index(test.operator if test else CONTAINS), classes="short")
-    operand = LineInput(words.operand_text(test) if test else "", "optional")
+    operand = LineInput(wording.operand_text(test) if test else "", "optional")
     line = field(name, operator, operand, Bar([Cell(" in ", "muted")], classes="between"), where_input)
     return _ConditionRow(line, where_input, operator, operand, bool(test and not operand.text))
 
@@ -63,7 +64,7 @@ class RuleForm(Form[Rule]):
             "" if self._is_new or not rule else rule.id, f"policy{editing.next_number(rules.entries)}"
         )
         tests = [
-            (words.field_name(path), test)
+            (wording.field_name(path), test)
             for path, tests in (rule.conditions if rule else ())
             for test in tests
         ]
@@ -84,7 +85,7 @@ class RuleForm(Form[Rule]):
             self.rows.append(_condition_row("and"))
             await self._row_box.mount(self.rows[-1].line)
         for row in self.rows:
-            row.where.placeholder = words.field_name(words.usual_path(canonical(self.tool.text)))
+            row.where.placeholder = wording.field_name(wording.usual_path(canonical(self.tool.text)))
 
     def _completions(self) -> list[str]:
         return [name for name in self._tool_names if name.startswith(self.tool.text.lower())]
@@ -99,9 +100,9 @@ class RuleForm(Form[Rule]):
         for row in self.rows:
             if row.operand.text or row.keeps_empty:
                 where = row.where.text.strip()
-                path = words.read_field(where) if where else words.usual_path(canonical(tool))
+                path = wording.read_field(where) if where else wording.usual_path(canonical(tool))
                 tests.setdefault(path, []).append(
-                    words.read_test(_OPERATORS[row.operator.index], row.operand.text)
+                    wording.read_test(_OPERATORS[row.operator.index], row.operand.text)
                 )
             elif row.where.text.strip() and not self._rule:
                 raise Incomplete(f"Give the text to look for in {row.where.text}, or clear that field.")
@@ -159,7 +160,7 @@ class RuleForm(Form[Rule]):
             rows.append([effect_cell(verdict.decision), Cell(shown_call(call, 60) + earlier)])
         catches = f"Catches {len(caught)} of {count(len(session.tests), 'test')}" + (":" if caught else ".")
         return [
-            say(shorten(f"{result.effect} {result.tool} {words.summary(result)}", 150), "strong"),
+            say(shorten(f"{result.effect} {result.tool} {wording.summary(result)}", 150), "strong"),
             say(catches, "muted"),
             Table("", rows),
         ]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from textual.app import ComposeResult
 
-from armor_tui.policy.errors import ArmorError
+from armor_tui.base.errors import ArmorError
 from armor_tui.storage.decoding import BadText
 from armor_tui.ui.screens.base import Dialog, Result
 from armor_tui.ui.widgets.lines import TextPane

@@ -1,8 +1,8 @@
 """The hook's decisions as they happen, newest first."""
 
 from armor_tui.policy.call import Scope
-from armor_tui.policy.typed_call import call_text
-from armor_tui.storage.activity import Decided
+from armor_tui.policy.language.typed_call import call_text
+from armor_tui.storage.calls.activity import Decided
 from armor_tui.storage.clock import local_time
 from armor_tui.ui.flows.holding import draft_rule
 from armor_tui.ui.layout import GAP, fit

@@ -3,9 +3,9 @@
 from functools import partial
 from typing import NamedTuple
 
-from armor_tui.policy import command_editing
-from armor_tui.policy.command_policies import CommandPolicies, Definition, Mapping, Ticket
-from armor_tui.policy.errors import Refusal
+from armor_tui.base.errors import Refusal
+from armor_tui.policy.command_policies import editing as command_editing
+from armor_tui.policy.command_policies.model import CommandPolicies, Definition, Mapping, Ticket
 from armor_tui.ui.flows import editing as flows
 from armor_tui.ui.layout import GAP, fit
 from armor_tui.ui.screens.picker import Option, Picker
@@ -99,19 +99,19 @@ class CommandList(LeadList[Item]):
     async def _open(self, sort: type[Item], item: Item | None) -> None:
         from armor_tui.ui.screens import command_forms
 
-        lane, before = self.desk.session.commands, self.commands
+        open_policy, before = self.desk.session.commands, self.commands
         if sort is NamedTicket:
             self.desk.session.context.actor.require_person("change a ticket's patterns")
             await command_forms.TicketForm(*item if isinstance(item, NamedTicket) else ("", Ticket())).open(
                 lambda _: self.desk.reload()
             )
             return
-        lane.require_editable()
+        open_policy.require_editable()
         if sort is Mapping and not before.definitions:
             raise Refusal("Add a definition first: a mapping applies one.")
 
         def save(commands: CommandPolicies) -> None:
-            self.desk.edit(lane, commands, since=before)
+            self.desk.edit(open_policy, commands, since=before)
             for entry in set(commands.entries) - set(before.entries):
                 self.select(entry)
 

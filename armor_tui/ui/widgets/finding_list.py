@@ -1,6 +1,6 @@
 """What the checks found in the draft."""
 
-from armor_tui.analysis.findings import Finding
+from armor_tui.analysis.checks.findings import Finding
 from armor_tui.ui.layout import GAP, fit
 from armor_tui.ui.widgets.list_pane import ListPane
 from armor_tui.workflow.views.rules import severity_cell, tally

@@ -4,23 +4,23 @@ from heapq import merge
 from typing import NamedTuple
 
 from armor_tui.analysis.diff import diff
-from armor_tui.policy.entries import same_content
-from armor_tui.policy.errors import ArmorError, Refusal
+from armor_tui.base.errors import ArmorError, Refusal
+from armor_tui.policy.document import same_content
 from armor_tui.storage.clock import local_time
-from armor_tui.storage.history import Version, all_versions
+from armor_tui.storage.policies.history import Version, all_versions
 from armor_tui.ui.flows.reviewing import review
 from armor_tui.ui.layout import GAP, fit
 from armor_tui.ui.widgets.lead_list import LeadList
 from armor_tui.ui.widgets.lines import set_titles
 from armor_tui.workflow.actor import is_agent, who
-from armor_tui.workflow.commands.sources import policy_of
-from armor_tui.workflow.lane import Lane
+from armor_tui.workflow.open_policy import OpenPolicy
+from armor_tui.workflow.typed_commands.sources import policy_of
 from armor_tui.workflow.views.rules import diff_table
 from armor_tui.workflow.views.table import Cell, Row, Table, say
 
 
 class Past(NamedTuple):
-    lane: Lane
+    open_policy: OpenPolicy
     version: Version
     previous: Version | None
 
@@ -34,19 +34,19 @@ class HistoryList(LeadList[Past]):
         self._read_from: list[bytes | None] | None = None
 
     def redraw(self) -> None:
-        lanes = self.desk.session.lanes.values()
-        if (files := [lane.active.data for lane in lanes]) != self._read_from:
+        open_policies = self.desk.session.open_policies.values()
+        if (files := [open_policy.active.data for open_policy in open_policies]) != self._read_from:
             self._read_from = files
             with self.desk.reporting():
-                by_lane = [self._pasts(lane) for lane in lanes]
+                by_policy = [self._pasts(open_policy) for open_policy in open_policies]
                 self.show(
-                    list(merge(*by_lane, key=lambda past: past.version.updated_at or "", reverse=True)), 0
+                    list(merge(*by_policy, key=lambda past: past.version.updated_at or "", reverse=True)), 0
                 )
         set_titles(self, "History", self.place)
 
-    def _pasts(self, lane: Lane) -> list[Past]:
-        versions = all_versions(lane.context.paths, lane.active)
-        return [Past(lane, *pair) for pair in zip(versions, [None, *versions], strict=False)][::-1]
+    def _pasts(self, open_policy: OpenPolicy) -> list[Past]:
+        versions = all_versions(open_policy.context.paths, open_policy.active)
+        return [Past(open_policy, *pair) for pair in zip(versions, [None, *versions], strict=False)][::-1]
 
     def identity(self, item: Past) -> object:
         return id(item.version)
@@ -54,7 +54,7 @@ class HistoryList(LeadList[Past]):
     def row(self, item: Past, index: int, width: int) -> Row:
         version = item.version
         lead = [
-            fit(Cell(f"{item.lane.kind.name} v{version.version}", "strong"), 13),
+            fit(Cell(f"{item.open_policy.format.name} v{version.version}", "strong"), 13),
             fit(Cell(local_time(version.updated_at, "%b %d %H:%M"), "muted"), 14),
             fit(Cell(who(version.updated_by), "hold" if is_agent(version.updated_by) else ""), 16),
             GAP,
@@ -67,26 +67,26 @@ class HistoryList(LeadList[Past]):
     def detail(self) -> list[Table]:
         if self.selected is None:
             return []
-        lane, version, previous = self.selected
+        open_policy, version, previous = self.selected
         facts = {
             "Who": who(version.updated_by),
             "When": local_time(version.updated_at),
             "Why": version.reason or "not given",
         }
         try:
-            before = policy_of(lane.kind, previous) if previous else lane.kind.empty()
-            changes = diff_table(diff(before, policy_of(lane.kind, version)), "")
+            before = policy_of(open_policy.format, previous) if previous else open_policy.format.empty()
+            changes = diff_table(diff(before, policy_of(open_policy.format, version)), "")
         except ArmorError as error:
             changes = say(str(error), "deny")
         return [Table("", [[Cell(name, "muted"), Cell(fact)] for name, fact in facts.items()]), changes]
 
     async def do_accept(self) -> None:
-        lane, version, _ = self.chosen()
-        policy = lane.active.policy.with_entries(policy_of(lane.kind, version).entries)
-        if lane.draft.is_dirty:
+        open_policy, version, _ = self.chosen()
+        policy = open_policy.active.policy.with_entries(policy_of(open_policy.format, version).entries)
+        if open_policy.draft.is_dirty:
             raise Refusal("You have a draft. Apply or discard it first, so that it is not lost.")
-        if same_content(policy, lane.active.policy):
+        if same_content(policy, open_policy.active.policy):
             raise Refusal("The active policy is the same as this version.")
-        self.desk.lane = lane
-        self.desk.edit(lane, policy, f"restored version {version.version}")
+        self.desk.open_policy = open_policy
+        self.desk.edit(open_policy, policy, f"restored version {version.version}")
         await review(self.desk)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from armor_tui.analysis.findings import Severity
+from armor_tui.analysis.checks.findings import Severity
 from armor_tui.ui.widgets.bars import Hint
 from armor_tui.ui.widgets.list_pane import Item, ListPane
 from armor_tui.workflow.views.rules import severity_cell

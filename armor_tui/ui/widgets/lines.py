@@ -10,7 +10,7 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.widget import Widget
 
-from armor_tui.policy.text import visible
+from armor_tui.base.text import visible
 from armor_tui.ui.desk import AtDesk
 from armor_tui.ui.layout import lay_out_all, one_line
 from armor_tui.workflow.views.table import Row, Table

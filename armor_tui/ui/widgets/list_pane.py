@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 from textual import events
 from textual.strip import Strip
 
-from armor_tui.policy.errors import Refusal
+from armor_tui.base.errors import Refusal
 from armor_tui.ui.layout import lay_out_all
 from armor_tui.ui.widgets.lines import Lines, draw
 from armor_tui.workflow.views.table import Cell, Row, Table, say

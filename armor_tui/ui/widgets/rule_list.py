@@ -3,13 +3,15 @@
 from functools import cached_property
 
 from armor_tui.analysis.diff import MARK_VERBS
-from armor_tui.policy import editing, js, plugin
-from armor_tui.policy.errors import ArmorError, Refusal
-from armor_tui.policy.guards import GUARDS
-from armor_tui.policy.reading import read_rule
-from armor_tui.policy.rule import Effect, Rule, RuleSet
-from armor_tui.policy.text import count
-from armor_tui.policy.words import conditions_in_words, guard_of, in_words, summary
+from armor_tui.base import js
+from armor_tui.base.errors import ArmorError, Refusal
+from armor_tui.base.text import count
+from armor_tui.policy.judging import plugin
+from armor_tui.policy.rules import editing
+from armor_tui.policy.rules.from_json import read_rule
+from armor_tui.policy.rules.guards import GUARDS
+from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
+from armor_tui.policy.rules.wording import conditions_in_words, guard_of, in_words, summary
 from armor_tui.storage.decoding import parse_json
 from armor_tui.ui.flows import editing as flows
 from armor_tui.ui.layout import GAP, fit

@@ -5,13 +5,13 @@ from collections.abc import Callable
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
+from armor_tui.base.errors import ArmorError, Refusal
 from armor_tui.policy.call import Call, SavedTest, Scope
-from armor_tui.policy.errors import ArmorError, Refusal
-from armor_tui.policy.evaluator import decide
-from armor_tui.policy.rule import Effect
-from armor_tui.policy.typed_call import call_text, read_call, shown_call
-from armor_tui.policy.verdict import ARMOR
-from armor_tui.storage.calls_file import same_call
+from armor_tui.policy.judging.evaluator import decide
+from armor_tui.policy.judging.verdict import ARMOR
+from armor_tui.policy.language.typed_call import call_text, read_call, shown_call
+from armor_tui.policy.rules.rule import Effect
+from armor_tui.storage.calls.calls_file import same_call
 from armor_tui.ui.desk import AtDesk, Desk
 from armor_tui.ui.layout import fit
 from armor_tui.ui.widgets.bars import Bar

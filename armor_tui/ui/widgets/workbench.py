@@ -9,7 +9,7 @@ from textual.containers import Vertical
 from textual.widget import Widget
 
 from armor_tui.policy.call import Call
-from armor_tui.policy.evaluator import decide
+from armor_tui.policy.judging.evaluator import decide
 from armor_tui.ui.desk import AtDesk
 from armor_tui.ui.flows.editing import draft_fix
 from armor_tui.ui.widgets.bars import Hint

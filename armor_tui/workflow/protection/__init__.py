@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from armor_tui.policy.call import Call
-from armor_tui.policy.rule import Effect
-from armor_tui.policy.verdict import Verdict
+from armor_tui.policy.judging.verdict import Verdict
+from armor_tui.policy.rules.rule import Effect
 from armor_tui.shell.command import Command
 from armor_tui.storage.paths import Paths
 from armor_tui.workflow.protection.guarded import AgentFiles, Guarded, Places, places_of

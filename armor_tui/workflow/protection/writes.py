@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from armor_tui.policy import js
+from armor_tui.base import js
 from armor_tui.policy.call import Call
 from armor_tui.shell.command import Command
 from armor_tui.shell.wrappers import program_name

@@ -1,6 +1,6 @@
 """A whole call, for a person who is about to answer for it."""
 
-from armor_tui.policy import js
+from armor_tui.base import js
 from armor_tui.policy.call import Call
 from armor_tui.workflow.views.table import Cell, Row, Table
 

@@ -1,7 +1,7 @@
 """Definitions, mappings and tickets as rows."""
 
-from armor_tui.policy.command_policies import CommandPolicies, Definition, Mapping, Ticket
-from armor_tui.policy.text import count
+from armor_tui.base.text import count
+from armor_tui.policy.command_policies.model import CommandPolicies, Definition, Mapping, Ticket
 from armor_tui.workflow.views.table import Cell, Row
 
 

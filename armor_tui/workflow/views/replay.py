@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from armor_tui.analysis.replay import Replay
 from armor_tui.analysis.suggestions import Suggestion
-from armor_tui.policy.rule import Effect
-from armor_tui.policy.text import count
-from armor_tui.policy.verdict import PAST
-from armor_tui.policy.words import in_words
+from armor_tui.base.text import count
+from armor_tui.policy.judging.verdict import PAST
+from armor_tui.policy.rules.rule import Effect
+from armor_tui.policy.rules.wording import in_words
 from armor_tui.workflow.views.table import Cell, Row, Table, effect_cell, say
 
 _WOULD = {Effect.ALLOW: "run", Effect.HOLD: "be held", Effect.DENY: "be denied"}

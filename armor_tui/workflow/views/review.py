@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from armor_tui.analysis.change import Change, Direction
+from armor_tui.analysis.proof.change import Change, Direction
 from armor_tui.analysis.review import Outcome, Review
 from armor_tui.policy.call import Call
-from armor_tui.policy.rule import Effect
-from armor_tui.policy.typed_call import shown_call
-from armor_tui.policy.verdict import ARMOR
+from armor_tui.policy.judging.verdict import ARMOR
+from armor_tui.policy.language.typed_call import shown_call
+from armor_tui.policy.rules.rule import Effect
 from armor_tui.workflow.views.rules import diff_table, severity_cell, tally
 from armor_tui.workflow.views.table import Cell, Row, Table, effect_cell
 

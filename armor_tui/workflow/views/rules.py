@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from armor_tui.analysis.checks.findings import Finding, Severity, gravest_first
 from armor_tui.analysis.diff import ADDED, EDITED, MOVED, REMOVED, SAME, Difference
-from armor_tui.analysis.findings import Finding, Severity, gravest_first
-from armor_tui.policy import js
-from armor_tui.policy.command_policies import Definition
-from armor_tui.policy.editing import unknown_keys
+from armor_tui.base import js
+from armor_tui.base.text import count
+from armor_tui.policy.command_policies.model import Definition
 from armor_tui.policy.language.commands import Caveat
-from armor_tui.policy.rule import Rule, RuleSet
-from armor_tui.policy.text import count
-from armor_tui.policy.words import summary
+from armor_tui.policy.rules.editing import unknown_keys
+from armor_tui.policy.rules.rule import Rule, RuleSet
+from armor_tui.policy.rules.wording import summary
 from armor_tui.workflow.views.command_policies import command_rows
 from armor_tui.workflow.views.table import Cell, Row, Table, effect_cell
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from armor_tui.policy.rule import Effect
-from armor_tui.policy.text import visible
+from armor_tui.base.text import visible
+from armor_tui.policy.rules.rule import Effect
 
 
 class Cell(NamedTuple):

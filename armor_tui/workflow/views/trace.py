@@ -1,13 +1,13 @@
 """Why a call gets its verdict."""
 
+from armor_tui.base.text import shorten
 from armor_tui.policy import data_classes
 from armor_tui.policy.call import Call
-from armor_tui.policy.command_matching import Part
-from armor_tui.policy.enforcers import classes_of, disagreement
-from armor_tui.policy.evaluator import Policies
-from armor_tui.policy.rule import Rule
-from armor_tui.policy.text import shorten
-from armor_tui.policy.verdict import ARMOR, Verdict
+from armor_tui.policy.judging.command_matching import Part
+from armor_tui.policy.judging.enforcers import classes_of, disagreement
+from armor_tui.policy.judging.evaluator import Policies
+from armor_tui.policy.judging.verdict import ARMOR, Verdict
+from armor_tui.policy.rules.rule import Rule
 from armor_tui.workflow.views.table import Cell, Row, Table, effect_cell
 
 

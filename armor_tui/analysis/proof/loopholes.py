@@ -1,0 +1,252 @@
+"""Where a call might get a looser verdict from one list of rules than from another.
+
+A call is loosened only if some rule is the first to match it in the old list, and a looser one the first
+in the new. Each such pair is either ruled out or reported, so no opening at all is a proof.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import NamedTuple
+
+from armor_tui.analysis.proof import shell_facts
+from armor_tui.analysis.proof.budget import Budget, Unknown, never
+from armor_tui.analysis.proof.call_solver import Atom, Earlier, Question, Solver, atoms_of, is_slow_allow
+from armor_tui.analysis.proof.prefixes import leads
+from armor_tui.analysis.proof.samples import samples
+from armor_tui.base.js import Json
+from armor_tui.policy.call import shell_call
+from armor_tui.policy.judging.command_matching import CommandSubject, command_conditions, whole_line
+from armor_tui.policy.judging.subject import Subject
+from armor_tui.policy.rules.conditions import COMMAND, SEARCH, Condition, Matching, Path, Test
+from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
+from armor_tui.policy.tools import ANY_TOOL, SHELL
+from armor_tui.shell.reader import read_line
+
+_NO_RULE = Rule(None, "no rule", Effect.ALLOW, ANY_TOOL)
+_STEPS_FOR_A_PROOF, _STEPS_FOR_AN_EXAMPLE = 60_000, 4_000
+_CLASSIFIED = {
+    "PCI": "4111111111111111",
+    "PAYMENT": "IBAN DE89370400440532013000",
+    "PII": "SSN 536-90-4399",
+    "PHI": "MRN 00482913",
+}
+_UNREADABLE_LINE = "$CMD"
+_SOME_TEXT = Test(SEARCH, "ls|make|[^]")
+
+
+class Loophole(NamedTuple):
+    tool: str
+    strict: Rule
+    loose: Rule
+    # Inputs that might show it. They are made on demand, and must be run through the evaluator.
+    inputs: Callable[[], Iterator[Json]]
+    doubt: str = ""
+
+
+def _key(rule: Rule, *, as_shell: bool) -> object:
+    # On a shell line or with a slow regex, an allow and a deny with the same condition match different things.
+    differs = (rule.has_condition and rule.effect is Effect.ALLOW) if as_shell else is_slow_allow(rule)
+    return rule.reach[1:], differs
+
+
+def _reachable(rules: Sequence[Rule], *, as_shell: bool) -> list[Rule]:
+    firsts: dict[object, Rule] = {}
+    for rule in (*rules, _NO_RULE):
+        firsts.setdefault(_key(rule, as_shell=as_shell), rule)
+        if not rule.has_condition:
+            break
+    return list(firsts.values())
+
+
+def _pairs(old: list[Rule], new: list[Rule], *, as_shell: bool) -> Iterator[tuple[Rule, Rule]]:
+    """The pairs in which neither rule stands above the other in the other's list."""
+    place = {_key(rule, as_shell=as_shell): at for at, rule in enumerate(old)}
+    unmatched = list(range(len(old)))
+    for loose in new:
+        twin = place.get(_key(loose, as_shell=as_shell), len(old))
+        for at in unmatched if loose.effect is not Effect.DENY else ():
+            if at > twin:
+                break
+            if old[at].effect.strictness > loose.effect.strictness:
+                yield old[at], loose
+        if twin < len(old):
+            unmatched.remove(twin)
+
+
+class Comparison:
+    def __init__(
+        self, old: RuleSet, new: RuleSet, budget: Budget, *, cards_are_payment: bool = False
+    ) -> None:
+        self._old, self._new, self._budget, self._cards_are_payment = old, new, budget, cards_are_payment
+        # Told of each pair first, and may pass over it once the answer is known without it.
+        self.is_wanted: Callable[[Rule, Rule], bool] = lambda _strict, _loose: True
+        # Once there is an example, no proof can succeed, and the rest is only a search for more.
+        self.is_settled: Callable[[], bool] = never
+
+    def _earlier(self, strict: Rule, loose: Rule) -> list[Earlier]:
+        return [
+            Earlier(rules, rules.positions.get(rule, len(rules.entries) + 1) - 1)
+            for rules, rule in ((self._old, strict), (self._new, loose))
+        ]
+
+    def _solve(self, question: Question, *, for_example: bool = False) -> dict[str, Json] | None:
+        if self._cards_are_payment and "PCI" in question.wanted:
+            question = question._replace(wanted=[*question.wanted, "PAYMENT"])
+        self._budget.spend(5)
+        steps = _STEPS_FOR_AN_EXAMPLE if for_example or self.is_settled() else _STEPS_FOR_A_PROOF
+        return Solver(question, self._budget.part(steps)).solve()
+
+    def whole_input(
+        self, tool: str, old: Sequence[Rule], new: Sequence[Rule], *, skip_wide: bool = False
+    ) -> Iterator[Loophole]:
+        """For calls that are matched as one input. `old` and `new` are the rules that cover the tool."""
+        for strict, loose in _pairs(
+            _reachable(old, as_shell=False), _reachable(new, as_shell=False), as_shell=False
+        ):
+            if (skip_wide and strict.tool == loose.tool == ANY_TOOL) or not self.is_wanted(strict, loose):
+                continue
+            question = Question(tool, [*atoms_of(strict), *atoms_of(loose)], self._earlier(strict, loose))
+            found, doubt = None, ""
+            try:
+                if (found := self._solve(question)) is None:
+                    continue
+            except Unknown as error:
+                doubt = str(error)
+            yield Loophole(tool, strict, loose, partial(self._inputs, question, strict, loose, found), doubt)
+
+    def _inputs(
+        self, question: Question, strict: Rule, loose: Rule, found: dict[str, Json] | None
+    ) -> Iterator[Json]:
+        for attempt in (self._natural(question.tool, strict, loose), found):
+            if attempt is not None:
+                yield _with_classified_data(attempt, question.wanted, _main_field(question.tool))
+
+        texts = [
+            text
+            for rule in (loose, strict)
+            for _, tests in rule.conditions[:1]
+            for text in samples(tests[0])[:1]
+        ]
+        for joint in (" ", " && ") if question.tool == SHELL and len(texts) == 2 else ():
+            yield from ({"command": joint.join(order)} for order in (texts, texts[::-1]))
+
+    def _natural(self, tool: str, strict: Rule, loose: Rule) -> dict[str, Json] | None:
+        """An input as the tool would really send it, with its text in the usual field."""
+        at = _main_field(tool)
+        wanted = [*atoms_of(strict, at), *atoms_of(loose, at)]
+        if at == COMMAND and not strict.data_class and not loose.data_class:
+            wanted.append(Condition(at, (_SOME_TEXT,)))
+        with suppress(Unknown):
+            return self._solve(
+                Question(tool, wanted, self._earlier(strict, loose), text_at=at), for_example=True
+            )
+        return None
+
+    def shell_lines(self, old: Sequence[Rule], new: Sequence[Rule]) -> Iterator[Loophole]:
+        """For shell lines under the armor enforcer.
+
+        Both lists see the same commands, so it is enough that no command is loosened. A deny or hold may
+        match any of a command's forms, so each rule of a pair is given a text of its own.
+        """
+        old, new = _reachable(old, as_shell=True), _reachable(new, as_shell=True)
+        place = {_key(rule, as_shell=True): at for at, rule in enumerate(new)}
+        safe: dict[Rule, bool] = {}
+        for strict, loose in _pairs(old, new, as_shell=True):
+            if not self.is_wanted(strict, loose):
+                continue
+            if strict not in safe:
+                safe[strict] = shell_facts.cannot_be_passed(
+                    strict, new, place.get(_key(strict, as_shell=True))
+                )
+            if not safe[strict] and (loophole := self._shell_loophole(strict, loose)):
+                yield loophole
+        if self._old.guards_the_shell and not self._new.guards_the_shell and new[-1].effect is Effect.ALLOW:
+            held = Rule(None, "the hold on unreadable commands", Effect.HOLD, SHELL)
+            yield Loophole(SHELL, held, new[-1], lambda: iter([{"command": _UNREADABLE_LINE}]))
+
+    def _shell_loophole(self, strict: Rule, loose: Rule) -> Loophole | None:
+        earlier, found, doubt = self._earlier(strict, loose), [], ""
+        for rule in (strict, loose):
+            try:
+                attempt = self._text_for(rule, earlier)
+            except Unknown as error:
+                attempt, doubt = {}, str(error)
+            if attempt is None:
+                return None
+            found.append(attempt)
+        return Loophole(SHELL, strict, loose, partial(self._lines, strict, loose, found), doubt)
+
+    def _text_for(self, rule: Rule, earlier: list[Earlier]) -> dict[str, Json] | None:
+        if not rule.has_condition:
+            return {}
+
+        def atoms(other: Rule) -> list[Atom] | None:
+            if other.effect is not Effect.ALLOW:
+                return atoms_of(other)
+            return (
+                atoms_of(other, COMMAND)
+                if rule.effect is Effect.ALLOW and shell_facts.can_stand_in(other, rule)
+                else None
+            )
+
+        if rule.effect is not Effect.ALLOW:
+            return self._solve(Question(SHELL, atoms_of(rule), earlier, atoms, COMMAND))
+        if not (command_conditions(rule) or rule.data_class):
+            return None
+        if (line := whole_line(rule)) is not None and _has_uncaught_command(line, earlier):
+            return {"command": line}
+        return self._solve(Question(SHELL, atoms_of(rule, COMMAND), earlier, atoms, COMMAND))
+
+    def _lines(self, strict: Rule, loose: Rule, found: list[dict[str, Json]]) -> Iterator[Json]:
+        wanted = [*atoms_of(strict), *atoms_of(loose)]
+        if (natural := self._natural(SHELL, strict, loose)) is not None:
+            yield _with_classified_data(natural, wanted, COMMAND)
+        guarded, allowed = (str(attempt.get("command", attempt.get("note", ""))) for attempt in found)
+        alone = [
+            line
+            for text in (guarded, allowed)
+            if text
+            for line in (text, f"sudo {text}", f"A=1 {text}", f"{text} > out")
+        ]
+        bare = [
+            f"{lead.words} "
+            for path, tests in strict.conditions
+            if path == COMMAND
+            for lead in leads(tests[0]) or ()
+        ]
+        joints = (" ", "; ", "/", "=1 ", " # ") if guarded and allowed else ()
+        joined = [
+            line for joint in joints for line in (f"{guarded}{joint}{allowed}", f"{allowed}{joint}{guarded}")
+        ]
+        for line in (
+            *alone,
+            *joined,
+            *(f"{start}; {allowed}" for start in bare[:3]),
+            f"timeout 5 {allowed}",
+            "A=1 ls",
+            _UNREADABLE_LINE,
+        ):
+            others = {key: value for attempt in found for key, value in attempt.items() if key != "note"}
+            yield _with_classified_data(others | {"command": line}, wanted, COMMAND)
+        yield _with_classified_data({"command": "ls"} | found[0] | found[1], wanted, COMMAND)
+
+
+def _has_uncaught_command(line: str, earlier: list[Earlier]) -> bool:
+    """An allow for a whole line matches all its commands, so each is tried against the earlier rules."""
+    call = Subject(SHELL, shell_call(line).input, lambda *_: frozenset(), Matching())
+    above = [rule for rules, count in earlier for rule in rules.entries[:count]]
+    return any(
+        CommandSubject(call, line, command).first_match(above) is None for command in read_line(line).commands
+    )
+
+
+def _main_field(tool: str) -> Path:
+    return COMMAND if tool in (SHELL, "apply_patch") else ("text",)
+
+
+def _with_classified_data(attempt: dict[str, Json], wanted: Sequence[Atom], at: Path) -> dict[str, Json]:
+    data = " ".join(_CLASSIFIED[atom] for atom in wanted if isinstance(atom, str))
+    if not data:
+        return attempt
+    return attempt | ({"data": data} if at[0] in attempt else {at[0]: f"echo {data}"})

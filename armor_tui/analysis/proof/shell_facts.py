@@ -1,0 +1,85 @@
+"""What the way shell lines are judged lets a proof assume."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from armor_tui.analysis.proof.prefixes import Lead, leads, may_overlap
+from armor_tui.analysis.proof.stalling import stalling_text
+from armor_tui.policy.judging.command_matching import command_conditions, whole_line, written_texts
+from armor_tui.policy.rules.conditions import COMMAND
+from armor_tui.policy.rules.rule import Effect, Rule
+from armor_tui.shell.wrappers import LEADING_WORDS, RUNS_OTHERS
+
+
+@lru_cache(maxsize=65536)
+def _spelled(rule: Rule) -> frozenset[str]:
+    """Each text of an allow, from the first assignment or redirect into a file that it spells out."""
+    texts = (re.sub(r">&\d(?![^\s\0])|>\s*/dev/null(?![^\s\0])", " ", text) for text in written_texts(rule))
+    found = (re.search(r"(?s)(?<![^\s\0])[A-Za-z_]\w*(\[.*\])?\+?=.*|[&<]?>.*", text) for text in texts)
+    return frozenset(match[0] for match in found if match)
+
+
+def can_stand_in(earlier: Rule, allow: Rule) -> bool:
+    """Whether an earlier allow matches a command that `allow` matches, given only that its conditions hold."""
+    return bool(command_conditions(earlier) or earlier.data_class or not earlier.conditions) and (
+        not earlier.has_condition or _spelled(allow) <= _spelled(earlier)
+    )
+
+
+def names_a_compound_line(rule: Rule) -> bool:
+    line = whole_line(rule) if rule.effect is Effect.ALLOW else None
+    return line is not None and not (
+        re.fullmatch(r"[\w./:+-]+( [\w./:=+-]+)*", line)
+        and line.split()[0].rpartition("/")[2].lower() not in RUNS_OTHERS
+    )
+
+
+def _plain_leads(rule: Rule) -> list[Lead] | None:
+    if stalling_text(rule.conditions):
+        return None
+    tests = (test for path, tests in rule.conditions if path == COMMAND for test in tests)
+    found = next(filter(None, map(leads, tests)), None)
+    for words, first_is_whole, _ in found or ():
+        first = words.split()[0]
+        could_lead = (
+            first in LEADING_WORDS
+            if first_is_whole
+            else any(name.startswith(first) for name in LEADING_WORDS)
+        )
+        # Digits before a redirect are part of it, and go with it when a command is peeled.
+        if could_lead or words.split()[-1].isdigit():
+            return None
+    return found
+
+
+def cannot_be_passed(guard: Rule, rules: Sequence[Rule], twin: int | None) -> bool:
+    """Whether `rules` give a line at least this deny's or hold's verdict whenever it matches anything in the line.
+
+    If the guard is anchored to plain words, some command then starts with them: where it matches the whole
+    line, that is the first. So it holds if every looser rule that this command could reach is for commands
+    that start otherwise. `twin` is the place in `rules` of one with the guard's condition.
+    """
+    own = _plain_leads(guard)
+    if not own:
+        return False
+    asks_no_more = (
+        all(lead.is_all for lead in own)
+        and not guard.data_class
+        and sum(len(tests) for _, tests in guard.conditions) == 1
+    )
+    stops_at_twin = (
+        asks_no_more and twin is not None and rules[twin].effect.strictness >= guard.effect.strictness
+    )
+    for rule in rules[:twin] if stops_at_twin else rules:
+        if rule.effect.strictness >= guard.effect.strictness:
+            continue
+        others = _plain_leads(rule)
+        if not others or names_a_compound_line(rule) or not all(lead.first_is_whole for lead in others):
+            return False
+        # A hold also matches peeled forms, and peeling can drop a first word that only starts like the guard's.
+        if rule.effect is Effect.HOLD and not all(lead.first_is_whole for lead in own):
+            return False
+        if any(may_overlap(ours.words, theirs.words) for ours in own for theirs in others):
+            return False
+    return True

@@ -1,0 +1,1 @@
+"""Regex allow and block lists, mapped to scopes."""

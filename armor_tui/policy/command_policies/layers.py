@@ -1,0 +1,81 @@
+"""The layers of Command Policies that cover a call. Each is judged as a list of rules."""
+
+import posixpath
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from armor_tui.policy.call import Scope
+from armor_tui.policy.command_policies.model import (
+    SYSTEM,
+    WORKSPACE,
+    CommandPolicies,
+    Mapping,
+    Ticket,
+    is_folder,
+)
+from armor_tui.policy.rules.conditions import COMMAND, SEARCH, Condition, Test
+from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
+from armor_tui.policy.tools import SHELL
+
+
+class Layer(NamedTuple):
+    name: str
+    allow: tuple[str, ...]
+    block: tuple[str, ...]
+    # Whether a command must match its allow list. A ticket with no approved pattern only blocks.
+    takes_part: bool = True
+
+    @property
+    def rules(self) -> RuleSet:
+        return _as_rules(self.allow, self.block, self.takes_part)
+
+
+@lru_cache(maxsize=256)
+def _as_rules(allow: tuple[str, ...], block: tuple[str, ...], takes_part: bool) -> RuleSet:
+    rules = [
+        Rule(pattern, pattern, effect, SHELL, (Condition(COMMAND, (Test(SEARCH, pattern),)),))
+        for effect, patterns in ((Effect.DENY, block), (Effect.ALLOW, allow))
+        for pattern in patterns
+    ]
+    return RuleSet((*rules, *[Rule(None, "", Effect.HOLD, SHELL)] * takes_part))
+
+
+def _folder(path: str, home: str) -> str:
+    path = home + path[1:] if path == "~" or path.startswith("~/") else path
+    return "/" + posixpath.normpath(path).strip("/") + "/" if path.strip("/") else "/"
+
+
+def _covering_target(mapping: Mapping, scope: Scope, home: str) -> str | None:
+    if mapping.level == SYSTEM:
+        return ""
+    name = scope.workspace if mapping.level == WORKSPACE else scope.project
+    folders = [
+        _folder(folder, home) for folder in scope._replace(ticket=None) if folder and is_folder(folder)
+    ]
+    for target in mapping.targets:
+        if target == name or (
+            is_folder(target) and any(folder.startswith(_folder(target, home)) for folder in folders)
+        ):
+            return target
+    return None
+
+
+def layers_for(
+    commands: CommandPolicies, tickets: dict[str, Ticket], scope: Scope, home: str
+) -> Iterator[Layer]:
+    for mapping in commands.mappings:
+        definition = commands.by_id.get(mapping.definition_id)
+        if (
+            mapping.is_active
+            and definition
+            and definition.is_active
+            and (target := _covering_target(mapping, scope, home)) is not None
+        ):
+            yield Layer(
+                f"{f'{mapping.level} {target}'.strip()} ({definition.name})",
+                definition.allow,
+                definition.block,
+            )
+    if ticket := tickets.get(scope.ticket or ""):
+        yield Layer(f"Ticket {scope.ticket}", *ticket, takes_part=bool(ticket.allow))

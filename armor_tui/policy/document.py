@@ -1,0 +1,71 @@
+"""What rules and Command Policies have in common, so that they share one lifecycle."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any, Protocol, Self
+
+from armor_tui.base.js import Json
+
+
+class Entry(Protocol):
+    @property
+    def id(self) -> str: ...
+    @property
+    def raw(self) -> Json: ...
+    @property
+    def source(self) -> str: ...
+    @property
+    def error(self) -> str: ...
+
+
+class Document(Protocol):
+    """The content of one policy file."""
+
+    @property
+    def entries(self) -> tuple[Any, ...]: ...
+    @property
+    def extra(self) -> dict[str, Json]: ...
+    @property
+    def outer_keys(self) -> tuple[str, ...]: ...
+    @property
+    def fault(self) -> str: ...
+    @property
+    def errors(self) -> list[str]: ...
+    def to_json(self) -> dict[str, Json]: ...
+    def with_entries(self, entries: Iterable[Any]) -> Self: ...
+
+
+Key = tuple[type, str, int]
+
+
+def keyed(entries: Sequence[Entry]) -> dict[Key, Entry]:
+    """Entries by what identifies them across versions: their type, id and place among namesakes."""
+    seen: Counter[tuple[type, str]] = Counter()
+    result = {}
+    for entry in entries:
+        name = type(entry), entry.id
+        result[(*name, seen[name])] = entry
+        seen[name] += 1
+    return result
+
+
+def same_entry(left: Entry | None, right: Entry | None) -> bool:
+    return left is right or (left is not None and right is not None and left.source == right.source)
+
+
+def same_content(left: Document, right: Document) -> bool:
+    return left is right or (
+        len(left.entries) == len(right.entries)
+        and left.fault == right.fault
+        and left.extra == right.extra
+        and getattr(left, "plugin_source", None) == getattr(right, "plugin_source", None)
+        and all(map(same_entry, left.entries, right.entries))
+    )
+
+
+def in_file_of(current: Document, policy: Any) -> Any:
+    """`policy` as it will be read once it has replaced `current` in its file."""
+    return (
+        policy if policy.outer_keys == current.outer_keys else replace(policy, outer_keys=current.outer_keys)
+    )

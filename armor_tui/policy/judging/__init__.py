@@ -1,0 +1,1 @@
+"""The verdict on a call, under either enforcer."""

@@ -1,0 +1,183 @@
+"""How rules meet the commands of a shell line."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from armor_tui.policy.judging.subject import Subject
+from armor_tui.policy.rules.conditions import COMMAND, EQUALS, IS, Condition
+from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
+from armor_tui.policy.rules.wording import operand_text
+from armor_tui.policy.tools import SHELL
+from armor_tui.shell.command import Command
+from armor_tui.shell.reader import ShellLine
+
+
+def command_conditions(rule: Rule) -> list[Condition]:
+    """An allow's conditions on the command. `anyParam` is one, since it sees no other field."""
+    return [condition for condition in rule.conditions if condition.path in (None, COMMAND)]
+
+
+def whole_line(rule: Rule) -> str | None:
+    """The one line that an allow is for, if it names one."""
+    tests = (test for condition in command_conditions(rule) for test in condition.tests)
+    return next((operand_text(test) for test in tests if test.operator in (EQUALS, IS)), None)
+
+
+def written_texts(rule: Rule) -> list[str]:
+    from armor_tui.policy.rules.literals import spelled_out
+
+    return [
+        text
+        for condition in command_conditions(rule)
+        for test in condition.tests
+        for text in spelled_out(test)
+    ]
+
+
+def _not_spelled_out(rule: Rule, command: Command) -> str | None:
+    """A leading assignment or a redirect into a file that the allow does not name."""
+    needs = {text: rf"(?<![^\s\0]){re.escape(text)}" for text in command.assignments}
+    needs |= {
+        each.source: rf"(?<![>&]){re.escape(each.operator)}\s*{re.escape(each.target.source)}"
+        for each in command.writes
+    }
+    texts = written_texts(rule) if needs else []
+    return next(
+        (
+            need
+            for need, pattern in needs.items()
+            if not any(re.search(pattern + r"(?![^\s\0])", text) for text in texts)
+        ),
+        None,
+    )
+
+
+class CommandSubject(Subject):
+    """One command of a line, in the place of the call's `command`."""
+
+    def __init__(self, call: Subject, line: str, command: Command) -> None:
+        super().__init__(call.tool, call.input, call.classify, call.matching, runs_a_line=True)
+        self.line, self.command = line, command
+        # The deny or hold that counts for this command because it matches the whole line.
+        self.by_whole_line: Rule | None = None
+
+    def matches(self, rule: Rule) -> bool:
+        if not self.is_covered_by(rule):
+            return False
+        if not rule.has_condition or rule is self.by_whole_line:
+            return True
+        if rule.effect is not Effect.ALLOW:
+            return self.matches_any(rule, self.command.forms)
+        if self.command.unreadable:
+            return False
+        if whole_line(rule) == self.line and self._allows(rule, self.line):
+            return True
+        return any(self._allows(rule, text) for text in self.command.as_written) and not _not_spelled_out(
+            rule, self.command
+        )
+
+    def _allows(self, rule: Rule, text: str) -> bool:
+        """Other fields of the input can narrow an allow, but never satisfy it."""
+        alone = {"command": text}
+        for condition in rule.conditions:
+            if not self.matching.holds(
+                condition, alone if condition.path in (None, COMMAND) else self.input, on_stall=False
+            ):
+                return False
+        return (
+            rule.data_class in self.classify(self.tool, alone)
+            if rule.data_class
+            else bool(command_conditions(rule))
+        )
+
+    def why_matched(self, rule: Rule) -> str:
+        why = super().why_matched(rule)
+        if rule is self.by_whole_line:
+            return f"the whole line is {why}"
+        is_peeled = (
+            rule.effect is not Effect.ALLOW
+            and rule.has_condition
+            and not self.matches_any(rule, self.command.as_written)
+        )
+        return f"{why}, once peeled or with its wrapper" if is_peeled else why
+
+    def why_skipped(self, rule: Rule) -> str:
+        if rule.effect is Effect.ALLOW and self.is_covered_by(rule):
+            if self.command.unreadable:
+                return "the command cannot be read"
+            if any(self._allows(rule, text) for text in self.command.as_written):
+                return f"it does not spell out {_not_spelled_out(rule, self.command)}"
+            if not command_conditions(rule) and not rule.data_class:
+                return "an allow must test the command itself"
+            return Subject(
+                self.tool, {"command": self.command.text}, self.classify, self.matching, runs_a_line=True
+            ).why_skipped(rule)
+        return self.with_command(self.command.text).why_skipped(rule)
+
+
+class Part(NamedTuple):
+    """One command's verdict."""
+
+    decision: Effect
+    rule: Rule | None
+    subject: CommandSubject
+    # Held only because it cannot be read.
+    is_doubted: bool = False
+
+
+def _effect(rule: Rule | None) -> Effect:
+    return rule.effect if rule else Effect.ALLOW
+
+
+def _is_guarded(rules: RuleSet, subject: Subject) -> bool:
+    """Whether a command that cannot be read might be slipping past a rule."""
+    if rules.guards_the_shell or subject.tool == SHELL:
+        return rules.guards_the_shell
+    return any(
+        rule.effect is not Effect.ALLOW and rule.has_condition and subject.is_covered_by(rule)
+        for rule in rules.entries
+    )
+
+
+def judge_commands(
+    rules: RuleSet, candidates: Sequence[Rule], call: Subject, shell_line: ShellLine
+) -> list[Part]:
+    """`candidates` are those of `rules` that could match, in order."""
+    # An argument list is also matched as it was sent.
+    as_sent = not isinstance(call.input["command"], str)
+    guarding = (rule for rule in candidates if rule.effect is not Effect.ALLOW and rule.has_condition)
+    on_line = next(
+        (
+            rule
+            for rule in guarding
+            if call.matches_any(rule, shell_line.lines) or (as_sent and call.matches(rule))
+        ),
+        None,
+    )
+    parts = []
+    for command in shell_line.commands:
+        subject = CommandSubject(call, shell_line.lines[0], command)
+        rule = subject.first_match(candidates)
+        comes_first = on_line and (rule is None or rules.positions[on_line] < rules.positions[rule])
+        if comes_first and _effect(on_line).strictness > _effect(rule).strictness:
+            rule = subject.decider = subject.by_whole_line = on_line
+        is_doubted = (
+            bool(command.unreadable) and _effect(rule) is Effect.ALLOW and _is_guarded(rules, subject)
+        )
+        parts.append(
+            Part(Effect.HOLD, None, subject, True) if is_doubted else Part(_effect(rule), rule, subject)
+        )
+    return parts
+
+
+def strictest(parts: Sequence[Part]) -> Part:
+    """Among equals, the command that a rule matched by itself tells the most."""
+    return max(
+        parts,
+        key=lambda part: (
+            part.decision.strictness,
+            bool(part.rule and part.rule.has_condition),
+            not part.subject.by_whole_line,
+        ),
+    )

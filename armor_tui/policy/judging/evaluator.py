@@ -1,0 +1,132 @@
+"""Judge a call under either enforcer."""
+
+from collections.abc import Callable, Iterable, Sequence
+from copy import copy
+from typing import NamedTuple
+
+from armor_tui.base import js
+from armor_tui.policy.call import Call
+from armor_tui.policy.command_policies.layers import layers_for
+from armor_tui.policy.command_policies.model import CommandPolicies, Ticket
+from armor_tui.policy.judging.command_matching import Part, judge_commands, strictest
+from armor_tui.policy.judging.other_shells import rule_lists
+from armor_tui.policy.judging.subject import Selector, Subject
+from armor_tui.policy.judging.verdict import ARMOR, Answer, Verdict, by_rule, within_plan
+from armor_tui.policy.rules.conditions import Matching
+from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
+from armor_tui.policy.tools import SHELL, canonical, spellings
+from armor_tui.shell.reader import ShellLine
+
+_WORTH_AN_INDEX = 8
+
+
+class Policies(NamedTuple):
+    """Everything that has a say in a verdict."""
+
+    rules: RuleSet
+    commands: CommandPolicies = CommandPolicies()
+    tickets: dict[str, Ticket] = {}
+    # What `~` means in a mapping's target.
+    home: str = "/~"
+    # Why the tickets cannot be understood.
+    fault: str = ""
+    # Self-protection. It looks at the file system, so whoever loads the policies supplies it.
+    objection: Callable[[Call], Verdict | None] | None = None
+
+    @property
+    def errors(self) -> list[str]:
+        return self.rules.errors or self.commands.errors or ([self.fault] if self.fault else [])
+
+
+def likely_rules(rules: RuleSet, tool: str, texts: Iterable[str]) -> Sequence[Rule]:
+    if len(rules.entries) < _WORTH_AN_INDEX:
+        return rules.entries
+    from armor_tui.policy.judging.index import index_of
+
+    return index_of(rules).candidates(tool, texts)
+
+
+def decide(policies: Policies, call: Call, enforcer: str = ARMOR, select: Selector = likely_rules) -> Verdict:
+    """What happens to a call. The hook asks this, and so does everything that predicts the hook."""
+    if enforcer != ARMOR:
+        return judge(policies, call, enforcer, select)
+    if canonical(call.tool) == SHELL and call.line is None:
+        return Verdict(Effect.DENY, None, "denied, because the shell call has no command.")
+    objection = policies.objection(call) if policies.objection else None
+    if objection and objection.decision is Effect.DENY:
+        return objection
+    verdicts = [judge(policies, call._replace(tool=tool), ARMOR, select) for tool in spellings(call.tool)]
+    return _strictest([objection, *verdicts] if objection else verdicts)
+
+
+def _strictest(verdicts: Iterable[Verdict]) -> Verdict:
+    return max(verdicts, key=lambda verdict: verdict.decision.strictness)
+
+
+def judge(policies: Policies, call: Call, enforcer: str = ARMOR, select: Selector = likely_rules) -> Verdict:
+    """What the policies alone say, for this one spelling of the tool. `decide` gives the verdict to show."""
+    if enforcer != ARMOR:
+        from armor_tui.policy.judging import plugin
+
+        return plugin.judge(policies.rules, call, select)
+    if errors := policies.errors:
+        return Verdict(Effect.DENY, None, f"denied: the policy cannot be understood: {errors[0]}")
+    shell_line = call.read()
+    if shell_line and shell_line.refused:
+        return Verdict(
+            Effect.DENY, None, f"denied: the line is refused because {shell_line.refused}. Split it up."
+        )
+    subject = Subject(
+        canonical(call.tool),
+        call.input,
+        lambda _, value: _classify(call.tool, value),
+        Matching(),
+        bool(shell_line),
+    )
+    texts = js.texts(call.input)
+    if shell_line:
+        texts += {*shell_line.lines, *(form for command in shell_line.commands for form in command.forms)}
+    if shell_line and subject.tool != SHELL:
+        lists = rule_lists(policies.rules, subject.tool)
+        verdict = _strictest(_by_rules(policies.rules, each, subject, shell_line) for each in lists)
+    else:
+        verdict = _by_rules(policies.rules, select(policies.rules, subject.tool, texts), subject, shell_line)
+    if shell_line or subject.tool == SHELL:
+        answers = []
+        for layer in layers_for(policies.commands, policies.tickets, call.scope, policies.home):
+            said = _by_rules(layer.rules, select(layer.rules, SHELL, texts), copy(subject), shell_line)
+            answers.append(Answer(layer, said.decision, list(said.parts)))
+        verdict = _with_answers(verdict, answers)
+    return within_plan(verdict, call)
+
+
+def _by_rules(
+    rules: RuleSet, candidates: Sequence[Rule], subject: Subject, shell_line: ShellLine | None
+) -> Verdict:
+    if shell_line is None:
+        return by_rule(rules, subject.first_match(candidates), subject)
+    parts: list[Part] = judge_commands(rules, candidates, subject, shell_line)
+    part = strictest(parts)
+    return Verdict(part.decision, part.rule, rules=rules, subject=part.subject, parts=tuple(parts))
+
+
+def _with_answers(verdict: Verdict, answers: list[Answer]) -> Verdict:
+    if not answers:
+        return verdict
+    verdict = verdict._replace(answers=tuple(answers))
+    answer = max(answers, key=lambda answer: answer.decision.strictness)
+    if answer.decision.strictness > verdict.decision.strictness:
+        return verdict._replace(decision=answer.decision, rule=None, decided_by=answer)
+    return verdict
+
+
+def _classify(tool: str, call_input: js.Json) -> frozenset[str]:
+    from armor_tui.policy.data_classes import classify
+
+    return classify(tool, call_input)
+
+
+def matches_alone(rule: Rule, call: Call) -> bool:
+    """Whether the rule would match the call, or one of its commands, if no other came first."""
+    verdict = decide(Policies(RuleSet((rule,))), call._replace(plan=None))
+    return verdict.rule is rule or any(part.rule is rule for part in verdict.parts)

@@ -1,0 +1,67 @@
+"""A prefilter that passes over the rules that cannot match, so that a long policy costs little more than a short one."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from ahocorasick_rs import AhoCorasick
+
+from armor_tui.policy.rules.literals import required
+from armor_tui.policy.rules.rule import Rule, RuleSet
+from armor_tui.policy.tools import covers
+
+_MOST_CACHED_TOOLS = 1024
+
+
+class Index:
+    def __init__(self, rules: Sequence[Rule]) -> None:
+        self._rules = rules
+        options = [
+            [texts for condition in rule.conditions for test in condition.tests for texts in required(test)]
+            for rule in rules
+        ]
+        uses = Counter(text for sets in options for texts in sets for text in texts)
+        by_literal: dict[str, list[int]] = {}
+        self._unfiltered: dict[str, list[int]] = {}
+        for at, sets in enumerate(options):
+            if not sets:
+                self._unfiltered.setdefault(rules[at].tool, []).append(at)
+                continue
+            # A short text, or one that many rules share, filters badly.
+            best = min(
+                sets,
+                key=lambda texts: (
+                    min(map(len, texts)) < 3,
+                    max(uses[text] for text in texts),
+                    -min(map(len, texts)),
+                ),
+            )
+            for text in best:
+                by_literal.setdefault(text, []).append(at)
+        self._finder, self._places = AhoCorasick(list(by_literal)), list(by_literal.values())
+        self._wide = [pattern for pattern in self._unfiltered if pattern.endswith("*")]
+        self._for_tool: dict[str, list[int]] = {}
+
+    def places(self, tool: str, texts: Iterable[str]) -> list[int]:
+        """The indexes, in order, of the rules that might match a call with these texts in it."""
+        if (always := self._for_tool.get(tool)) is None:
+            if len(self._for_tool) > _MOST_CACHED_TOOLS:
+                self._for_tool = {}
+            patterns = [tool, *(pattern for pattern in self._wide if covers(pattern, tool))]
+            always = self._for_tool[tool] = [
+                at for pattern in patterns for at in self._unfiltered.get(pattern, ())
+            ]
+        haystack = "\n".join(texts).lower().encode("ascii", "replace").decode()
+        literals = {match[0] for match in self._finder.find_matches_as_indexes(haystack, overlapping=True)}
+        found = {
+            at for literal in literals for at in self._places[literal] if covers(self._rules[at].tool, tool)
+        }
+        return sorted(found.union(always))
+
+    def candidates(self, tool: str, texts: Iterable[str]) -> list[Rule]:
+        return [self._rules[at] for at in self.places(tool, texts)]
+
+
+@lru_cache(maxsize=32)
+def index_of(rules: RuleSet) -> Index:
+    return Index(rules.entries)

@@ -1,0 +1,26 @@
+"""Which rules judge a line that Monitor or PowerShell runs. The evaluator and the prover both ask here."""
+
+from functools import lru_cache
+
+from armor_tui.policy.rules.rule import Rule, RuleSet
+from armor_tui.policy.tools import SHELL, covers
+
+
+def names_apart(rule: Rule, tool: str) -> bool:
+    """Whether the rule is for this tool and not for `bash`."""
+    return covers(rule.tool, tool) and not covers(rule.tool, SHELL)
+
+
+@lru_cache(maxsize=32)
+def rule_lists(rules: RuleSet, tool: str) -> tuple[list[Rule], list[Rule], list[Rule]]:
+    """Each list judges the line, and the strictest verdict counts.
+
+    In the first, an allow under either name lifts the default. The other two keep an allow under one name
+    from lifting a deny or hold under the other.
+    """
+    either = [rule for rule in rules.entries if covers(rule.tool, tool) or covers(rule.tool, SHELL)]
+    return (
+        either,
+        [rule for rule in either if covers(rule.tool, SHELL) and rule is not rules.default_rule],
+        [rule for rule in either if names_apart(rule, tool)],
+    )

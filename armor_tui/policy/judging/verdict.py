@@ -1,0 +1,114 @@
+"""The answer for a call."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from armor_tui.policy.call import Call
+from armor_tui.policy.judging.subject import Subject
+from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
+from armor_tui.policy.rules.wording import summary
+from armor_tui.policy.tools import canonical, codex_spelling
+
+if TYPE_CHECKING:
+    from armor_tui.policy.command_policies.layers import Layer
+    from armor_tui.policy.judging.command_matching import Part
+
+ARMOR = "armor"
+ARMORCODEX = "armorcodex"
+ENFORCERS = (ARMOR, ARMORCODEX)
+PAST = {Effect.ALLOW: "allowed", Effect.HOLD: "held", Effect.DENY: "denied"}
+_STALLED = " (a regex ran out of time, which counts as a match for a deny or hold and as none for an allow)"
+
+
+class Answer(NamedTuple):
+    """What one layer of the Command Policies says, by the command that it is strictest about."""
+
+    layer: "Layer"
+    decision: Effect
+    parts: "list[Part]"
+
+    @property
+    def why(self) -> str:
+        from armor_tui.policy.judging.command_matching import strictest
+
+        if self.decision is Effect.ALLOW:
+            patterns = dict.fromkeys(part.rule.id for part in self.parts if part.rule)
+            return f"allowed by {', '.join(patterns)}" if self.layer.takes_part else "blocks nothing here"
+        if not self.parts:
+            return "the call has no command"
+        part = strictest(self.parts)
+        if part.decision is Effect.DENY and part.rule:
+            return f"{part.rule.id} blocks {_named(part)}"
+        unreadable = part.subject.command.unreadable
+        return (
+            f"{_named(part)} cannot be read: {unreadable}"
+            if unreadable
+            else f"no allow pattern matches {_named(part)}"
+        )
+
+
+class Verdict(NamedTuple):
+    decision: Effect
+    rule: Rule | None
+    # The reason, where it is not the rules or a layer that decide.
+    cause: str = ""
+    # The rules as the enforcer reads them and what it matched them against, for the trace.
+    rules: RuleSet | None = None
+    subject: Subject | None = None
+    parts: "tuple[Part, ...]" = ()
+    answers: tuple[Answer, ...] = ()
+    decided_by: Answer | None = None
+
+    @property
+    def auto_approved(self) -> bool:
+        return self.decision is Effect.ALLOW and any(answer.layer.takes_part for answer in self.answers)
+
+    @property
+    def reason(self) -> str:
+        stalled = _STALLED if self.subject and self.subject.matching.stalled else ""
+        if self.cause:
+            return self.cause
+        if self.decided_by:
+            return f"{PAST[self.decision]} by Command Policy {self.decided_by.layer.name}: {self.decided_by.why}{stalled}"
+        part = next((part for part in self.parts if part.subject is self.subject), None)
+        if part and part.is_doubted:
+            return f"held: {_named(part)} cannot be read ({part.subject.command.unreadable}), so it might slip past a rule"
+        names_it = (
+            part and self.decision is not Effect.ALLOW and part.subject.command.text != part.subject.line
+        )
+        where = f", at {_named(part)}" if part and names_it else ""
+        approved = "; auto-approved by Command Policies" if self.auto_approved else ""
+        return f"{self._by_rule()}{where}{approved}{stalled}"
+
+    def _by_rule(self) -> str:
+        if self.rule is None or self.rules is None:
+            return "allowed: no rule matches"
+        if self.rule is self.rules.default_rule:
+            return f"{PAST[self.decision]} by the default, rule {self.rules.label(self.rule)}"
+        words = f"{self.rule.tool} {summary(self.rule)}".rstrip()
+        return f"{PAST[self.decision]} by rule {self.rules.label(self.rule)}: {words}"
+
+
+def _named(part: "Part") -> str:
+    from armor_tui.policy.masking import shown_text
+
+    return (
+        "the whole line" if part.subject.by_whole_line else f"`{shown_text(part.subject.command.text, 120)}`"
+    )
+
+
+def by_rule(rules: RuleSet, rule: Rule | None, subject: Subject) -> Verdict:
+    return Verdict(rule.effect if rule else Effect.ALLOW, rule, rules=rules, subject=subject)
+
+
+def within_plan(verdict: Verdict, call: Call) -> Verdict:
+    """A plan never loosens a verdict, and denies a tool that it does not list."""
+    planned = {codex_spelling(canonical(tool)) for tool in call.plan or ()}
+    if (
+        call.plan is None
+        or verdict.decision is Effect.DENY
+        or codex_spelling(canonical(call.tool)) in planned
+    ):
+        return verdict
+    return verdict._replace(
+        decision=Effect.DENY, rule=None, cause=f"denied: {canonical(call.tool)} is not in the intent plan"
+    )

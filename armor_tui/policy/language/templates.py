@@ -1,0 +1,42 @@
+"""Whole policies to start from: the plugin's four, and one that lets an agent look around."""
+
+from typing import NamedTuple
+
+from armor_tui.policy.language.clauses import read_clauses
+from armor_tui.policy.language.tokens import Cursor, tokenize
+from armor_tui.policy.rules.editing import add_guard, insert
+from armor_tui.policy.rules.rule import RuleSet
+
+
+class Template(NamedTuple):
+    about: str
+    # In priority order, in the words of the command language.
+    clauses: str
+    guard: str = ""
+
+    def applied_to(self, rules: RuleSet) -> RuleSet:
+        wanted = read_clauses(Cursor(tokenize(self.clauses))) if self.clauses else []
+        # A rule that is already there keeps its id and the others get unused ones, so that the diff reads well.
+        there = {(rule.effect, rule.reach): rule for rule in rules.entries if not rule.error}
+        named = insert(rules, wanted).entries[: len(wanted)]
+        replaced = rules.with_entries(there.get((rule.effect, rule.reach), rule) for rule in named)
+        return add_guard(replaced, self.guard) if self.guard else replaced
+
+
+TEMPLATES = {
+    "balanced": Template("Hold shell commands and patches; allow the rest", "hold apply_patch, hold bash"),
+    "strict-read-only": Template(
+        "Hold every shell command; deny the rest", "deny apply_patch, hold bash, deny *"
+    ),
+    "lockdown": Template("Hold every call", "hold *"),
+    "read-only": Template(
+        "Allow looking at files and git history, but not secrets; deny the rest",
+        r'deny bash matching "^git .*--output|^rg .*--(pre|hostname-bin)\b", '
+        r'allow bash matching "^(ls|cat|head|tail|wc|nl|grep|rg|pwd|cd)( |$)", '
+        r'allow bash matching "^git (status|diff|log|show|blame|ls-files)( |$)", '
+        r'allow bash matching "^sed -n \x27?\d+,\d+p\x27?( \w[\w./-]*)*$", '
+        "allow read and grep and glob, deny *",
+        guard="secrets",
+    ),
+    "all-allow": Template("No rules: allow every call", ""),
+}

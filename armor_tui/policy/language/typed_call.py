@@ -1,0 +1,71 @@
+"""A call as one line that a person can type and read."""
+
+import json
+import re
+
+from armor_tui.base import js
+from armor_tui.base.errors import MAX_NESTING, ArmorError
+from armor_tui.base.text import shorten
+from armor_tui.policy.call import Call, Scope, shell_call
+from armor_tui.policy.data_classes import mask
+from armor_tui.policy.tools import SHELL, canonical
+
+# The key that a tool's main argument goes under when it is typed without JSON.
+_MAIN_KEYS = {"apply_patch": "command", "webfetch": "url", "websearch": "query"} | dict.fromkeys(
+    ("read", "edit", "write"), "file_path"
+)
+_SCOPE_WORD = re.compile(r"@(workspace|project|folder|cwd|ticket|plan)=(\"[^\"]*\"|\S*)\s*")
+
+
+def read_call(typed: str, scope: Scope | None = None) -> Call:
+    """Read `[@scope=value]… [TOOL] INPUT`. Words that name no tool are a shell line."""
+    text, named = typed.lstrip(), {}
+    while found := _SCOPE_WORD.match(text):
+        named["cwd" if found[1] == "folder" else found[1]] = found[2].strip('"')
+        text = text[found.end() :]
+    plan = tuple(filter(None, named.pop("plan").split(","))) if "plan" in named else None
+    return _read_unscoped(text)._replace(scope=(scope or Scope())._replace(**named), plan=plan)
+
+
+def _read_unscoped(text: str) -> Call:
+    tool, _, rest = text.partition(" ")
+    name, rest = canonical(tool), rest.lstrip()
+    if re.fullmatch(r"[\w.-]+", tool) and re.match(r'\{\s*("|\}$)', rest):
+        return Call(tool, _read_input(rest))
+    if name == SHELL:
+        # `bash -c …` is a shell line that runs bash, not the tool's name before a line.
+        return shell_call(text if rest.startswith(("-", "<")) or not rest else rest)
+    if name in _MAIN_KEYS:
+        return Call(tool, {_MAIN_KEYS[name]: rest} if rest else {})
+    if name.startswith("mcp__"):
+        return Call(tool, {"text": rest} if rest else {})
+    return shell_call(text)
+
+
+def _read_input(text: str) -> js.Json:
+    try:
+        value = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise ArmorError(f"The input is not JSON yet: {error}") from error
+    if js.nests_deeper(value, MAX_NESTING):
+        raise ArmorError(f"The input nests deeper than the limit of {MAX_NESTING} levels.")
+    return value
+
+
+def shown_call(call: Call, limit: int = 300) -> str:
+    """The call for reading, with classified data masked."""
+    return shorten(call_text(call._replace(input=mask(call.input))), limit)
+
+
+def call_text(call: Call) -> str:
+    """The line that `read_call` reads back as this call, as plain as it can be."""
+    scope = call.scope._asdict() | {"session_folder": None, "plan": call.plan and ",".join(call.plan)}
+    prefix = "".join(
+        f'@{key}="{value}" ' if " " in value else f"@{key}={value} " for key, value in scope.items() if value
+    )
+    tool = canonical(call.tool)
+    if isinstance(call.input, dict) and len(call.input) <= 1:
+        short = " ".join([tool, *(value for value in call.input.values() if isinstance(value, str))])
+        if "{" not in short[: len(tool) + 2] and _read_unscoped(short).input == call.input:
+            return prefix + short
+    return f"{prefix}{tool} {js.dumps(call.input)}"

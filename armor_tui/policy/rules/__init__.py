@@ -1,0 +1,1 @@
+"""A rule: its conditions, its JSON, its words and its edits."""

@@ -1,0 +1,176 @@
+"""Making rules and changing a set of them. The editor and the command language both use these."""
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+from itertools import takewhile
+
+from armor_tui.base.errors import ArmorError
+from armor_tui.base.js import Json
+from armor_tui.base.text import did_you_mean
+from armor_tui.policy.rules.conditions import IS, Condition
+from armor_tui.policy.rules.from_json import RULE_KEYS, fold, read_rule
+from armor_tui.policy.rules.guards import GUARDS
+from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
+from armor_tui.policy.rules.wording import OPERATOR_WORDS, field_name, guard_of, outdated_guard_of
+from armor_tui.policy.tools import ANY_TOOL
+
+# The id of a rule that is not in a set yet. `insert` replaces it.
+UNNAMED = "new"
+
+
+def make_rule(
+    effect: Effect,
+    tool: str,
+    conditions: Iterable[Condition] = (),
+    data_class: str | None = None,
+    *,
+    rule_id: str = UNNAMED,
+    extra: dict[str, Json] | None = None,
+) -> Rule:
+    raw: dict[str, Json] = {"id": rule_id, "action": effect.action, "tool": tool}
+    if data_class:
+        raw["dataClass"] = data_class
+    for condition in conditions:
+        _write_condition(raw, condition)
+    rule = read_rule(raw | (extra or {}))
+    if rule.error:
+        raise ArmorError(rule.error)
+    return rule
+
+
+def _write_condition(raw: dict[str, Json], condition: Condition) -> None:
+    *parents, last = ("anyParam",) if condition.path is None else ("params", *condition.path)
+    clash = ArmorError(f"{field_name(condition.path)} has conditions that cannot be combined. Keep one.")
+    for key in parents:
+        raw = raw.setdefault(key, {})
+        if not isinstance(raw, dict):
+            raise clash
+    for operator, operand in condition.tests:
+        if operator == IS:
+            if last in raw or condition.path is None:
+                raise clash if last in raw else ArmorError('"is" needs a named field. Use "equal to".')
+            raw[last] = json.loads(operand)
+        elif not isinstance(raw.setdefault(last, {}), dict):
+            raise clash
+        elif operator in raw[last]:
+            raise ArmorError(
+                f'"{OPERATOR_WORDS[operator]}" can be used once on a field. '
+                'Write two rules for either text, or use "matching" for both.'
+            )
+        else:
+            raw[last][operator] = operand
+
+
+def unknown_keys(rule: Rule) -> dict[str, Json]:
+    known = set(map(fold, RULE_KEYS))
+    fields = rule.raw if isinstance(rule.raw, dict) else {}
+    return {key: value for key, value in fields.items() if fold(key) not in known}
+
+
+def with_field(rule: Rule, name: str, value: str) -> Rule:
+    spelled = next((key for key in rule.raw if fold(key) == fold(name)), name)
+    return read_rule(rule.raw | {spelled: value})
+
+
+def with_conditions(rule: Rule, conditions: Iterable[Condition]) -> Rule:
+    return make_rule(
+        rule.effect, rule.tool, conditions, rule.data_class, rule_id=rule.id, extra=unknown_keys(rule)
+    )
+
+
+def with_effect(rule: Rule, effect: Effect) -> Rule:
+    return with_field(rule, "action", effect.action)
+
+
+def next_number(rules: Iterable[Rule]) -> int:
+    numbers = (re.fullmatch("policy([0-9]{1,18})", rule.id) for rule in rules)
+    return 1 + max((int(found[1]) for found in numbers if found), default=0)
+
+
+def insert(rules: RuleSet, new: Sequence[Rule], index: int = 0) -> RuleSet:
+    """Put `new` at `index` in the order given. A rule whose id is unset or taken gets the next free one."""
+    taken = {UNNAMED, *(rule.id for rule in rules.entries)}
+    number = next_number((*rules.entries, *new))
+    named = []
+    for rule in new:
+        if rule.id in taken:
+            rule = with_field(rule, "id", f"policy{number}")
+            number += 1
+        taken.add(rule.id)
+        named.append(rule)
+    return rules.with_entries((*rules.entries[:index], *named, *rules.entries[index:]))
+
+
+def insert_above_default(rules: RuleSet, new: Sequence[Rule]) -> RuleSet:
+    return insert(rules, new, len(rules.entries) - bool(rules.default_rule))
+
+
+def replace(rules: RuleSet, index: int, *new: Rule) -> RuleSet:
+    """Replace the rule at `index`; with nothing, that removes it."""
+    return rules.with_entries(rules.entries[:index] + new + rules.entries[index + 1 :])
+
+
+def move(rules: RuleSet, index: int, to: int) -> RuleSet:
+    entries = list(rules.entries)
+    entries.insert(to, entries.pop(index))
+    return rules.with_entries(entries)
+
+
+def set_default(rules: RuleSet, effect: Effect) -> RuleSet:
+    if rules.default_rule:
+        return replace(rules, len(rules.entries) - 1, with_effect(rules.default_rule, effect))
+    return insert(rules, [make_rule(effect, ANY_TOOL)], len(rules.entries))
+
+
+def leading_denies(rules: Iterable[Rule]) -> int:
+    return len(list(takewhile(lambda rule: rule.effect is Effect.DENY and not rule.is_catch_all, rules)))
+
+
+def _guard_rules(name: str) -> dict[str, Rule]:
+    guard = GUARDS[name]
+    return {
+        tool: make_rule(guard.effect, tool, [condition], rule_id=name + "-files" * (tool == ANY_TOOL))
+        for tool, condition in guard.matchers
+    }
+
+
+def update_guard(rules: RuleSet, name: str) -> RuleSet:
+    """Rewrite what an older release wrote for the guard. Each rule keeps its place, id and unknown keys."""
+    places = [at for at, rule in enumerate(rules.entries) if outdated_guard_of(rule) == name]
+    if not places:
+        return rules
+    current = _guard_rules(name)
+    tools = {rule.tool for rule in rules.entries if guard_of(rule) == name}
+    for at in reversed(places):
+        old = rules.entries[at]
+        if new := current.get(old.tool):
+            rules = replace(rules, at, with_effect(with_conditions(old, new.conditions), new.effect))
+        else:
+            rules = replace(rules, at)
+    return insert(rules, [rule for tool, rule in current.items() if tool not in tools], places[0])
+
+
+def add_guard(rules: RuleSet, name: str) -> RuleSet:
+    guard, rules = GUARDS[name], update_guard(rules, name)
+    there = {rule.tool: rule for rule in rules.entries if guard_of(rule) == name}
+    new = [there.get(tool, rule) for tool, rule in _guard_rules(name).items()]
+    rest = [rule for rule in rules.entries if guard_of(rule) != name]
+    # A hold goes under the denies at the top, so that it lifts none of them.
+    leading = leading_denies(rest)
+    if len(there) == len(new) and all(rules.positions[rule] <= leading + len(new) for rule in new):
+        return rules
+    return insert(rules.with_entries(rest), new, 0 if guard.effect is Effect.DENY else leading)
+
+
+def index_of(rules: RuleSet, rule_id: str) -> int:
+    ids = [rule.id for rule in rules.entries]
+    found = [index for index, known in enumerate(ids) if known == rule_id] or [
+        index for index, known in enumerate(ids) if known.lower() == rule_id.lower()
+    ]
+    if not found:
+        cure = did_you_mean(rule_id, ids) or " `armor policy list` shows the ids."
+        raise ArmorError(f'No rule has the id "{rule_id}".{cure}')
+    if len(found) > 1:
+        raise ArmorError(f'{len(found)} rules have the id "{rule_id}". Rename or remove one in the editor.')
+    return found[0]

@@ -1,0 +1,114 @@
+"""The plain texts inside a condition."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from armor_tui.base import regex
+from armor_tui.base.regex_syntax import SPACES, Anchor, Chars, Either, Look, Node, Repeat, Sequence, parse
+from armor_tui.policy.rules.conditions import IS, MATCHES, PATH_CONTAINS, SEARCH, Test, path_needle
+from armor_tui.policy.rules.wording import operand_text
+
+# Stands for a stretch of a regex that is not literal.
+UNKNOWN = "\0"
+_MOST_VARIANTS = 256
+_MOST_ALTERNATIVES = 32
+
+
+def tree_of(test: Test) -> Node | None:
+    return (
+        parse(test.operand)
+        if test.operator in (MATCHES, SEARCH) and not regex.problem(test.operand)
+        else None
+    )
+
+
+@lru_cache(maxsize=4096)
+def spelled_out(test: Test) -> list[str]:
+    """The ways of reading the test as a text that its author wrote out."""
+    tree = tree_of(test)
+    return _variants(tree) if tree else [operand_text(test)]
+
+
+def _variants(node: Node) -> list[str]:
+    if isinstance(node, Chars):
+        return [node.single or (" " if node == Chars(SPACES) else UNKNOWN)]
+    if isinstance(node, Anchor | Look):
+        return [""]
+    if isinstance(node, Either):
+        return [text for item in node.items for text in _variants(item)][:_MOST_VARIANTS]
+    if isinstance(node, Repeat):
+        inner = _variants(node.item)
+        return inner if inner == [" "] else ["", *inner] if node.most == 1 else [UNKNOWN]
+    if not isinstance(node, Sequence):
+        return [UNKNOWN]
+    texts = [""]
+    for item in node.items:
+        texts = [text + more for text in texts for more in _variants(item)][:_MOST_VARIANTS]
+    return texts
+
+
+@lru_cache(maxsize=65536)
+def required(test: Test) -> list[frozenset[str]]:
+    """Sets of ASCII texts. A value that passes the test holds, in lower case, a text of every set."""
+    if tree := tree_of(test):
+        found = list(_required(tree))
+    elif test.operator == PATH_CONTAINS:
+        # The path form writes `<home>` and slashes that the value itself need not have.
+        needle = path_needle(test.operand)
+        found = (
+            []
+            if set("<>") & set(needle)
+            else [frozenset([part]) for part in needle.split("/") if part not in "home"]
+        )
+    elif test.operator == IS:
+        found = [frozenset([operand_text(test).lower()])] if operand_text(test) != test.operand else []
+    else:
+        found = [frozenset([test.operand.lower()])]
+    return [texts for texts in found if all(text and text.isascii() for text in texts)]
+
+
+def exact_texts(node: Node) -> frozenset[str] | None:
+    """Every text that the node can match, in lower case, if they are few. Anchors are passed over."""
+    if isinstance(node, Chars):
+        return frozenset([char.lower()]) if (char := node.single) and char.isascii() else None
+    if isinstance(node, Anchor | Look):
+        return frozenset([""])
+    if not isinstance(node, Sequence | Either):
+        return None
+    texts = frozenset([""] if isinstance(node, Sequence) else [])
+    for item in node.items:
+        if (more := exact_texts(item)) is None:
+            return None
+        texts = (
+            frozenset(text + tail for text in texts for tail in more)
+            if isinstance(node, Sequence)
+            else texts | more
+        )
+        if len(texts) > _MOST_ALTERNATIVES:
+            return None
+    return texts
+
+
+def _required(node: Node) -> Iterator[frozenset[str]]:
+    if (texts := exact_texts(node)) is not None:
+        yield texts
+    elif isinstance(node, Repeat) and node.least:
+        yield from _required(node.item)
+    elif isinstance(node, Either):
+        best = [
+            max(_required(item), key=lambda texts: min(map(len, texts)), default=None) for item in node.items
+        ]
+        if all(best):
+            yield frozenset(text for texts in best for text in texts or ())
+    elif isinstance(node, Sequence):
+        run = frozenset([""])
+        for item in node.items:
+            more = exact_texts(item)
+            if more is not None and len(run) * len(more) <= _MOST_ALTERNATIVES:
+                run = frozenset(text + tail for text in run for tail in more)
+                continue
+            yield run
+            run = more or frozenset([""])
+            if more is None:
+                yield from _required(item)
+        yield run

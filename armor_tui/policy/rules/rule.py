@@ -1,0 +1,111 @@
+"""A rule, and an ordered set of them."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+
+from armor_tui.base.js import Json
+from armor_tui.policy.rules.conditions import Condition
+from armor_tui.policy.tools import ANY_TOOL, SHELL, covers
+
+DATA_CLASSES = ("PCI", "PAYMENT", "PII", "PHI")
+
+
+class Effect(StrEnum):
+    ALLOW = "allow"
+    HOLD = "hold"
+    DENY = "deny"
+
+    @property
+    def strictness(self) -> int:
+        return _STRICTNESS[self]
+
+    @property
+    def action(self) -> str:
+        """How a file spells it."""
+        return "require_approval" if self is Effect.HOLD else self.value
+
+
+_STRICTNESS = {Effect.ALLOW: 0, Effect.HOLD: 1, Effect.DENY: 2}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Rule:
+    """What a rule means, with the JSON it was read from so that nothing is lost on writing."""
+
+    raw: Json
+    id: str
+    effect: Effect
+    tool: str
+    conditions: tuple[Condition, ...] = ()
+    data_class: str | None = None
+    # Why it cannot be understood. The other fields are then only for display.
+    error: str = ""
+
+    @cached_property
+    def source(self) -> str:
+        return json.dumps(self.raw, sort_keys=True)
+
+    @cached_property
+    def reach(self) -> tuple[str, frozenset[Condition], str | None]:
+        """Equal for two rules that match the same calls by the same conditions."""
+        return self.tool, frozenset(self.conditions), self.data_class
+
+    @property
+    def has_condition(self) -> bool:
+        return bool(self.conditions or self.data_class)
+
+    @property
+    def is_catch_all(self) -> bool:
+        return self.tool == ANY_TOOL and not self.has_condition and not self.error
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class RuleSet:
+    entries: tuple[Rule, ...] = ()
+    # Keys beside `rules` that we do not know.
+    extra: dict[str, Json] = field(default_factory=dict)
+    # Why the whole file cannot be understood.
+    fault: str = ""
+    # The rules that the plugin finds in the file, where those are not `entries`.
+    plugin_source: tuple[Json, ...] | None = None
+    # Keys that we do not know at the top of its file. They belong to the file, and outlive any change.
+    outer_keys: tuple[str, ...] = ()
+
+    def to_json(self) -> dict[str, Json]:
+        return {"rules": [rule.raw for rule in self.entries], **self.extra}
+
+    def with_entries(self, entries: Iterable[Rule]) -> "RuleSet":
+        return RuleSet(tuple(entries), self.extra, outer_keys=self.outer_keys)
+
+    @cached_property
+    def errors(self) -> list[str]:
+        if self.fault:
+            return [self.fault]
+        return [f"rule {self.label(rule)}: {rule.error}" for rule in self.entries if rule.error]
+
+    @cached_property
+    def positions(self) -> dict[Rule, int]:
+        """Each rule's place, from 1."""
+        return dict(zip(self.entries, range(1, len(self.entries) + 1), strict=True))
+
+    @cached_property
+    def guards_the_shell(self) -> bool:
+        """Whether a command that cannot be read might be slipping past a rule."""
+        return any(
+            rule.effect is not Effect.ALLOW and rule.has_condition and covers(rule.tool, SHELL)
+            for rule in self.entries
+        )
+
+    def label(self, rule: Rule) -> str:
+        return f"#{self.positions[rule]}" + (f" ({rule.id})" if rule.id else "")
+
+    @property
+    def default_rule(self) -> Rule | None:
+        return self.entries[-1] if self.entries and self.entries[-1].is_catch_all else None
+
+    @property
+    def default(self) -> Effect:
+        return self.default_rule.effect if self.default_rule else Effect.ALLOW

@@ -1,0 +1,1 @@
+"""Calls on disk: saved tests, held calls and logs."""

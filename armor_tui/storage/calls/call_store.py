@@ -1,0 +1,74 @@
+"""The calls of some logs, counted by kind in a temporary database, so that memory does not grow with them."""
+
+import json
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from armor_tui.base import js
+from armor_tui.base.errors import MAX_NESTING, ArmorError
+from armor_tui.policy.call import Call, Scope
+
+_BATCH_CHARS = 200_000
+_CALLS_PER_REPORT = 10
+
+
+@contextmanager
+def _needing_space() -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.OperationalError as error:
+        raise ArmorError(
+            f"The calls cannot be counted: {error}. Free some space in the temporary folder."
+        ) from error
+
+
+class CallStore:
+    """Add calls, seal it, then go through it as often as needed, from any thread."""
+
+    def __init__(self) -> None:
+        self.calls = self.kinds = self.unread = 0
+        # SQLite removes a database with no name from its folder as soon as it is open.
+        self._database = sqlite3.connect("", check_same_thread=False)
+        self._database.executescript(
+            "PRAGMA journal_mode = OFF; PRAGMA temp_store = FILE; CREATE TABLE seen (id, call);"
+        )
+        self._batch: list[tuple[str | None, str]] = []
+        self._batch_chars = 0
+
+    def add(self, call_id: str | None, call: Call) -> None:
+        """Of several calls with one id, only the first counts."""
+        text = json.dumps(call[:3])
+        if text.count("[") + text.count("{") > MAX_NESTING and js.nests_deeper(call.input, MAX_NESTING):
+            raise RecursionError
+        self._batch.append((ascii(call_id) if call_id else None, text))
+        self._batch_chars += len(text)
+        if self._batch_chars > _BATCH_CHARS:
+            self._flush()
+
+    def _flush(self) -> None:
+        with _needing_space():
+            self._database.executemany("INSERT INTO seen VALUES (?, ?)", self._batch)
+        self._batch, self._batch_chars = [], 0
+
+    def seal(self) -> None:
+        self._flush()
+        firsts = "SELECT call, min(rowid) FROM seen GROUP BY coalesce(id, rowid)"
+        with _needing_space():
+            self._database.execute(
+                f"CREATE TABLE kinds AS SELECT call, count(*) AS times FROM ({firsts}) GROUP BY call"
+            )
+        self.kinds, self.calls = self._database.execute(
+            "SELECT count(*), coalesce(sum(times), 0) FROM kinds"
+        ).fetchone()
+
+    def each(self, progress: Callable[[float], None] = lambda _: None) -> Iterator[tuple[Call, int]]:
+        """Each distinct call, and how often it was made. `progress` may raise to stop."""
+        for number, (text, times) in enumerate(self._database.execute("SELECT call, times FROM kinds")):
+            if number % _CALLS_PER_REPORT == 0:
+                progress(number / self.kinds)
+            tool, call_input, scope = json.loads(text)
+            yield Call(tool, call_input, Scope(*scope)), times
+
+    def __del__(self) -> None:
+        self._database.close()

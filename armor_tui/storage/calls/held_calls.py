@@ -1,0 +1,106 @@
+"""Held calls and a person's answers, as files that any number of hooks and editors can share.
+
+`ID.json` asks. `ID.once`, `ID.ticket` and `ID.rejected` answer, and hold the full key of the call they are for.
+"""
+
+import json
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from armor_tui.base import js
+from armor_tui.policy.call import Call, Scope
+from armor_tui.policy.masking import masked
+from armor_tui.policy.tools import canonical
+from armor_tui.storage.files import private_folder, write_atomically
+from armor_tui.storage.paths import Paths
+
+ASKED, ONCE, FOR_TICKET, REJECTED = "json", "once", "ticket", "rejected"
+_LIFETIMES = {FOR_TICKET: 30 * 86400} | dict.fromkeys((ASKED, ONCE, REJECTED), 30 * 60)
+
+
+class Held(NamedTuple):
+    key: str
+    call: Call
+    reason: str
+    since: float
+
+    @property
+    def id(self) -> str:
+        return id_of(self.key)
+
+
+def key_of(call: Call) -> str:
+    """The same for a retry of the same call. The agent words a shell call's description anew each time."""
+    essence = (
+        call.input
+        if call.line is None
+        else {key: value for key, value in call.input.items() if key != "description"}
+    )
+    return js.fingerprint([canonical(call.tool), essence, call.scope._replace(session_folder=None)])
+
+
+def id_of(key: str) -> str:
+    return key[:8]
+
+
+def _path(paths: Paths, key: str, state: str) -> Path:
+    return paths.private / "approvals" / f"{id_of(key)}.{state}"
+
+
+def _is_fresh(path: Path) -> bool:
+    return time.time() - path.stat().st_mtime < _LIFETIMES.get(path.suffix[1:], 60)
+
+
+def is_asked(paths: Paths, key: str) -> bool:
+    return _path(paths, key, ASKED).exists()
+
+
+def ask(paths: Paths, key: str, call: Call, reason: str) -> None:
+    for path in private_folder(paths, "approvals").iterdir():
+        with suppress(OSError):
+            if not _is_fresh(path):
+                path.unlink()
+    request = {
+        "key": key,
+        "tool": call.tool,
+        "input": masked(call.input, inert_only=True),
+        "scope": call.scope,
+        "reason": reason,
+    }
+    write_atomically(_path(paths, key, ASKED), json.dumps(request).encode())
+
+
+def withdraw(paths: Paths, key: str) -> None:
+    with suppress(OSError):
+        _path(paths, key, ASKED).unlink()
+
+
+def waiting(paths: Paths) -> list[Held]:
+    """Oldest first."""
+    held = []
+    for path in (paths.private / "approvals").glob(f"*.{ASKED}"):
+        with suppress(OSError, ValueError, LookupError, TypeError):
+            if _is_fresh(path):
+                request = json.loads(path.read_bytes())
+                call = Call(request["tool"], request["input"], Scope(*request["scope"]))
+                held.append(Held(request["key"], call, request["reason"], path.stat().st_mtime))
+    return sorted(held, key=lambda each: each.since)
+
+
+def answer(paths: Paths, key: str, state: str) -> None:
+    write_atomically(_path(paths, key, state), key.encode())
+    withdraw(paths, key)
+
+
+def take_answer(paths: Paths, key: str) -> str | None:
+    """A one-time answer goes to whichever hook manages to remove it."""
+    for state in (REJECTED, FOR_TICKET, ONCE):
+        path = _path(paths, key, state)
+        with suppress(OSError):
+            if _is_fresh(path) and path.read_bytes() == key.encode():
+                if state != FOR_TICKET:
+                    path.unlink()
+                return state
+    return None

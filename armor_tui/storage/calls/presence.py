@@ -1,0 +1,54 @@
+"""What the hook remembers between calls: whether an editor is open, and where each session began."""
+
+import os
+import re
+import time
+from contextlib import suppress
+
+from armor_tui.base.errors import ArmorError
+from armor_tui.storage.files import private_folder
+from armor_tui.storage.paths import Paths
+
+HEARTBEAT_SECONDS = 2
+_SESSION_SECONDS = 30 * 86400
+
+
+def announce_editor(paths: Paths) -> None:
+    # An open editor must not be what creates the data folder, or brings back a deleted one.
+    with suppress(OSError, ArmorError):
+        if paths.folder.is_dir():
+            (private_folder(paths, "editors") / str(os.getpid())).touch()
+
+
+def retire_editor(paths: Paths) -> None:
+    with suppress(OSError):
+        (paths.private / "editors" / str(os.getpid())).unlink()
+
+
+def is_editor_open(paths: Paths) -> bool:
+    with suppress(OSError):
+        return any(
+            time.time() - file.stat().st_mtime < 3 * HEARTBEAT_SECONDS
+            for file in (paths.private / "editors").iterdir()
+        )
+    return False
+
+
+def _session_name(session: str) -> str:
+    return re.sub(r"[^\w-]", "_", session, flags=re.ASCII)[:200]
+
+
+def session_folder(paths: Paths, session: str) -> str | None:
+    with suppress(OSError):
+        return os.fsdecode((paths.private / "sessions" / _session_name(session)).read_bytes()) or None
+    return None
+
+
+def record_session_folder(paths: Paths, session: str, folder: str) -> None:
+    with suppress(OSError, ArmorError, ValueError):
+        records = private_folder(paths, "sessions")
+        with (records / _session_name(session)).open("xb") as file:
+            file.write(os.fsencode(folder))
+        for record in records.iterdir():
+            if time.time() - record.stat().st_mtime > _SESSION_SECONDS:
+                record.unlink()

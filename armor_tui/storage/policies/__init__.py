@@ -1,0 +1,1 @@
+"""The policy files, and their proposals, drafts and history."""

@@ -1,0 +1,79 @@
+"""The hook's copy of the policies, kept for as long as their files and our code are unchanged.
+
+Checking a file takes pydantic, which costs more to import than the whole hook may take, and a long
+history costs more still.
+"""
+
+import json
+import os
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from armor_tui.base.errors import ArmorError
+from armor_tui.base.js import Json
+from armor_tui.policy.command_policies.model import read_command_policies, read_tickets
+from armor_tui.policy.judging.evaluator import Policies
+from armor_tui.policy.rules.from_json import from_clean, respell
+from armor_tui.policy.rules.rule import RuleSet
+from armor_tui.storage.files import private_folder, write_atomically
+from armor_tui.storage.paths import COMMANDS, TICKETS, Paths
+from armor_tui.version import PACKAGE_FOLDER, __version__
+
+# A file written this recently could be written again without its times changing.
+_SETTLED_NS = 50_000_000
+
+
+def _source_times(folder: str) -> Iterator[int]:
+    """When each module last changed. Unlike the time of modification, no installer can set this one back."""
+    for entry in os.scandir(folder):
+        if entry.name.endswith(".py"):
+            yield entry.stat().st_ctime_ns
+        elif entry.name != "__pycache__" and entry.is_dir():
+            yield from _source_times(entry.path)
+
+
+def _signature(paths: Paths) -> list[list[Json]]:
+    """A list for our code and one for each file. Each ends with the time of its last change."""
+    try:
+        times = list(_source_times(PACKAGE_FOLDER))
+    except OSError:
+        times = []
+    # Code that cannot be listed counts as changed just now.
+    signature: list[list[Json]] = [[__version__, sum(times), max(times, default=time.time_ns())]]
+    for path in (paths.policy, paths.folder / COMMANDS, paths.folder / TICKETS):
+        try:
+            found = os.stat(path)
+            signature.append([str(path), found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns])
+        except OSError as error:
+            signature.append([str(path), error.errno, 0])
+    return signature
+
+
+def load_policies(paths: Paths, check: Callable[[], Policies]) -> Policies:
+    """`check` reads and checks the files themselves. Trouble with the copy only means that it is called."""
+    signature, started = _signature(paths), time.time_ns()
+    file = paths.private / "checked" / paths.policy.name
+    with suppress(OSError, ValueError, LookupError, TypeError, AttributeError, ArmorError):
+        copy = json.loads(file.read_bytes())
+        if copy["signature"] == signature:
+            rules = RuleSet(tuple(from_clean(rule, rule) for rule in copy["rules"]))
+            return Policies(
+                rules,
+                read_command_policies(copy["commands"]),
+                read_tickets(copy["tickets"]),
+                str(Path.home()),
+            )
+    policies = check()
+    if all(abs(started - part[-1]) > _SETTLED_NS for part in signature):
+        copy = {
+            "signature": signature,
+            "rules": [respell(rule.raw) for rule in policies.rules.entries],
+            "commands": policies.commands.to_json(),
+            "tickets": {name: ticket.to_json() for name, ticket in policies.tickets.items()},
+        }
+        with suppress(ArmorError):
+            private_folder(paths, "checked")
+            write_atomically(file, json.dumps(copy).encode())
+    return policies

@@ -1,0 +1,63 @@
+"""Unapplied drafts, kept so that a closed terminal loses nothing."""
+
+import json
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from armor_tui.base.errors import ArmorError
+from armor_tui.policy.document import Document
+from armor_tui.storage.files import private_folder, read_required, write_atomically
+from armor_tui.storage.paths import Paths
+from armor_tui.storage.policies.formats import PolicyFormat
+
+
+class KeptDraft(NamedTuple):
+    format: PolicyFormat
+    path: Path
+    base: Any
+    policy: Any
+
+
+def new_draft_path(paths: Paths, policy_format: PolicyFormat) -> Path:
+    # One file for each editor, so that two open at once do not overwrite each other.
+    return paths.private / "drafts" / f"{policy_format.file(paths).name}.{os.getpid()}-{os.urandom(4).hex()}"
+
+
+def keep_draft(paths: Paths, own: Path, base: Document, policy: Document) -> None:
+    private_folder(paths, "drafts")
+    write_atomically(own, json.dumps({"base": base.to_json(), "draft": policy.to_json()}).encode())
+
+
+def drop_draft(path: Path) -> None:
+    with suppress(OSError):
+        path.unlink()
+
+
+def _is_running(pid: int) -> bool:
+    try:
+        os.kill(pid, 0)
+    except (OSError, OverflowError):
+        return False
+    return pid != os.getpid()
+
+
+def left_draft(own: Path, policy_format: PolicyFormat) -> KeptDraft | None:
+    """The newest draft of an editor that is no longer running."""
+    with suppress(OSError):
+        for path in sorted(own.parent.iterdir(), key=os.path.getmtime, reverse=True):
+            with suppress(ArmorError, ValueError, KeyError, TypeError):
+                if (
+                    path != own
+                    and path.stem == own.stem
+                    and not _is_running(int(path.suffix[1:].split("-")[0]))
+                ):
+                    kept = json.loads(read_required(path))
+                    return KeptDraft(
+                        policy_format,
+                        path,
+                        policy_format.read(kept["base"]),
+                        policy_format.read(kept["draft"]),
+                    )
+    return None

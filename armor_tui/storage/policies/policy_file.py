@@ -1,0 +1,154 @@
+"""Reading a policy file: its envelope, its policy, and what is wrong with it."""
+
+import json
+import re
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from pydantic import Field
+
+from armor_tui.base import js
+from armor_tui.base.errors import MAX_NESTING, ArmorError
+from armor_tui.base.js import Json
+from armor_tui.policy.rules.from_json import fold, respell_keys
+from armor_tui.storage.decoding import decode, parse_json
+from armor_tui.storage.files import read_bytes
+from armor_tui.storage.policies.formats import RULES, PolicyFormat
+from armor_tui.storage.schemas import Schema, checked
+
+_ENVELOPE_KEYS = ("policy", "version", "history", "updatedAt", "updatedBy")
+
+
+class Stamp(Schema):
+    """Which version this is, who made it and when."""
+
+    version: int = Field(default=0, ge=0)
+    updated_at: str | None = None
+    updated_by: str | None = None
+
+
+class Envelope(Stamp):
+    history: list[Any] | None = None
+
+
+@dataclass(frozen=True)
+class Stored:
+    """A policy file as it was at one moment. `data` is None if there was none."""
+
+    format: PolicyFormat
+    path: Path
+    data: bytes | None
+    policy: Any
+    envelope: Envelope = field(default_factory=Envelope)
+    # The file's top level, less the policy, so that a write keeps the keys we do not know.
+    outer: dict[str, Json] = field(default_factory=dict)
+    # Set for a file that must never be written: another format, or one we could not back up.
+    protected: bool = False
+
+    @property
+    def version(self) -> int:
+        return self.envelope.version
+
+    @property
+    def content_hash(self) -> str:
+        """Covers all that the policy holds, or the bytes of a file that cannot be understood."""
+        return js.fingerprint((self.data or b"").hex() if self.policy.fault else self.policy.to_json())
+
+    @property
+    def is_misread(self) -> bool:
+        """Whether the plugin finds other rules in this file than we do."""
+        return self.format is RULES and self.policy.plugin_source is not None
+
+    def require_sound(self) -> None:
+        if errors := self.policy.errors:
+            more = f" (and {len(errors) - 1} more)" if len(errors) > 1 else ""
+            cure = "" if self.protected else " `armor edit` opens it for mending."
+            raise ArmorError(f"{self.path}: {errors[0]}{more}{cure}")
+
+
+class Written(NamedTuple):
+    version: int
+    # Where the old file went, if it could not be fully understood.
+    backup: Path | None
+
+
+class _OtherFormat(ArmorError):
+    pass
+
+
+def load(policy_format: PolicyFormat, path: Path, previous: Stored | None = None) -> Stored:
+    """Never raises: what cannot be understood is recorded in the policy's `errors`."""
+    try:
+        data = read_bytes(path)
+    except ArmorError as error:
+        fault = str(error).removeprefix(f"{path}: ")
+        return Stored(policy_format, path, b"", policy_format.empty(fault=f"it {fault}"), protected=True)
+    if previous and previous.data == data and not previous.protected:
+        return previous
+    return from_bytes(policy_format, path, data)
+
+
+def from_bytes(policy_format: PolicyFormat, path: Path, data: bytes | None) -> Stored:
+    if data is None:
+        return Stored(policy_format, path, None, policy_format.empty())
+    try:
+        document = parse_json(decode(data))
+        body, outer = _split(policy_format, document)
+        unread = tuple(key for key in outer if key not in _ENVELOPE_KEYS)
+        policy = replace(policy_format.read(body), outer_keys=unread)
+        stored = Stored(policy_format, path, data, policy, checked(Envelope, outer), outer)
+    except ArmorError as error:
+        other_format = isinstance(error, _OtherFormat)
+        # The count goes on from a broken file's version, so that no number is used twice.
+        stamp = re.search(rb'"version"\s*:\s*(\d{1,9})\b', data)
+        envelope = Envelope(version=int(stamp[1]) if stamp else 0)
+        stored = Stored(
+            policy_format, path, data, policy_format.empty(fault=str(error)), envelope, protected=other_format
+        )
+    else:
+        if json.detect_encoding(data) == "utf-8" and _plugin_rules(document) == stored.policy.to_json().get(
+            "rules"
+        ):
+            return stored
+    return _with_plugin_source(stored, data) if policy_format is RULES else stored
+
+
+def _split(policy_format: PolicyFormat, document: Json) -> tuple[Json, dict[str, Json]]:
+    if not isinstance(document, dict):
+        raise ArmorError(f'the file must hold an object such as {{"{policy_format.keys[0]}": []}}.')
+    outer = respell_keys(document, _ENVELOPE_KEYS)
+    for level in (outer, outer.get("policy")):
+        if isinstance(level, dict) and str(level.get("schemaVersion")).startswith("armor.policy."):
+            raise _OtherFormat(
+                f"this is an {level['schemaVersion']} file, another policy language, which armor-tui "
+                "neither reads nor writes. Name another file with --policy."
+            )
+    if js.nests_deeper({**outer, "history": None}, MAX_NESTING):
+        raise ArmorError(f"this nests deeper than the limit of {MAX_NESTING} levels. Flatten it.")
+    bare = {key: outer.pop(key) for key in list(outer) if fold(key) in policy_format.keys}
+    if bare and outer.get("policy") is not None:
+        raise ArmorError(f'"{next(iter(bare))}" stands beside "policy". Keep only what is inside "policy".')
+    return bare or outer.get("policy", None if outer else {}), outer
+
+
+def _plugin_rules(document: Json) -> list[Json]:
+    if isinstance(document, dict):
+        # To JavaScript, an empty object or list is true.
+        body = document if document.get("policy") in (None, False, "") else document["policy"]
+        if isinstance(body, dict) and isinstance(rules := body.get("rules"), list):
+            return rules
+    return []
+
+
+def _with_plugin_source(stored: Stored, data: bytes) -> Stored:
+    def reject(constant: str) -> None:
+        raise ValueError(constant)
+
+    try:
+        # As Node does it: UTF-8 only, with bad bytes replaced and a BOM left in to fail.
+        found = _plugin_rules(json.loads(data.decode("utf-8", "replace"), parse_constant=reject))
+    except (ValueError, RecursionError):
+        found = []
+    found = [] if js.nests_deeper(found, MAX_NESTING * 4) else found
+    return replace(stored, policy=replace(stored.policy, plugin_source=tuple(found)))

@@ -1,0 +1,88 @@
+"""The one function that writes a policy."""
+
+import os
+from datetime import datetime
+from pathlib import Path
+
+from armor_tui.base.errors import Refusal
+from armor_tui.base.js import Json
+from armor_tui.policy.document import Document
+from armor_tui.storage.clock import timestamp
+from armor_tui.storage.files import json_bytes, private_folder, read_bytes, write_atomically
+from armor_tui.storage.paths import Paths
+from armor_tui.storage.policies import history
+from armor_tui.storage.policies.policy_file import Stored, Written
+
+KEPT_BACKUPS = 10
+
+
+def write_policy(
+    paths: Paths,
+    base: Stored,
+    policy: Document,
+    *,
+    by: str,
+    reason: str,
+    now: datetime,
+    mended: Stored | None = None,
+) -> Written:
+    """Replace `base`, which was read under the lock that the caller still holds.
+
+    If `base` is broken or gone, `mended` supplies the history and the other keys to keep.
+    """
+    if base.protected:
+        base.require_sound()
+    previous = mended or base
+    version = max(previous.version, base.version) + 1
+    stamp = {"version": version, "updatedAt": timestamp(now), "updatedBy": by}
+    entries = [*(previous.envelope.history or []), *_unrecorded(previous, now)]
+    entries.append({**stamp, "reason": reason, "policy": policy.to_json()})
+    old, recent = entries[: -history.RECENT_VERSIONS], entries[-history.RECENT_VERSIONS :]
+    content = {**previous.outer, **stamp, "policy": policy.to_json(), "history": recent}
+
+    def unchanged() -> None:
+        if read_bytes(base.path) != base.data:
+            raise Refusal(
+                f"Another program changed {base.path} just now, so nothing was applied. Review it again."
+            )
+
+    backup = _back_up(paths, base, now)
+    if old:
+        history.append_to_archive(history.archive_path(paths, base), old)
+    write_atomically(base.path, json_bytes(content), last_check=unchanged)
+    return Written(version, backup)
+
+
+def _unrecorded(base: Stored, now: datetime) -> list[Json]:
+    """An entry for the policy being replaced, unless the history already ends with it."""
+    past = history.recent_versions(base)
+    if base.policy.fault or (
+        past and past[-1].version == base.version and past[-1].policy == base.policy.to_json()
+    ):
+        return []
+    by_hand = bool(past) and past[-1].version == base.version
+    return [
+        {
+            "version": base.version,
+            "updatedAt": (not by_hand and base.envelope.updated_at) or timestamp(now),
+            "updatedBy": (not by_hand and base.envelope.updated_by) or "unknown",
+            "reason": "edited by hand" if by_hand else "as first found",
+            "policy": base.policy.to_json(),
+        }
+    ]
+
+
+def _back_up(paths: Paths, base: Stored, now: datetime) -> Path | None:
+    if base.data is None:
+        return None
+    name = f"{base.path.name}.{now:%Y%m%d-%H%M%S-%f}-{os.urandom(2).hex()}.bak"
+    if base.policy.errors or base.is_misread:
+        # The history cannot hold this one, so it lies in plain sight and is never pruned.
+        write_atomically(paths.folder / name, base.data)
+        return paths.folder / name
+    folder = private_folder(paths, "backups")
+    write_atomically(folder / name, base.data)
+    own = sorted(file for file in folder.iterdir() if file.name.startswith(f"{base.path.name}."))
+    for stale in own[:-KEPT_BACKUPS]:
+        stale.unlink(missing_ok=True)
+    return None

@@ -1,0 +1,35 @@
+"""Each ticket's own patterns, in `ticket-permissions.json`."""
+
+from collections.abc import Callable
+
+from armor_tui.base.errors import ArmorError
+from armor_tui.base.js import Json
+from armor_tui.policy.command_policies.model import TICKET_KEYS, Ticket, read_tickets
+from armor_tui.policy.rules.from_json import respell_keys
+from armor_tui.storage.files import locked, write_json
+from armor_tui.storage.paths import TICKETS, Paths
+from armor_tui.storage.schemas import read_json
+
+
+def _checked(paths: Paths, content: Json) -> dict[str, Ticket]:
+    try:
+        return read_tickets(content)
+    except ArmorError as error:
+        raise ArmorError(f"{paths.folder / TICKETS}: {error}") from error
+
+
+def load_tickets(paths: Paths) -> dict[str, Ticket]:
+    return _checked(paths, read_json(paths.folder / TICKETS, {}))
+
+
+def update_ticket(paths: Paths, name: str, change: Callable[[Ticket], Ticket]) -> Ticket:
+    """A ticket left with no pattern and nothing else is removed."""
+    with locked(paths):
+        content = read_json(paths.folder / TICKETS, {})
+        ticket = change(_checked(paths, content).get(name, Ticket()))
+        content[name] = respell_keys(content.get(name, {}), TICKET_KEYS) | ticket.to_json()
+        if not any(content[name].values()):
+            del content[name]
+        read_tickets(content)
+        write_json(paths.folder / TICKETS, content)
+        return ticket

@@ -1,0 +1,79 @@
+"""What a command answers."""
+
+from typing import NamedTuple
+
+from armor_tui.analysis.checks.findings import Finding
+from armor_tui.analysis.diff import changes
+from armor_tui.analysis.proof.change import Change
+from armor_tui.analysis.review import Review, review
+from armor_tui.base.errors import ArmorError
+from armor_tui.base.js import Json
+from armor_tui.base.text import count
+from armor_tui.policy.document import Document
+from armor_tui.policy.language.commands import NOTHING_ATTACHED, Attached
+from armor_tui.storage.calls.calls_file import new_tests, read_tests
+from armor_tui.storage.policies.policy_file import Stored
+from armor_tui.workflow.context import Context, with_policy
+from armor_tui.workflow.views.review import review_tables
+from armor_tui.workflow.views.table import Table, say
+
+
+class Reply(NamedTuple):
+    tables: list[Table]
+    # What `--json` prints.
+    data: dict[str, Json]
+    # Set when the command was carried out only in part.
+    refusal: str = ""
+
+
+def message(text: str, **data: Json) -> Reply:
+    return Reply([say(text)], {"message": text, **data})
+
+
+def finding_json(finding: Finding) -> dict[str, Json]:
+    rule = finding.entry.id if finding.entry else None
+    return {"check": finding.check, "severity": finding.severity, "rule": rule, "message": finding.message}
+
+
+def change_json(change: Change) -> dict[str, Json]:
+    examples = [
+        {**call.to_json(), "enforcer": enforcer, "before": before, "after": after}
+        for call, enforcer, before, after in change.examples
+    ]
+    return {
+        "verdict": change.direction,
+        "examples": examples,
+        "why": change.why or None,
+        "starts_auto_approving": change.starts_auto_approving,
+    }
+
+
+def review_json(result: Review) -> dict[str, Json]:
+    rows = [
+        {"id": (row.new or row.old).id, "was": row.was or None, "now": row.now or None}
+        for row in changes(result.rows)
+    ]
+    return {**change_json(result.change), "changes": rows, "findings": list(map(finding_json, result.new))}
+
+
+def reviewed(
+    context: Context, base: Stored, policy: Document, attached: Attached = NOTHING_ATTACHED
+) -> Reply:
+    """The review of a change, for those who read it outside the editor."""
+    before = with_policy(context.policies(sound=False), base.format, base.policy)
+    try:
+        tests, notes = read_tests(context.paths), []
+    except ArmorError as error:
+        tests, notes = [], [say(f"The saved tests were not run. {error}", "hold")]
+    result = review(
+        base.format.name,
+        before,
+        with_policy(before, base.format, policy),
+        [*tests, *new_tests(tests, attached.tests)],
+        caveats=attached.caveats,
+    )
+    if attached.tests:
+        notes.append(
+            say(f"Applying it also saves {count(len(attached.tests), 'example')} as tests.", "muted")
+        )
+    return Reply([*review_tables(result), *notes], review_json(result))

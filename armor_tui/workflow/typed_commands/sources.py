@@ -1,0 +1,114 @@
+"""Changes that take their content from a file: the history, a profile, or an import."""
+
+import os
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from armor_tui.base.errors import ArmorError
+from armor_tui.policy.command_policies import editing as command_editing
+from armor_tui.policy.document import Document
+from armor_tui.policy.language.commands import Attached, Caveat, Edit, Request, TypedCommand
+from armor_tui.policy.rules.from_json import fold
+from armor_tui.policy.rules.rule import RuleSet
+from armor_tui.storage.decoding import decode, parse_json
+from armor_tui.storage.files import read_required, writing
+from armor_tui.storage.policies.formats import COMMANDS, RULES, PolicyFormat
+from armor_tui.storage.policies.history import Version, all_versions
+from armor_tui.storage.policies.policy_file import from_bytes
+from armor_tui.storage.policies.profiles import read_profile
+from armor_tui.workflow.context import Context
+from armor_tui.workflow.importing import add_in_order
+
+
+def replacement(policy_format: PolicyFormat, policy: Document) -> Edit:
+    return Edit(lambda current: current.with_entries(policy.entries), policy_format.name)
+
+
+def policy_of(policy_format: PolicyFormat, version: Version) -> Document:
+    try:
+        policy: Document = policy_format.read(version.policy)
+    except ArmorError as error:
+        raise ArmorError(f"Version {version.version} in the history cannot be understood: {error}") from error
+    return policy
+
+
+def _restore(context: Context, number: str, policy_format: PolicyFormat = RULES) -> Edit:
+    versions = all_versions(context.paths, context.load(policy_format))
+    for version in reversed(versions):
+        if str(version.version) == number.lower().removeprefix("v"):
+            return replacement(policy_format, policy_of(policy_format, version))
+    known = (
+        f"It has versions {versions[0].version} to {versions[-1].version}." if versions else "It is empty."
+    )
+    raise ArmorError(f"The history has no version {number}. {known}")
+
+
+def _import_commands(_context: Context, file: str) -> Edit:
+    data = read_required(Path(os.path.expanduser(file)))
+    try:
+        entries = command_editing.read_export(parse_json(decode(data)))
+    except ArmorError as error:
+        raise ArmorError(f"{file}: {error}") from error
+    if not entries:
+        raise ArmorError(
+            f"{file}: it holds no definition (allowList, blockList) and no mapping (policyId, level)."
+        )
+    return Edit(partial(command_editing.merge, imported=entries), COMMANDS.name)
+
+
+def _is_a_policy(data: bytes) -> bool:
+    try:
+        content = parse_json(decode(data))
+    except ArmorError:
+        return False
+    keys = set(map(fold, content)) if isinstance(content, dict) else set()
+    return "rules" in keys or (bool(keys & {"policy", "schemaversion"}) and "permissions" not in keys)
+
+
+def _import_policy(imported: RuleSet, path: Path) -> Edit:
+    from armor_tui.analysis.checks.unknown_key import unread_keys
+
+    if imported.errors:
+        raise ArmorError(f"{path}: {imported.errors[0]}")
+    caveats = (
+        Caveat("warning", f'Not imported: the key "{key}", which no enforcer reads.')
+        for key in unread_keys(imported)
+    )
+    return Edit(partial(add_in_order, imported), attached=Attached(tuple(caveats)))
+
+
+def _import_rules(context: Context, file: str) -> Edit:
+    assert context.read_import
+    path = Path(os.path.expanduser(file))
+    data = read_required(path)
+    if _is_a_policy(data):
+        return _import_policy(from_bytes(RULES, path, data).policy, path)
+    if path.is_file():
+        return context.read_import(path)
+    # A pipe can be read only once.
+    with writing(path), TemporaryDirectory() as folder:
+        copy = Path(folder, path.name)
+        copy.write_bytes(data)
+        try:
+            return context.read_import(copy)
+        except ArmorError as error:
+            raise ArmorError(str(error).replace(str(copy), str(path))) from error
+
+
+_SOURCES: dict[str, Callable[[Context, str], Edit]] = {
+    "policy import": _import_rules,
+    "command-policy import": _import_commands,
+    "command-policy restore": partial(_restore, policy_format=COMMANDS),
+    "policy restore": _restore,
+    "profile switch": lambda context, name: replacement(RULES, read_profile(context.paths, name)),
+}
+
+
+def resolve(context: Context, command: TypedCommand) -> Edit | Request:
+    """The command's change, or its request if it changes no policy."""
+    action = command.action
+    if isinstance(action, Request) and action.verb in _SOURCES:
+        return _SOURCES[action.verb](context, action.argument or "")
+    return action
