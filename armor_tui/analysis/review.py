@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from armor_tui.analysis.checks import run_checks
 from armor_tui.analysis.checks.findings import Finding, Severity, gravest_first
-from armor_tui.analysis.diff import Difference, diff
+from armor_tui.analysis.diff import Difference
 from armor_tui.analysis.proof.budget import never
 from armor_tui.analysis.proof.change import Change, compare
 from armor_tui.analysis.weakening import dropped, weakened
 from armor_tui.policy.call import SavedTest
-from armor_tui.policy.document import in_file_of
+from armor_tui.policy.document import with_outer_keys
 from armor_tui.policy.judging.evaluator import Policies, decide
 from armor_tui.policy.judging.verdict import ARMOR
 from armor_tui.policy.language.commands import Caveat
@@ -51,7 +51,7 @@ def _is_about(finding: Finding, lost: set[Rule]) -> bool:
 
 
 def review(
-    policy_format: str,
+    rows: list[Difference],
     before: Policies,
     after: Policies,
     tests: Sequence[SavedTest],
@@ -59,16 +59,16 @@ def review(
     enforcer: str = ARMOR,
     caveats: Sequence[Caveat] = (),
 ) -> Review:
-    """`kind` is the field of the policies that changes."""
+    """`rows` are the diff of the one policy that changes."""
     after = after._replace(
-        rules=in_file_of(before.rules, after.rules), commands=in_file_of(before.commands, after.commands)
+        rules=with_outer_keys(after.rules, before.rules.outer_keys),
+        commands=with_outer_keys(after.commands, before.commands.outer_keys),
     )
-    rows = diff(getattr(before, policy_format), getattr(after, policy_format))
     old, new = run_checks(before, tests, is_cancelled), run_checks(after, tests, is_cancelled)
     change = compare(before, after, [test.call for test in tests], is_cancelled)
     old_names, new_names = ({finding.identity for finding in findings} for findings in (old, new))
     lost = [Finding(Severity(severity), message, check="import") for severity, message in caveats]
-    losses = list(dropped(before.rules, rows)) if policy_format == "rules" else []
+    losses = list(dropped(before.rules, rows)) if before.rules is not after.rules else []
     unmended = {finding.entry for finding in losses}
     weaker = weakened([] if change.is_no_looser else rows)
     return Review(

@@ -11,13 +11,12 @@ from armor_tui.base.errors import ArmorError
 from armor_tui.base.text import count
 from armor_tui.cli.context import context_for
 from armor_tui.cli.output import show, show_json
-from armor_tui.policy.document import in_file_of
+from armor_tui.policy.document import with_outer_keys
 from armor_tui.policy.judging.evaluator import Policies
 from armor_tui.storage.calls.calls_file import read_tests
 from armor_tui.storage.files import read_required
 from armor_tui.storage.policies import policy_file
-from armor_tui.storage.policies.formats import COMMANDS, FORMATS, RULES
-from armor_tui.workflow.context import with_policy
+from armor_tui.storage.policies.formats import FORMATS, RULES, locate
 from armor_tui.workflow.typed_commands.reply import change_json, finding_json
 from armor_tui.workflow.views.review import example_rows, verdict_table
 from armor_tui.workflow.views.rules import diff_table, severity_cell, tally
@@ -27,7 +26,9 @@ from armor_tui.workflow.views.table import Cell, Table, say
 def check(arguments: Namespace) -> int:
     context = context_for(arguments)
     # In CI, a mistyped path must not pass as an empty policy.
-    if arguments.policy and not any(policy_format.file(context.paths).exists() for policy_format in FORMATS):
+    if arguments.policy and not any(
+        locate(context.paths, policy_format).file.exists() for policy_format in FORMATS
+    ):
         read_required(context.paths.policy)
     for policy_format in FORMATS:
         if (stored := context.load(policy_format)).policy.fault:
@@ -37,8 +38,8 @@ def check(arguments: Namespace) -> int:
     if arguments.pending:
         proposed = context.proposed(policies)
         policies = proposed._replace(
-            rules=in_file_of(policies.rules, proposed.rules),
-            commands=in_file_of(policies.commands, proposed.commands),
+            rules=with_outer_keys(proposed.rules, policies.rules.outer_keys),
+            commands=with_outer_keys(proposed.commands, policies.commands.outer_keys),
         )
     findings = run_checks(policies, tests)
     failed = any(finding.severity is Severity.RISK for finding in findings)
@@ -57,15 +58,13 @@ def check(arguments: Namespace) -> int:
 def _from_file(name: str) -> tuple[Policies, str]:
     """A file of rules or of Command Policies, whichever it is."""
     data = read_required(Path(name))
-    rules, commands = (
-        policy_file.from_bytes(policy_format, Path(name), data) for policy_format in (RULES, COMMANDS)
-    )
+    rules, commands = (policy_file.from_bytes(policy_format, Path(name), data) for policy_format in FORMATS)
     stored = (
         commands if rules.policy.fault and not commands.policy.fault and not commands.policy.extra else rules
     )
     stored.require_sound()
-    return with_policy(
-        Policies(RULES.empty(), home=str(Path.home())), stored.format, stored.policy
+    return stored.format.put(
+        Policies(RULES.empty(), home=str(Path.home())), stored.policy
     ), stored.format.name
 
 
@@ -86,10 +85,7 @@ def show_diff(arguments: Namespace) -> int:
     if arguments.json:
         show_json(change_json(change))
     else:
-        diffs = [
-            diff(getattr(before, policy_format.name), getattr(after, policy_format.name))
-            for policy_format in FORMATS
-        ]
+        diffs = [diff(policy_format.of(before), policy_format.of(after)) for policy_format in FORMATS]
         tables = [diff_table(rows) for rows in diffs if changes(rows)]
         show([verdict_table(change), *tables, Table("What changes for the agent", example_rows(change))])
     return int(arguments.no_new_access and not change.is_no_looser)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Any, Protocol, Self
+from typing import Any, ClassVar, Protocol, Self, TypeVar
 
 from armor_tui.base.js import Json
 
@@ -22,6 +22,8 @@ class Entry(Protocol):
 class Document(Protocol):
     """The content of one policy file."""
 
+    __dataclass_fields__: ClassVar[dict[str, Any]]
+
     @property
     def entries(self) -> tuple[Any, ...]: ...
     @property
@@ -36,6 +38,7 @@ class Document(Protocol):
     def with_entries(self, entries: Iterable[Any]) -> Self: ...
 
 
+Doc = TypeVar("Doc", bound=Document)
 Key = tuple[type, str, int]
 
 
@@ -64,8 +67,6 @@ def same_content(left: Document, right: Document) -> bool:
     )
 
 
-def in_file_of(current: Document, policy: Any) -> Any:
-    """`policy` as it will be read once it has replaced `current` in its file."""
-    return (
-        policy if policy.outer_keys == current.outer_keys else replace(policy, outer_keys=current.outer_keys)
-    )
+def with_outer_keys(policy: Doc, keys: tuple[str, ...]) -> Doc:
+    """The policy as it is read from a file that has these unknown keys around it."""
+    return policy if policy.outer_keys == keys else replace(policy, outer_keys=keys)

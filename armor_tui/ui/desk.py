@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from rich.style import Style
 from textual.dom import DOMNode
@@ -82,7 +82,7 @@ class Desk:
             self.say(str(error), bad=True)
 
     def edit(
-        self, open_policy: OpenPolicy, policy: Document, reason: str = "", since: Document | None = None
+        self, open_policy: OpenPolicy[Any], policy: Document, reason: str = "", since: Document | None = None
     ) -> None:
         open_policy.edit(policy, reason, since)
         self.changed()

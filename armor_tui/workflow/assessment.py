@@ -50,8 +50,7 @@ def assess(
     changed = {
         policy_format.name: changes(diff(before, after))
         for policy_format in FORMATS
-        if (before := getattr(active, policy_format.name))
-        is not (after := getattr(drafted, policy_format.name))
+        if (before := policy_format.of(active)) is not (after := policy_format.of(drafted))
     }
     after_edit = [decide(drafted, test.call, enforcer) for test in tests]
     # The trace compares the two enforcers. Their indexes are built here, so that no key press pays for one.

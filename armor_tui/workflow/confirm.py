@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from armor_tui.base.errors import ArmorError, Refusal
-from armor_tui.policy.document import Document, same_content
+from armor_tui.policy.document import Doc, same_content
 from armor_tui.storage.calls.calls_file import new_tests, read_tests, update_tests
 from armor_tui.storage.files import locked
 from armor_tui.storage.policies import pending
@@ -14,7 +14,7 @@ from armor_tui.storage.policies.policy_file import Stored, Written
 from armor_tui.storage.policies.policy_writer import write_policy
 from armor_tui.workflow import unconfirmed
 from armor_tui.workflow.actor import who
-from armor_tui.workflow.context import Context, with_policy
+from armor_tui.workflow.context import Context
 from armor_tui.workflow.staging import Staged, require_applicable
 
 
@@ -27,18 +27,18 @@ def require_authority(context: Context) -> None:
         context.actor.require_person("apply a change")
 
 
-def _require_proof(context: Context, base: Stored, policy: Document) -> None:
+def _require_proof(context: Context, base: Stored[Doc], policy: Doc) -> None:
     from armor_tui.analysis.proof.change import compare
 
-    before = with_policy(context.policies(sound=False), base.format, base.policy)
-    if not compare(before, with_policy(before, base.format, policy)).is_safe:
+    before = base.format.put(context.policies(sound=False), base.policy)
+    if not compare(before, base.format.put(before, policy)).is_safe:
         raise NotProvenSafe(
             f"This is not proven to be no looser, and {context.actor.doubt}. It stays staged: "
             "apply it in the armor editor, or with `armor yes` in your own terminal."
         )
 
 
-def create_if_missing(context: Context, policy_format: PolicyFormat) -> bool:
+def create_if_missing(context: Context, policy_format: PolicyFormat[Any]) -> bool:
     """Write the empty policy that a missing file stands for, so that the hook can tell when the file is lost."""
     context.actor.require_person("create a policy")
     with locked(context.paths):
@@ -47,7 +47,7 @@ def create_if_missing(context: Context, policy_format: PolicyFormat) -> bool:
         return missing
 
 
-def confirm(context: Context, shown: Staged, mended: Stored | None = None) -> Written:
+def confirm(context: Context, shown: Staged[Doc], mended: Stored[Doc] | None = None) -> Written:
     """Apply exactly what a person was shown, or nothing."""
     require_authority(context)
     policy_format = shown.proposal.format
@@ -72,8 +72,8 @@ def confirm(context: Context, shown: Staged, mended: Stored | None = None) -> Wr
 
 
 def apply_at_once(
-    context: Context, policy_format: PolicyFormat, change: Callable[[Any], Document], reason: str
-) -> tuple[Stored, Any]:
+    context: Context, policy_format: PolicyFormat[Doc], change: Callable[[Doc], Doc], reason: str
+) -> tuple[Stored[Doc], Doc]:
     """Apply a person's own change, leaving any waiting proposal out of it. Returns the base and the new policy."""
     require_authority(context)
     with locked(context.paths):
@@ -86,13 +86,18 @@ def apply_at_once(
         return base, policy
 
 
-def require_fresh(context: Context, staged: Staged) -> None:
+def require_fresh(context: Context, staged: Staged[Any]) -> None:
     if obstacle := staged.proposal.obstacle(staged.base, context.clock()):
         raise Refusal(f"Proposal {staged.proposal.id} was not applied: {obstacle}. Stage the change again.")
 
 
 def _write(
-    context: Context, base: Stored, policy: Document, reason: str, author: str, mended: Stored | None = None
+    context: Context,
+    base: Stored[Doc],
+    policy: Doc,
+    reason: str,
+    author: str,
+    mended: Stored[Doc] | None = None,
 ) -> Written:
     require_applicable(base, policy)
     if not context.actor.is_person:

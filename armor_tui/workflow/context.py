@@ -2,16 +2,16 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from armor_tui.base.errors import ArmorError
-from armor_tui.policy.document import Document
+from armor_tui.policy.document import Doc
 from armor_tui.policy.judging.evaluator import Policies
 from armor_tui.policy.language.commands import Edit
 from armor_tui.storage.clock import Clock, system_clock
 from armor_tui.storage.paths import Paths
 from armor_tui.storage.policies import policy_file
-from armor_tui.storage.policies.formats import COMMANDS, FORMATS, RULES, PolicyFormat
+from armor_tui.storage.policies.formats import COMMANDS, FORMATS, RULES, PolicyFormat, locate
 from armor_tui.storage.policies.pending import Proposal, read_proposal
 from armor_tui.storage.policies.policy_file import Stored
 from armor_tui.storage.policies.tickets import load_tickets
@@ -32,8 +32,8 @@ class Context(NamedTuple):
     def protection(self) -> SelfProtection:
         return SelfProtection(self.paths, self.agent_files)
 
-    def load(self, policy_format: PolicyFormat, previous: Stored | None = None) -> Stored:
-        return policy_file.load(policy_format, policy_format.file(self.paths), previous)
+    def load(self, policy_format: PolicyFormat[Doc], previous: Stored[Doc] | None = None) -> Stored[Doc]:
+        return policy_file.load(policy_format, locate(self.paths, policy_format).file, previous)
 
     def policies(self, *, sound: bool = True) -> Policies:
         """The active policies. With `sound`, one that cannot be understood is an error."""
@@ -49,7 +49,7 @@ class Context(NamedTuple):
                 raise
             return policies._replace(fault=str(error))
 
-    def proposals(self) -> list[Proposal]:
+    def proposals(self) -> list[Proposal[Any]]:
         return [
             proposal for policy_format in FORMATS if (proposal := read_proposal(self.paths, policy_format))
         ]
@@ -63,9 +63,5 @@ class Context(NamedTuple):
                 raise ArmorError(
                     f"Proposal {proposal.id}: {proposal.policy.errors[0]} `armor no` discards it."
                 )
-            policies = with_policy(policies, proposal.format, proposal.policy)
+            policies = proposal.format.put(policies, proposal.policy)
         return policies
-
-
-def with_policy(policies: Policies, policy_format: PolicyFormat, policy: Document) -> Policies:
-    return policies._replace(**{policy_format.name: policy})  # type: ignore[arg-type]

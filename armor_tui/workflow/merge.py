@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from armor_tui.analysis.diff import longest_rising
-from armor_tui.policy.document import Document, Entry, Key, keyed, same_content, same_entry
+from armor_tui.policy.document import Doc, Document, Entry, Key, keyed, same_content, same_entry
 from armor_tui.policy.rules import editing
 from armor_tui.policy.rules.rule import Rule
 
@@ -15,7 +15,7 @@ class Conflict(NamedTuple):
     theirs: Any
 
 
-def replay(base: Document, draft: Document, new_base: Document) -> tuple[Any, list[Conflict]]:
+def replay(base: Doc, draft: Doc, new_base: Doc) -> tuple[Doc, list[Conflict]]:
     """The draft's changes made to `new_base`. In a conflict the draft's side is kept, and reported."""
     if same_content(base, draft):
         return new_base, []
@@ -71,7 +71,7 @@ def _order(
     return order
 
 
-def take_theirs(draft: Document, new_base: Document, conflict: Conflict) -> Document:
+def take_theirs(draft: Doc, new_base: Doc, conflict: Conflict) -> Doc:
     entries = list(draft.entries)
     if conflict.mine in entries:
         at = entries.index(conflict.mine)

@@ -1,11 +1,11 @@
 """One kind of policy in the editor: the active file, the draft and the waiting proposal."""
 
 import threading
-from typing import NamedTuple
+from typing import Generic, NamedTuple
 
 from armor_tui.analysis.diff import diff, summarise
 from armor_tui.base.errors import ArmorError, Refusal
-from armor_tui.policy.document import Document, in_file_of, same_content
+from armor_tui.policy.document import Doc, same_content, with_outer_keys
 from armor_tui.policy.language.commands import NOTHING_ATTACHED
 from armor_tui.storage.decoding import decode
 from armor_tui.storage.files import json_bytes
@@ -29,24 +29,24 @@ class Notice(NamedTuple):
     urgent: bool = False
 
 
-class OpenPolicy:
-    def __init__(self, context: Context, policy_format: PolicyFormat) -> None:
+class OpenPolicy(Generic[Doc]):
+    def __init__(self, context: Context, policy_format: PolicyFormat[Doc]) -> None:
         self.context, self.format = context, policy_format
         self.active = context.load(policy_format)
         self.draft = Draft(self.active.policy)
-        self.proposal: Proposal | None = None
+        self.proposal: Proposal[Doc] | None = None
         self.proposal_error = ""
         # Why the draft has no safety copy, and why a proposal that it has outgrown is still waiting.
         self.keep_error = self.withdraw_error = ""
         self.draft_path = drafts.new_draft_path(context.paths, policy_format)
-        self.unconfirmed: Unconfirmed | None = None
+        self.unconfirmed: Unconfirmed[Doc] | None = None
         # What made the draft, where that says more than its diff.
         self.reasons: list[str] = []
         self.attached = NOTHING_ATTACHED
-        self._own: Proposal | None = None
+        self._own: Proposal[Doc] | None = None
         # Supplies the version and history to go on from while the file is broken or gone.
         self._last_sound = self.active
-        self._seen: Known | None = None
+        self._seen: Known[Doc] | None = None
         self._keeping = threading.RLock()
         self._read_proposal()
         self._adopt(self.active)
@@ -79,7 +79,7 @@ class OpenPolicy:
             notices.append(Notice(f"A proposal was staged by {who(self.proposal.staged_by)}.", urgent=True))
         return notices
 
-    def _adopt(self, stored: Stored) -> None:
+    def _adopt(self, stored: Stored[Doc]) -> None:
         is_lost = bool(stored.policy.fault) or stored.data is None
         self._last_sound = self._last_sound if is_lost else stored
         self.active = stored
@@ -101,7 +101,7 @@ class OpenPolicy:
         if not self.unconfirmed and not self.active.policy.fault:
             self._seen = Known(self.active.version, self.active.policy)
 
-    def accept_unconfirmed(self, shown: Stored) -> None:
+    def accept_unconfirmed(self, shown: Stored[Doc]) -> None:
         self.context.actor.require_person("accept a version")
         if shown is not self.active:
             raise Refusal("The policy changed again. Look at it once more.")
@@ -117,13 +117,13 @@ class OpenPolicy:
         if self.draft.policy.fault:
             raise Refusal("The file cannot be understood yet. Mend it first.")
 
-    def edit(self, policy: Document, reason: str = "", since: Document | None = None) -> None:
+    def edit(self, policy: Doc, reason: str = "", since: Doc | None = None) -> None:
         """`since` is the draft that `policy` was made from, in case the file changed while a form was open."""
         self.require_writable()
         if not self.draft.is_dirty:
             self.reasons, self.attached = [], NOTHING_ATTACHED
         self.reasons.append(reason)
-        policy = in_file_of(self.active.policy, policy)
+        policy = with_outer_keys(policy, self.active.policy.outer_keys)
         if since is None or since is self.draft.policy:
             self.draft.edit(policy)
         else:
@@ -145,7 +145,7 @@ class OpenPolicy:
                 self.withdraw_error = str(error)
             self._read_proposal()
 
-    def read_text(self, text: str) -> Stored:
+    def read_text(self, text: str) -> Stored[Doc]:
         """Hand-edited text of a whole file, or an error that says where it is wrong."""
         return policy_file.from_bytes(self.format, self.active.path, text.encode("utf-8", "backslashreplace"))
 
@@ -154,7 +154,7 @@ class OpenPolicy:
             return decode(self.active.data or b"", "replace")
         return json_bytes(self.draft.policy.to_json()).decode()
 
-    def take_text(self, edited: Stored, since: Document) -> None:
+    def take_text(self, edited: Stored[Doc], since: Doc) -> None:
         if self.draft.policy.fault:
             self._last_sound = edited
         self.edit(edited.policy.with_entries(edited.policy.entries), since=since)
@@ -165,7 +165,7 @@ class OpenPolicy:
             self.edit(take_theirs(self.draft.policy, self.draft.base, conflict))
         self.draft.conflicts = remaining
 
-    def stage(self) -> Staged:
+    def stage(self) -> Staged[Doc]:
         """Stage the draft, or with no draft return the waiting proposal."""
         if not self.draft.is_dirty:
             if self.proposal is None:
@@ -180,7 +180,7 @@ class OpenPolicy:
         self.withdraw_error = ""
         return staged
 
-    def apply(self, shown: Staged) -> Written:
+    def apply(self, shown: Staged[Doc]) -> Written:
         was_draft = shown.proposal is self._own
         written = confirm(self.context, shown, None if self._last_sound is self.active else self._last_sound)
         self._seen = None
@@ -192,7 +192,7 @@ class OpenPolicy:
         self.keep_draft()
         return written
 
-    def discard(self, shown: Staged) -> None:
+    def discard(self, shown: Staged[Doc]) -> None:
         staging.discard(self.context, shown.proposal)
         if shown.proposal is self._own:
             self.draft.edit(self.active.policy)

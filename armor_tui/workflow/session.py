@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from armor_tui.base.errors import ArmorError
 from armor_tui.policy.call import Call, SavedTest, shell_call
-from armor_tui.policy.document import Document
+from armor_tui.policy.document import Doc
 from armor_tui.policy.judging.evaluator import Policies
 from armor_tui.policy.judging.verdict import ARMOR
 from armor_tui.policy.rules.rule import RuleSet
@@ -66,7 +66,7 @@ class Session:
     def tests(self) -> Sequence[SavedTest]:
         return self.saved_tests or STARTER_TESTS
 
-    def open_policy_of(self, policy: Document) -> OpenPolicy:
+    def open_policy_of(self, policy: Doc) -> OpenPolicy[Doc]:
         return next(
             open_policy
             for open_policy in self.open_policies.values()
@@ -110,7 +110,7 @@ class Session:
         for open_policy in self.open_policies.values():
             open_policy.keep_draft()
 
-    def left_draft(self) -> KeptDraft | None:
+    def left_draft(self) -> KeptDraft[Any] | None:
         idle = (open_policy for open_policy in self.open_policies.values() if not open_policy.draft.is_dirty)
         return next(
             filter(
@@ -119,7 +119,7 @@ class Session:
             None,
         )
 
-    def settle(self, kept: KeptDraft, *, resume: bool) -> None:
+    def settle(self, kept: KeptDraft[Any], *, resume: bool) -> None:
         """Take up a draft that an earlier editor left, or throw it away."""
         open_policy = self.open_policies[kept.format.name]
         if resume:

@@ -1,11 +1,11 @@
 """Putting a change into the proposal slot, and taking it out."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple
 
 from armor_tui.base import js
 from armor_tui.base.errors import ArmorError, Refusal
-from armor_tui.policy.document import Document, same_content
+from armor_tui.policy.document import Doc, same_content
 from armor_tui.policy.language.commands import NOTHING_ATTACHED, Attached
 from armor_tui.storage.files import locked
 from armor_tui.storage.policies import pending
@@ -16,11 +16,11 @@ from armor_tui.workflow.actor import who
 from armor_tui.workflow.context import Context
 
 
-class Staged(NamedTuple):
+class Staged(NamedTuple, Generic[Doc]):
     """A proposal together with the policy it was shown against."""
 
-    proposal: Proposal
-    base: Stored
+    proposal: Proposal[Doc]
+    base: Stored[Doc]
 
     @property
     def fingerprint(self) -> str:
@@ -31,7 +31,7 @@ class Staged(NamedTuple):
 
 
 class SlotTaken(Refusal):
-    def __init__(self, staged: Staged) -> None:
+    def __init__(self, staged: Staged[Doc]) -> None:
         super().__init__(
             f"Proposal {staged.proposal.id}, staged by {who(staged.proposal.staged_by)}, is waiting, so nothing "
             "was staged. A person can read it with `armor policy pending`, then run `armor yes` or `armor no`."
@@ -39,7 +39,7 @@ class SlotTaken(Refusal):
         self.staged = staged
 
 
-def _waiting(context: Context, base: Stored) -> Proposal | None:
+def _waiting(context: Context, base: Stored[Doc]) -> Proposal[Doc] | None:
     """The proposal in the slot, unless it could never be applied."""
     try:
         proposal = pending.read_proposal(context.paths, base.format)
@@ -49,14 +49,14 @@ def _waiting(context: Context, base: Stored) -> Proposal | None:
     return proposal if proposal and not proposal.obstacle(base, context.clock()) else None
 
 
-def require_applicable(base: Stored, policy: Document) -> None:
+def require_applicable(base: Stored[Doc], policy: Doc) -> None:
     if base.protected:
         base.require_sound()
     if policy.errors:
         raise ArmorError(f"{base.path}: {policy.errors[0]} Mend that first, in `armor edit`.")
 
 
-def _put(context: Context, base: Stored, policy: Document, reason: str, attached: Attached) -> Staged:
+def _put(context: Context, base: Stored[Doc], policy: Doc, reason: str, attached: Attached) -> Staged[Doc]:
     require_applicable(base, policy)
     proposal = pending.new_proposal(
         base, policy, attached, by=context.actor.name, reason=reason, now=context.clock()
@@ -67,11 +67,11 @@ def _put(context: Context, base: Stored, policy: Document, reason: str, attached
 
 def stage_change(
     context: Context,
-    policy_format: PolicyFormat,
-    change: Callable[[Any], Document],
+    policy_format: PolicyFormat[Doc],
+    change: Callable[[Doc], Doc],
     reason: str,
     attached: Attached = NOTHING_ATTACHED,
-) -> Staged | None:
+) -> Staged[Doc] | None:
     """Stage a change on top of the actor's own waiting proposal. None if the policy would stay as it is."""
     with locked(context.paths):
         base = context.load(policy_format)
@@ -97,12 +97,12 @@ def stage_change(
 
 def stage_draft(
     context: Context,
-    base: Stored,
-    policy: Document,
+    base: Stored[Doc],
+    policy: Doc,
     reason: str,
     attached: Attached,
-    replacing: Proposal | None,
-) -> Staged:
+    replacing: Proposal[Doc] | None,
+) -> Staged[Doc]:
     """Stage a whole policy that was drafted on `base`. Only the proposal `replacing` gives way to it."""
     with locked(context.paths):
         current = context.load(base.format, base)
@@ -116,11 +116,11 @@ def stage_draft(
         return _put(context, base, policy, reason, attached)
 
 
-def is_same(left: Proposal | None, right: Proposal | None) -> bool:
+def is_same(left: Proposal[Doc] | None, right: Proposal[Doc] | None) -> bool:
     return js.fingerprint(left and left.raw) == js.fingerprint(right and right.raw)
 
 
-def discard(context: Context, proposal: Proposal) -> None:
+def discard(context: Context, proposal: Proposal[Any]) -> None:
     if not context.actor.owns(proposal.staged_by):
         context.actor.require_person(f"discard {proposal.id}, which {who(proposal.staged_by)} staged")
     with locked(context.paths):

@@ -1,38 +1,40 @@
 """Versions of a policy that nobody confirmed."""
 
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Generic, NamedTuple
 
 from armor_tui.base.errors import ArmorError
-from armor_tui.policy.document import Document
+from armor_tui.policy.document import Doc
 from armor_tui.storage.paths import Paths
-from armor_tui.storage.policies.formats import COMMANDS, PolicyFormat
+from armor_tui.storage.policies.formats import COMMANDS, PolicyFormat, locate
 from armor_tui.storage.policies.history import recent_versions
 from armor_tui.storage.policies.policy_file import Stored
 from armor_tui.storage.records import read_record, write_record
 from armor_tui.workflow.actor import MCP
 
 
-class Known(NamedTuple):
+class Known(NamedTuple, Generic[Doc]):
     """A policy that a person confirmed or saw."""
 
     version: int
-    policy: Any
+    policy: Doc
 
 
-class Unconfirmed(NamedTuple):
+class Unconfirmed(NamedTuple, Generic[Doc]):
     what: str
-    before: Any
+    before: Doc
 
 
-def accept(paths: Paths, policy_format: PolicyFormat, version: int, policy: Document) -> None:
+def accept(paths: Paths, policy_format: PolicyFormat[Doc], version: int, policy: Doc) -> None:
     write_record(
-        paths, f"accepted-{policy_format.file(paths).name}", {"version": version, "policy": policy.to_json()}
+        paths,
+        f"accepted-{locate(paths, policy_format).file.name}",
+        {"version": version, "policy": policy.to_json()},
     )
 
 
-def last_accepted(paths: Paths, policy_format: PolicyFormat) -> Known | None:
-    note = read_record(paths, f"accepted-{policy_format.file(paths).name}")
+def last_accepted(paths: Paths, policy_format: PolicyFormat[Doc]) -> Known[Doc] | None:
+    note = read_record(paths, f"accepted-{locate(paths, policy_format).file.name}")
     with suppress(ArmorError, KeyError, TypeError, ValueError):
         return Known(int(note["version"]), policy_format.read(note["policy"]))
     return None
@@ -41,13 +43,13 @@ def last_accepted(paths: Paths, policy_format: PolicyFormat) -> Known | None:
 def require_commands_present(paths: Paths) -> None:
     """Losing the Command Policies would lift all their blocks in silence."""
     known = last_accepted(paths, COMMANDS)
-    if known and known.policy.mappings and not COMMANDS.file(paths).exists():
+    if known and known.policy.mappings and not locate(paths, COMMANDS).file.exists():
         raise ArmorError(
-            f"{COMMANDS.file(paths)} is gone. A person can restore it, or accept that, in `armor edit`."
+            f"{locate(paths, COMMANDS).file} is gone. A person can restore it, or accept that, in `armor edit`."
         )
 
 
-def find_unconfirmed(stored: Stored, known: Known | None) -> Unconfirmed | None:
+def find_unconfirmed(stored: Stored[Doc], known: Known[Doc] | None) -> Unconfirmed[Doc] | None:
     content = stored.policy.to_json()
     if stored.policy.fault or (known and known.policy.to_json() == content):
         return None

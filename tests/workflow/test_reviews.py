@@ -3,7 +3,7 @@ import json
 import pytest
 
 from armor_tui.analysis.checks import run_checks
-from armor_tui.analysis.diff import changes
+from armor_tui.analysis.diff import changes, diff
 from armor_tui.analysis.review import review
 from armor_tui.policy.judging import plugin
 from armor_tui.policy.judging.evaluator import Policies
@@ -13,9 +13,13 @@ from tests.support import policies, rule
 NEW = rule("new", "deny", "x")
 
 
+def reviewed(before, after, tests):
+    return review(diff(before.rules, after.rules), before, after, tests)
+
+
 def of_the_plugins_proposal(before):
     proposed = [NEW, *plugin.view(before.rules).to_json()["rules"]]
-    return review("rules", before, policies(*proposed), [])
+    return reviewed(before, policies(*proposed), [])
 
 
 def unread(findings):
@@ -52,7 +56,7 @@ def test_a_file_that_it_cannot_read_is_not_fixed_by_losing_its_rules(context, pa
 
 def test_a_rule_that_is_respelled_is_fixed():
     spelled = rule("a", "Deny")
-    result = review("rules", policies(spelled), policies(respell(spelled)), [])
+    result = reviewed(policies(spelled), policies(respell(spelled)), [])
     assert ([found.check for found in result.fixed], len(changes(result.rows))) == (["plugin-differs"], 1)
 
 
@@ -72,5 +76,5 @@ def test_a_top_level_key_that_nothing_reads(context, paths, name, content, keys)
 
 def test_a_key_in_the_envelope_outlives_a_proposal(context, paths):
     paths.policy.write_text('{"rules": [], "extends": "a"}')
-    result = review("rules", context.policies(), Policies(read_rules({"rules": [NEW]})), [])
+    result = reviewed(context.policies(), Policies(read_rules({"rules": [NEW]})), [])
     assert (unread(result.fixed), unread(result.standing)) == ([], ["extends"])

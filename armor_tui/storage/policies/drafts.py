@@ -4,25 +4,29 @@ import json
 import os
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple
 
 from armor_tui.base.errors import ArmorError
-from armor_tui.policy.document import Document
+from armor_tui.policy.document import Doc, Document
 from armor_tui.storage.files import private_folder, read_required, write_atomically
 from armor_tui.storage.paths import Paths
-from armor_tui.storage.policies.formats import PolicyFormat
+from armor_tui.storage.policies.formats import PolicyFormat, locate
 
 
-class KeptDraft(NamedTuple):
-    format: PolicyFormat
+class KeptDraft(NamedTuple, Generic[Doc]):
+    format: PolicyFormat[Doc]
     path: Path
-    base: Any
-    policy: Any
+    base: Doc
+    policy: Doc
 
 
-def new_draft_path(paths: Paths, policy_format: PolicyFormat) -> Path:
+def new_draft_path(paths: Paths, policy_format: PolicyFormat[Any]) -> Path:
     # One file for each editor, so that two open at once do not overwrite each other.
-    return paths.private / "drafts" / f"{policy_format.file(paths).name}.{os.getpid()}-{os.urandom(4).hex()}"
+    return (
+        paths.private
+        / "drafts"
+        / f"{locate(paths, policy_format).file.name}.{os.getpid()}-{os.urandom(4).hex()}"
+    )
 
 
 def keep_draft(paths: Paths, own: Path, base: Document, policy: Document) -> None:
@@ -43,7 +47,7 @@ def _is_running(pid: int) -> bool:
     return pid != os.getpid()
 
 
-def left_draft(own: Path, policy_format: PolicyFormat) -> KeptDraft | None:
+def left_draft(own: Path, policy_format: PolicyFormat[Doc]) -> KeptDraft[Doc] | None:
     """The newest draft of an editor that is no longer running."""
     with suppress(OSError):
         for path in sorted(own.parent.iterdir(), key=os.path.getmtime, reverse=True):

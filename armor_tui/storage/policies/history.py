@@ -11,7 +11,8 @@ from armor_tui.base import js
 from armor_tui.base.errors import ArmorError
 from armor_tui.base.js import Json
 from armor_tui.storage.files import writing
-from armor_tui.storage.paths import POLICY, Paths
+from armor_tui.storage.paths import Paths
+from armor_tui.storage.policies.formats import locate
 from armor_tui.storage.policies.policy_file import Stamp, Stored
 from armor_tui.storage.schemas import checked
 
@@ -33,14 +34,8 @@ def _versions(entries: list[Json]) -> list[Version]:
     return versions
 
 
-def recent_versions(stored: Stored) -> list[Version]:
+def recent_versions(stored: Stored[Any]) -> list[Version]:
     return _versions(stored.envelope.history or [])
-
-
-def archive_path(paths: Paths, stored: Stored) -> Path:
-    # Several policy files can share a folder, and their histories must not mix.
-    renamed = stored.path == paths.policy and stored.path.name != POLICY
-    return paths.folder / (f"{stored.path.stem}-history.jsonl" if renamed else stored.format.archive)
 
 
 def _archived(path: Path) -> Iterator[Json]:
@@ -56,11 +51,11 @@ def _archived(path: Path) -> Iterator[Json]:
         raise ArmorError(f"{path}: cannot be read: {error.strerror}. Check its permissions.") from error
 
 
-def all_versions(paths: Paths, stored: Stored) -> list[Version]:
+def all_versions(paths: Paths, stored: Stored[Any]) -> list[Version]:
     """Oldest first. An interrupted write can archive a version twice; it is listed once."""
     versions: list[Version] = []
     seen: dict[tuple[int, str | None], list[Version]] = {}
-    for version in _versions(list(_archived(archive_path(paths, stored)))) + recent_versions(stored):
+    for version in _versions(list(_archived(locate(paths, stored.format).archive))) + recent_versions(stored):
         namesakes = seen.setdefault((version.version, version.updated_at), [])
         if version not in namesakes:
             namesakes.append(version)

@@ -3,20 +3,20 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from secrets import token_hex
-from typing import Any, Literal
+from typing import Any, Generic, Literal
 
 from pydantic import AwareDatetime
 
 from armor_tui.base import js
 from armor_tui.base.errors import MAX_NESTING, ArmorError
 from armor_tui.base.js import Json
-from armor_tui.policy.document import Document
+from armor_tui.policy.document import Doc
 from armor_tui.policy.language.commands import Attached, Caveat
 from armor_tui.storage.calls.calls_file import read_call
 from armor_tui.storage.clock import timestamp
 from armor_tui.storage.files import read_bytes, write_atomically, write_json
 from armor_tui.storage.paths import Paths
-from armor_tui.storage.policies.formats import PolicyFormat
+from armor_tui.storage.policies.formats import PolicyFormat, locate
 from armor_tui.storage.policies.policy_file import Stored
 from armor_tui.storage.schemas import Schema, checked, read_json
 
@@ -41,11 +41,11 @@ class Slot(Schema):
 
 
 @dataclass(frozen=True)
-class Proposal:
-    format: PolicyFormat
+class Proposal(Generic[Doc]):
+    format: PolicyFormat[Doc]
     raw: dict[str, Json]
     slot: Slot
-    policy: Any
+    policy: Doc
     attached: Attached
 
     @property
@@ -56,7 +56,7 @@ class Proposal:
     def staged_by(self) -> str:
         return self.slot.staged_by or "unknown"
 
-    def obstacle(self, base: Stored, now: datetime) -> str | None:
+    def obstacle(self, base: Stored[Doc], now: datetime) -> str | None:
         """Why this cannot be applied to `base`."""
         slot = self.slot
         if now >= slot.expires_at:
@@ -78,7 +78,7 @@ class Proposal:
         return None
 
 
-def _proposal(policy_format: PolicyFormat, raw: Json) -> Proposal:
+def _proposal(policy_format: PolicyFormat[Doc], raw: Json) -> Proposal[Doc]:
     if js.nests_deeper(raw, MAX_NESTING + 1):
         raise ArmorError(f"this nests deeper than the limit of {MAX_NESTING} levels.")
     slot = checked(Slot, raw)
@@ -88,8 +88,8 @@ def _proposal(policy_format: PolicyFormat, raw: Json) -> Proposal:
     return Proposal(policy_format, raw, slot, policy_format.read(slot.proposed_policy), attached)
 
 
-def read_proposal(paths: Paths, policy_format: PolicyFormat) -> Proposal | None:
-    path = paths.folder / policy_format.pending
+def read_proposal(paths: Paths, policy_format: PolicyFormat[Doc]) -> Proposal[Doc] | None:
+    path = locate(paths, policy_format).pending
     cure = "`armor no` sets it aside."
     try:
         raw = read_json(path)
@@ -102,8 +102,8 @@ def read_proposal(paths: Paths, policy_format: PolicyFormat) -> Proposal | None:
 
 
 def new_proposal(
-    base: Stored, policy: Document, attached: Attached, *, by: str, reason: str, now: datetime
-) -> Proposal:
+    base: Stored[Doc], policy: Doc, attached: Attached, *, by: str, reason: str, now: datetime
+) -> Proposal[Doc]:
     # Hashed as it will be read back, whatever file it came from.
     policy = policy.with_entries(policy.entries)
     raw = {
@@ -129,15 +129,15 @@ def new_proposal(
     )
 
 
-def write_proposal(paths: Paths, proposal: Proposal) -> None:
-    write_json(paths.folder / proposal.format.pending, proposal.raw)
+def write_proposal(paths: Paths, proposal: Proposal[Any]) -> None:
+    write_json(locate(paths, proposal.format).pending, proposal.raw)
 
 
-def clear_proposal(paths: Paths, policy_format: PolicyFormat) -> None:
-    write_json(paths.folder / policy_format.pending, None)
+def clear_proposal(paths: Paths, policy_format: PolicyFormat[Any]) -> None:
+    write_json(locate(paths, policy_format).pending, None)
 
 
-def set_aside_unreadable(paths: Paths, policy_format: PolicyFormat) -> None:
-    path = paths.folder / policy_format.pending
+def set_aside_unreadable(paths: Paths, policy_format: PolicyFormat[Any]) -> None:
+    path = locate(paths, policy_format).pending
     write_atomically(path.with_name(f"{path.name}.{token_hex(4)}.bak"), read_bytes(path) or b"")
     clear_proposal(paths, policy_format)

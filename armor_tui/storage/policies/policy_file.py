@@ -4,14 +4,16 @@ import json
 import re
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple
 
 from pydantic import Field
 
 from armor_tui.base import js
 from armor_tui.base.errors import MAX_NESTING, ArmorError
 from armor_tui.base.js import Json
+from armor_tui.policy.document import Doc, with_outer_keys
 from armor_tui.policy.rules.from_json import fold, respell_keys
+from armor_tui.policy.rules.rule import RuleSet
 from armor_tui.storage.decoding import decode, parse_json
 from armor_tui.storage.files import read_bytes
 from armor_tui.storage.policies.formats import RULES, PolicyFormat
@@ -33,13 +35,13 @@ class Envelope(Stamp):
 
 
 @dataclass(frozen=True)
-class Stored:
+class Stored(Generic[Doc]):
     """A policy file as it was at one moment. `data` is None if there was none."""
 
-    format: PolicyFormat
+    format: PolicyFormat[Doc]
     path: Path
     data: bytes | None
-    policy: Any
+    policy: Doc
     envelope: Envelope = field(default_factory=Envelope)
     # The file's top level, less the policy, so that a write keeps the keys we do not know.
     outer: dict[str, Json] = field(default_factory=dict)
@@ -58,7 +60,7 @@ class Stored:
     @property
     def is_misread(self) -> bool:
         """Whether the plugin finds other rules in this file than we do."""
-        return self.format is RULES and self.policy.plugin_source is not None
+        return isinstance(self.policy, RuleSet) and self.policy.plugin_source is not None
 
     def require_sound(self) -> None:
         if errors := self.policy.errors:
@@ -77,7 +79,7 @@ class _OtherFormat(ArmorError):
     pass
 
 
-def load(policy_format: PolicyFormat, path: Path, previous: Stored | None = None) -> Stored:
+def load(policy_format: PolicyFormat[Doc], path: Path, previous: Stored[Doc] | None = None) -> Stored[Doc]:
     """Never raises: what cannot be understood is recorded in the policy's `errors`."""
     try:
         data = read_bytes(path)
@@ -89,14 +91,14 @@ def load(policy_format: PolicyFormat, path: Path, previous: Stored | None = None
     return from_bytes(policy_format, path, data)
 
 
-def from_bytes(policy_format: PolicyFormat, path: Path, data: bytes | None) -> Stored:
+def from_bytes(policy_format: PolicyFormat[Doc], path: Path, data: bytes | None) -> Stored[Doc]:
     if data is None:
         return Stored(policy_format, path, None, policy_format.empty())
     try:
         document = parse_json(decode(data))
         body, outer = _split(policy_format, document)
         unread = tuple(key for key in outer if key not in _ENVELOPE_KEYS)
-        policy = replace(policy_format.read(body), outer_keys=unread)
+        policy = with_outer_keys(policy_format.read(body), unread)
         stored = Stored(policy_format, path, data, policy, checked(Envelope, outer), outer)
     except ArmorError as error:
         other_format = isinstance(error, _OtherFormat)
@@ -114,7 +116,7 @@ def from_bytes(policy_format: PolicyFormat, path: Path, data: bytes | None) -> S
     return _with_plugin_source(stored, data) if policy_format is RULES else stored
 
 
-def _split(policy_format: PolicyFormat, document: Json) -> tuple[Json, dict[str, Json]]:
+def _split(policy_format: PolicyFormat[Any], document: Json) -> tuple[Json, dict[str, Json]]:
     if not isinstance(document, dict):
         raise ArmorError(f'the file must hold an object such as {{"{policy_format.keys[0]}": []}}.')
     outer = respell_keys(document, _ENVELOPE_KEYS)
@@ -141,7 +143,7 @@ def _plugin_rules(document: Json) -> list[Json]:
     return []
 
 
-def _with_plugin_source(stored: Stored, data: bytes) -> Stored:
+def _with_plugin_source(stored: Stored[Any], data: bytes) -> Stored[Any]:
     def reject(constant: str) -> None:
         raise ValueError(constant)
 

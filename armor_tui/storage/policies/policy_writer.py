@@ -3,14 +3,16 @@
 import os
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 from armor_tui.base.errors import Refusal
 from armor_tui.base.js import Json
-from armor_tui.policy.document import Document
+from armor_tui.policy.document import Doc
 from armor_tui.storage.clock import timestamp
 from armor_tui.storage.files import json_bytes, private_folder, read_bytes, write_atomically
 from armor_tui.storage.paths import Paths
 from armor_tui.storage.policies import history
+from armor_tui.storage.policies.formats import locate
 from armor_tui.storage.policies.policy_file import Stored, Written
 
 KEPT_BACKUPS = 10
@@ -18,13 +20,13 @@ KEPT_BACKUPS = 10
 
 def write_policy(
     paths: Paths,
-    base: Stored,
-    policy: Document,
+    base: Stored[Doc],
+    policy: Doc,
     *,
     by: str,
     reason: str,
     now: datetime,
-    mended: Stored | None = None,
+    mended: Stored[Doc] | None = None,
 ) -> Written:
     """Replace `base`, which was read under the lock that the caller still holds.
 
@@ -48,12 +50,12 @@ def write_policy(
 
     backup = _back_up(paths, base, now)
     if old:
-        history.append_to_archive(history.archive_path(paths, base), old)
+        history.append_to_archive(locate(paths, base.format).archive, old)
     write_atomically(base.path, json_bytes(content), last_check=unchanged)
     return Written(version, backup)
 
 
-def _unrecorded(base: Stored, now: datetime) -> list[Json]:
+def _unrecorded(base: Stored[Any], now: datetime) -> list[Json]:
     """An entry for the policy being replaced, unless the history already ends with it."""
     past = history.recent_versions(base)
     if base.policy.fault or (
@@ -72,7 +74,7 @@ def _unrecorded(base: Stored, now: datetime) -> list[Json]:
     ]
 
 
-def _back_up(paths: Paths, base: Stored, now: datetime) -> Path | None:
+def _back_up(paths: Paths, base: Stored[Any], now: datetime) -> Path | None:
     if base.data is None:
         return None
     name = f"{base.path.name}.{now:%Y%m%d-%H%M%S-%f}-{os.urandom(2).hex()}.bak"

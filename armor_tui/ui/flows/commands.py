@@ -15,7 +15,6 @@ from armor_tui.ui.desk import Desk
 from armor_tui.ui.flows.reviewing import review
 from armor_tui.ui.screens.picker import Option, Picker
 from armor_tui.ui.screens.reader import Reader
-from armor_tui.workflow.context import with_policy
 from armor_tui.workflow.typed_commands.sources import resolve
 from armor_tui.workflow.views.review import flip_rows
 from armor_tui.workflow.views.rules import caveats_table, diff_table
@@ -27,9 +26,7 @@ def preview(desk: Desk, edit: Edit) -> list[Table]:
     session = desk.session
     open_policy = session.open_policies[edit.format]
     policy = edit.apply(open_policy.draft.policy)
-    outcomes = run_tests(
-        session.drafted, with_policy(session.drafted, open_policy.format, policy), session.tests
-    )
+    outcomes = run_tests(session.drafted, open_policy.format.put(session.drafted, policy), session.tests)
     return [
         caveats_table(edit.attached.caveats),
         diff_table(diff(open_policy.draft.policy, policy), ""),

@@ -7,6 +7,7 @@ import tempfile
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from textual.app import SuspendNotSupported
 
@@ -71,7 +72,7 @@ def draft_fix(desk: Desk, findings: Sequence[Finding]) -> None:
     desk.say(f"Drafted: {fix.label}.")
 
 
-def _read_text(open_policy: OpenPolicy, text: str) -> Stored:
+def _read_text(open_policy: OpenPolicy[Any], text: str) -> Stored[Any]:
     parse_json(text)  # Its error carries the line and column.
     edited = open_policy.read_text(text)
     if edited.policy.fault:
@@ -79,12 +80,12 @@ def _read_text(open_policy: OpenPolicy, text: str) -> Stored:
     return edited
 
 
-def _take(desk: Desk, open_policy: OpenPolicy, since: Document, edited: Stored) -> None:
+def _take(desk: Desk, open_policy: OpenPolicy[Any], since: Document, edited: Stored[Any]) -> None:
     open_policy.take_text(edited, since)
     desk.changed()
 
 
-async def edit_as_text(desk: Desk, open_policy: OpenPolicy, text: str | None = None) -> None:
+async def edit_as_text(desk: Desk, open_policy: OpenPolicy[Any], text: str | None = None) -> None:
     from armor_tui.ui.screens.text_editor import TextEditor
 
     open_policy.require_writable()
@@ -97,7 +98,7 @@ async def edit_as_text(desk: Desk, open_policy: OpenPolicy, text: str | None = N
     await editor.open(partial(_take, desk, open_policy, open_policy.draft.policy))
 
 
-async def edit_externally(desk: Desk, open_policy: OpenPolicy) -> None:
+async def edit_externally(desk: Desk, open_policy: OpenPolicy[Any]) -> None:
     open_policy.require_writable()
     command = os.environ.get("VISUAL") or os.environ.get("EDITOR") or "vi"
     since = open_policy.draft.policy

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from typing import Any
 
 from armor_tui.analysis.diff import changes, diff
 from armor_tui.base.errors import Refusal
@@ -64,7 +65,7 @@ def _review_when_free(desk: Desk, busy: Busy) -> None:
     desk.job.start("Waiting for another armor", wait, lambda _: desk.app.call_later(resume))
 
 
-async def _settle_conflict(desk: Desk, open_policy: OpenPolicy) -> None:
+async def _settle_conflict(desk: Desk, open_policy: OpenPolicy[Any]) -> None:
     conflict = open_policy.draft.conflicts[0]
 
     async def settle(*, keep_mine: bool) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 from textual.app import ComposeResult
 from textual.containers import Container
@@ -16,7 +17,6 @@ from armor_tui.ui.job import reporter
 from armor_tui.ui.screens.base import KeyedScreen
 from armor_tui.ui.widgets.bars import Bar, KeyBar
 from armor_tui.ui.widgets.lines import TextPane, set_titles
-from armor_tui.workflow.context import with_policy
 from armor_tui.workflow.open_policy import OpenPolicy
 from armor_tui.workflow.views import review as views
 from armor_tui.workflow.views.rules import diff_table
@@ -24,7 +24,7 @@ from armor_tui.workflow.views.table import Cell, Row, Table, plain, say
 
 
 class ChangeScreen(KeyedScreen):
-    def __init__(self, open_policy: OpenPolicy) -> None:
+    def __init__(self, open_policy: OpenPolicy[Any]) -> None:
         super().__init__()
         self.open_policy = open_policy
         self.review: Review | None = None
@@ -58,15 +58,13 @@ class ChangeScreen(KeyedScreen):
 
     def compare(self, before: Document, after: Document, attached: Attached = NOTHING_ATTACHED) -> None:
         desk, session, policy_format = self.desk, self.desk.session, self.open_policy.format
-        old, new = (with_policy(session.active, policy_format, policy) for policy in (before, after))
+        old, new = (policy_format.put(session.active, policy) for policy in (before, after))
         tests = [*session.tests, *new_tests(session.tests, attached.tests)]
         self.review, self._raw, self._replayed = None, None, []
-        self._changes = diff_table(diff(before, after))
+        self._changes = diff_table(rows := diff(before, after))
 
         def work() -> None:
-            result = review(
-                policy_format.name, old, new, tests, desk.is_cancelled, session.enforcer, attached.caveats
-            )
+            result = review(rows, old, new, tests, desk.is_cancelled, session.enforcer, attached.caveats)
             desk.deliver(partial(self._update, "review", result))
             if session.logged:
                 from armor_tui.analysis.replay import replay

@@ -1,6 +1,7 @@
 """Review: read a proposal, then apply or discard it."""
 
 from collections.abc import Awaitable, Callable
+from typing import Any
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal
@@ -25,8 +26,8 @@ _READING: tuple[Hint, ...] = ("raw", "copy", ("down up", "Scroll"), "back")
 class ReviewScreen(ChangeScreen):
     def __init__(
         self,
-        open_policy: OpenPolicy,
-        shown: Staged,
+        open_policy: OpenPolicy[Any],
+        shown: Staged[Any],
         after_set_aside: Callable[[], Awaitable[None]] | None = None,
     ) -> None:
         """`after_set_aside` is given when this proposal stands in the way of the person's own draft."""

@@ -1,5 +1,7 @@
 """A change that is already in force, and that nobody confirmed."""
 
+from typing import Any
+
 from armor_tui.base import js
 from armor_tui.ui.screens.change import ChangeScreen, notice
 from armor_tui.workflow.open_policy import OpenPolicy
@@ -8,7 +10,7 @@ from armor_tui.workflow.views.table import Cell, Table
 
 
 class UnconfirmedScreen(ChangeScreen):
-    def __init__(self, open_policy: OpenPolicy, found: Unconfirmed) -> None:
+    def __init__(self, open_policy: OpenPolicy[Any], found: Unconfirmed[Any]) -> None:
         super().__init__(open_policy)
         self._found, self._stored = found, open_policy.active
 

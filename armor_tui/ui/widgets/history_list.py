@@ -1,7 +1,7 @@
 """Past versions of every kind of policy, newest first."""
 
 from heapq import merge
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from armor_tui.analysis.diff import diff
 from armor_tui.base.errors import ArmorError, Refusal
@@ -20,7 +20,7 @@ from armor_tui.workflow.views.table import Cell, Row, Table, say
 
 
 class Past(NamedTuple):
-    open_policy: OpenPolicy
+    open_policy: OpenPolicy[Any]
     version: Version
     previous: Version | None
 
@@ -44,7 +44,7 @@ class HistoryList(LeadList[Past]):
                 )
         set_titles(self, "History", self.place)
 
-    def _pasts(self, open_policy: OpenPolicy) -> list[Past]:
+    def _pasts(self, open_policy: OpenPolicy[Any]) -> list[Past]:
         versions = all_versions(open_policy.context.paths, open_policy.active)
         return [Past(open_policy, *pair) for pair in zip(versions, [None, *versions], strict=False)][::-1]
 

@@ -1,9 +1,11 @@
 """The commands that only read, and those about profiles."""
 
 import json
+from typing import Any
 
 from armor_tui.base import js
 from armor_tui.base.text import count
+from armor_tui.policy.document import Doc
 from armor_tui.policy.judging import plugin
 from armor_tui.policy.language.parser import FORMS
 from armor_tui.policy.language.rule_forms import SENTENCES
@@ -38,13 +40,13 @@ _EXAMPLES = (
 )
 
 
-def load_sound(context: Context, policy_format: PolicyFormat) -> Stored:
+def load_sound(context: Context, policy_format: PolicyFormat[Doc]) -> Stored[Doc]:
     stored = context.load(policy_format)
     stored.require_sound()
     return stored
 
 
-def _rules_json(stored: Stored) -> dict[str, js.Json]:
+def _rules_json(stored: Stored[Any]) -> dict[str, js.Json]:
     rules = stored.policy
     return {
         "version": stored.version,
@@ -98,7 +100,7 @@ def get_rule(context: Context, rule_id: str | None) -> Reply:
     )
 
 
-def history(context: Context, _argument: str | None, policy_format: PolicyFormat = RULES) -> Reply:
+def history(context: Context, _argument: str | None, policy_format: PolicyFormat[Any] = RULES) -> Reply:
     stored = context.load(policy_format)
     if stored.policy.fault:
         stored.require_sound()

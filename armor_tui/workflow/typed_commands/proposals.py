@@ -1,11 +1,12 @@
 """Showing, confirming and discarding what is staged."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from armor_tui.base.errors import ArmorError, Refusal
 from armor_tui.storage.files import locked
 from armor_tui.storage.policies import pending
-from armor_tui.storage.policies.formats import FORMATS
+from armor_tui.storage.policies.formats import FORMATS, locate
 from armor_tui.storage.policies.pending import Proposal
 from armor_tui.storage.records import read_record, write_record
 from armor_tui.workflow import staging
@@ -21,7 +22,7 @@ from armor_tui.workflow.views.table import Table, say
 Ask = Callable[[Sequence[Table]], bool]
 
 
-def _presented(context: Context, staged: Staged) -> Reply:
+def _presented(context: Context, staged: Staged[Any]) -> Reply:
     proposal, base = staged
     review = reviewed(context, base, proposal.policy, proposal.attached)
     heading = (
@@ -33,7 +34,7 @@ def _presented(context: Context, staged: Staged) -> Reply:
     return Reply([say(heading, "strong"), *review.tables], data)
 
 
-def show_staged(context: Context, staged: Staged) -> Reply:
+def show_staged(context: Context, staged: Staged[Any]) -> Reply:
     """The proposal's review. A person who is given it can then confirm without reading it again."""
     tables, data, _ = _presented(context, staged)
     if data["refused"]:
@@ -61,7 +62,7 @@ def show_pending(context: Context, _argument: str | None) -> Reply:
     return Reply(tables or [say("No proposal is waiting.")], {"proposals": [reply.data for reply in replies]})
 
 
-def _chosen(context: Context, proposal_id: str | None) -> Proposal:
+def _chosen(context: Context, proposal_id: str | None) -> Proposal[Any]:
     waiting = context.proposals()
     if not waiting:
         raise Refusal("No proposal is waiting.")
@@ -108,9 +109,8 @@ def cancel(context: Context, proposal_id: str | None) -> Reply:
                 context.actor.require_person("set aside a proposal that cannot be read")
             with locked(context.paths):
                 pending.set_aside_unreadable(context.paths, policy_format)
-            return message(
-                f"{policy_format.pending} could not be understood. It is set aside as a .bak file beside it."
-            )
+            name = locate(context.paths, policy_format).pending.name
+            return message(f"{name} could not be understood. It is set aside as a .bak file beside it.")
     proposal = _chosen(context, proposal_id)
     staging.discard(context, proposal)
     return message(

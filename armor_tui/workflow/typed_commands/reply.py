@@ -3,17 +3,17 @@
 from typing import NamedTuple
 
 from armor_tui.analysis.checks.findings import Finding
-from armor_tui.analysis.diff import changes
+from armor_tui.analysis.diff import changes, diff
 from armor_tui.analysis.proof.change import Change
 from armor_tui.analysis.review import Review, review
 from armor_tui.base.errors import ArmorError
 from armor_tui.base.js import Json
 from armor_tui.base.text import count
-from armor_tui.policy.document import Document
+from armor_tui.policy.document import Doc
 from armor_tui.policy.language.commands import NOTHING_ATTACHED, Attached
 from armor_tui.storage.calls.calls_file import new_tests, read_tests
 from armor_tui.storage.policies.policy_file import Stored
-from armor_tui.workflow.context import Context, with_policy
+from armor_tui.workflow.context import Context
 from armor_tui.workflow.views.review import review_tables
 from armor_tui.workflow.views.table import Table, say
 
@@ -57,18 +57,18 @@ def review_json(result: Review) -> dict[str, Json]:
 
 
 def reviewed(
-    context: Context, base: Stored, policy: Document, attached: Attached = NOTHING_ATTACHED
+    context: Context, base: Stored[Doc], policy: Doc, attached: Attached = NOTHING_ATTACHED
 ) -> Reply:
     """The review of a change, for those who read it outside the editor."""
-    before = with_policy(context.policies(sound=False), base.format, base.policy)
+    before = base.format.put(context.policies(sound=False), base.policy)
     try:
         tests, notes = read_tests(context.paths), []
     except ArmorError as error:
         tests, notes = [], [say(f"The saved tests were not run. {error}", "hold")]
     result = review(
-        base.format.name,
+        diff(base.policy, policy),
         before,
-        with_policy(before, base.format, policy),
+        base.format.put(before, policy),
         [*tests, *new_tests(tests, attached.tests)],
         caveats=attached.caveats,
     )

@@ -5,10 +5,11 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from armor_tui.base.errors import ArmorError
 from armor_tui.policy.command_policies import editing as command_editing
-from armor_tui.policy.document import Document
+from armor_tui.policy.document import Doc
 from armor_tui.policy.language.commands import Attached, Caveat, Edit, Request, TypedCommand
 from armor_tui.policy.rules.from_json import fold
 from armor_tui.policy.rules.rule import RuleSet
@@ -22,19 +23,18 @@ from armor_tui.workflow.context import Context
 from armor_tui.workflow.importing import add_in_order
 
 
-def replacement(policy_format: PolicyFormat, policy: Document) -> Edit:
+def replacement(policy_format: PolicyFormat[Doc], policy: Doc) -> Edit:
     return Edit(lambda current: current.with_entries(policy.entries), policy_format.name)
 
 
-def policy_of(policy_format: PolicyFormat, version: Version) -> Document:
+def policy_of(policy_format: PolicyFormat[Doc], version: Version) -> Doc:
     try:
-        policy: Document = policy_format.read(version.policy)
+        return policy_format.read(version.policy)
     except ArmorError as error:
         raise ArmorError(f"Version {version.version} in the history cannot be understood: {error}") from error
-    return policy
 
 
-def _restore(context: Context, number: str, policy_format: PolicyFormat = RULES) -> Edit:
+def _restore(context: Context, number: str, policy_format: PolicyFormat[Any] = RULES) -> Edit:
     versions = all_versions(context.paths, context.load(policy_format))
     for version in reversed(versions):
         if str(version.version) == number.lower().removeprefix("v"):

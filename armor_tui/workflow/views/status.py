@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import datetime
 from math import ceil
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from armor_tui.base.text import count, shorten
 from armor_tui.policy.call import Scope
@@ -26,17 +26,16 @@ class Status(NamedTuple):
     verdict: Cell | None = None
 
 
-def time_left(proposal: Proposal, now: datetime) -> str:
+def time_left(proposal: Proposal[Any], now: datetime) -> str:
     minutes = ceil((proposal.slot.expires_at - now).total_seconds() / 60)
     return f"expires in {minutes} min" if minutes > 0 else "expired"
 
 
-def status(open_policy: OpenPolicy, assessment: Assessment) -> Status:
+def status(open_policy: OpenPolicy[Any], assessment: Assessment) -> Status:
     """Which of the three states holds: active, draft or proposal."""
     proof = assessment.proofs.get(open_policy.format.name)
     is_current = (
-        assessment.of is not None
-        and getattr(assessment.of, open_policy.format.name) is open_policy.draft.policy
+        assessment.of is not None and open_policy.format.of(assessment.of) is open_policy.draft.policy
     )
     verdict = verdict_cell(proof) if proof and is_current else Cell("proving…", "muted")
     if open_policy.is_staged and open_policy.proposal:
@@ -60,7 +59,7 @@ def status(open_policy: OpenPolicy, assessment: Assessment) -> Status:
     )
 
 
-def alerts(session: Session, shown: OpenPolicy) -> Iterator[Status]:
+def alerts(session: Session, shown: OpenPolicy[Any]) -> Iterator[Status]:
     """What needs a person's eye, the most pressing first."""
     for held in session.held[:1]:
         others = f" (and {len(session.held) - 1} more)" if len(session.held) > 1 else ""
