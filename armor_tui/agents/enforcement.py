@@ -8,6 +8,7 @@ import shlex
 import shutil
 import tomllib
 from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
 from armor_tui.agents.homes import AGENTS, CLAUDE, CODEX, TITLES, hooks_file, servers_file
@@ -180,3 +181,8 @@ def survey(paths: Paths) -> Enforcement:
         except ArmorError as error:
             statuses.append(Status(name, False, str(error)))
     return Enforcement(tuple(statuses))
+
+
+def settings_files() -> list[Path]:
+    """Every file that `survey` reads."""
+    return [*map(hooks_file, AGENTS), servers_file(CODEX)]
