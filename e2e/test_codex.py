@@ -9,7 +9,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from armor_tui.agents.importers import codex_rules
+from armor_tui.agents.codex import importer as codex_rules
 from tests.agents.hooking import held_ids
 from tests.agents.test_importers import RULES, rule_that_decides
 from tests.agents.test_install import enforcing, trust_every_hook

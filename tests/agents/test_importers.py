@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from armor_tui.agents.importers import claude_settings, codex_rules
+from armor_tui.agents.claude import importer as claude_settings
+from armor_tui.agents.codex import importer as codex_rules
 from armor_tui.base.errors import ArmorError
 from armor_tui.policy.call import Call, shell_call
 from armor_tui.policy.judging.evaluator import Policies, judge

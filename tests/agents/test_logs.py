@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from armor_tui.agents.codex.code_mode import literal_calls
 from armor_tui.agents.logs import read_logs
-from armor_tui.agents.logs.code_mode import literal_calls
 from armor_tui.analysis.suggestions import add_suggestions, suggest
 from armor_tui.policy.call import Call, shell_call
 from armor_tui.policy.judging.evaluator import Policies

@@ -6,7 +6,7 @@ import shlex
 from collections import deque
 from urllib.parse import unquote
 
-from armor_tui.agents.logs.code_mode import literal_calls
+from armor_tui.agents.codex.code_mode import literal_calls
 from armor_tui.base.js import Json
 from armor_tui.policy.call import Call, Scope
 from armor_tui.policy.tools import SHELL, canonical, codex_spelling

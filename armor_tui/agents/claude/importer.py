@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from armor_tui.agents.importers.imported import WORD_END, Imported
+from armor_tui.agents.imported import WORD_END, Imported
 from armor_tui.base import js, regex
 from armor_tui.base.errors import ArmorError
 from armor_tui.policy.language.commands import Caveat

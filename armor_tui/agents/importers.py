@@ -12,7 +12,8 @@ _MAX_BYTES = 2 * 2**20
 
 
 def read_import(path: Path) -> Edit:
-    from armor_tui.agents.importers import claude_settings, codex_rules
+    from armor_tui.agents.claude import importer as claude_settings
+    from armor_tui.agents.codex import importer as codex_rules
 
     data = read_required(path)
     try:

@@ -6,7 +6,7 @@ import shlex
 import warnings
 from typing import Any, NamedTuple
 
-from armor_tui.agents.importers.imported import WORD_END, Imported
+from armor_tui.agents.imported import WORD_END, Imported
 from armor_tui.base import regex
 from armor_tui.base.errors import ArmorError
 from armor_tui.base.text import shorten
