@@ -6,7 +6,7 @@ from armor_tui.base import regex
 from armor_tui.policy.call import Call
 from armor_tui.policy.judging.command_matching import strictest
 from armor_tui.policy.judging.evaluator import Policies, judge
-from armor_tui.policy.rules.conditions import COMMAND, EQUALS, MATCHES, Condition, Test
+from armor_tui.policy.rules.conditions import COMMAND, Condition, HasText, Operator, Test
 from armor_tui.policy.rules.editing import make_rule
 from armor_tui.policy.rules.rule import Effect, Rule
 from armor_tui.policy.tools import SHELL, canonical
@@ -15,7 +15,7 @@ from armor_tui.shell.command import Command
 
 def starting_with_words(*words: str) -> Condition:
     """Whole words only: `git log` must not also let `git log-anything` through."""
-    return Condition(COMMAND, (Test(MATCHES, f"^{' '.join(map(regex.escape, words))}( |$)"),))
+    return HasText(COMMAND, (Test(Operator.MATCHES, f"^{' '.join(map(regex.escape, words))}( |$)"),))
 
 
 def program_and_subcommand(command: Command) -> list[str]:
@@ -35,7 +35,7 @@ def rule_for(policies: Policies, call: Call) -> tuple[Rule, int]:
     if not verdict.parts:
         return make_rule(effect, canonical(call.tool)), place
     command = strictest(verdict.parts).subject.command
-    exact = Condition(COMMAND, (Test(EQUALS, command.text),))
+    exact = HasText(COMMAND, (Test(Operator.EQUALS, command.text),))
     condition = (
         exact
         if effect is Effect.ALLOW or not command.words

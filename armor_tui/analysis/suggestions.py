@@ -42,7 +42,7 @@ def _place(rules: RuleSet, need: Need) -> tuple[bool, Rule | None]:
     if blocker is None or blocker is rules.default_rule:
         return True, blocker
     # A hold that names this very command was meant; one for its whole program or tool may have an exception.
-    is_wider = not blocker.has_condition or (
+    is_wider = not blocker.conditions or (
         len(need) > 2 and matches_alone(blocker, shell_call(f"{need[1]} other"))
     )
     below = rules.entries[rules.positions[blocker] : len(rules.entries) - bool(rules.default_rule)]

@@ -11,8 +11,10 @@ from armor_tui.base.regex_syntax import units
 from armor_tui.policy.call import Call, Scope, shell_call
 from armor_tui.policy.command_policies.model import read_command_policies
 from armor_tui.policy.judging.evaluator import Policies, decide, judge
+from armor_tui.policy.judging.matching import Matching
 from armor_tui.policy.judging.subject import every_rule
 from armor_tui.policy.rules import conditions
+from armor_tui.policy.rules.conditions import Operator
 from armor_tui.policy.rules.editing import add_guard
 from armor_tui.policy.rules.guards import GUARDS
 from armor_tui.policy.rules.literals import required
@@ -240,8 +242,8 @@ _texts = st.text("abAkK\u212aiİ -1éÉ\n/😀", max_size=5)
 
 @settings(max_examples=settings().max_examples * 3)
 @given(
-    st.tuples(st.sampled_from([conditions.MATCHES, conditions.SEARCH]), _patterns)
-    | st.tuples(st.sampled_from(conditions.OPERATORS), _texts),
+    st.tuples(st.sampled_from([Operator.MATCHES, Operator.SEARCH]), _patterns)
+    | st.tuples(st.sampled_from(conditions.OPERATORS).map(Operator), _texts),
     st.lists(_texts, min_size=8, max_size=8),
 )
 def test_an_automaton_agrees_with_the_matcher(given_test, texts):
@@ -251,7 +253,7 @@ def test_an_automaton_agrees_with_the_matcher(given_test, texts):
         state = machine.start
         for code in (*map(ord, units(text)), END):
             state = machine.step(state, code, budget)
-        passes, accepts = conditions.Matching().passes((test,), text, False), state.threads == MATCHED
+        passes, accepts = Matching().passes((test,), text, False), state.threads == MATCHED
         assert accepts == passes if machine.is_exact else accepts >= passes, text
         assert not passes or all(
             any(literal in text.lower() for literal in literals) for literals in required(test)

@@ -7,7 +7,7 @@ from armor_tui.agents.imported import WORD_END, Imported
 from armor_tui.base import js, regex
 from armor_tui.base.errors import ArmorError
 from armor_tui.policy.language.commands import Caveat
-from armor_tui.policy.rules.conditions import COMMAND, EQUALS, MATCHES, Condition, Test
+from armor_tui.policy.rules.conditions import COMMAND, HasText, Operator, Test
 from armor_tui.policy.rules.editing import make_rule
 from armor_tui.policy.rules.from_json import respell_keys
 from armor_tui.policy.rules.mcp_servers import spellings
@@ -49,7 +49,7 @@ def read(settings: js.Json, path: Path) -> Imported:
 
 
 def _matching(effect: Effect, tool: str, key: str, pattern: str) -> Rule:
-    return make_rule(effect, tool, [Condition((key,), (Test(MATCHES, pattern),))])
+    return make_rule(effect, tool, [HasText((key,), (Test(Operator.MATCHES, pattern),))])
 
 
 def _rules(effect: Effect, entry: js.Json, path: Path, imported: Imported) -> list[Rule]:
@@ -73,9 +73,9 @@ def _rules(effect: Effect, entry: js.Json, path: Path, imported: Imported) -> li
         return [make_rule(effect, name) for name in tools]
     if tool == SHELL:
         test = _shell_test(specifier)
-        if effect is Effect.ALLOW and test.operator == MATCHES:
+        if effect is Effect.ALLOW and test.operator == Operator.MATCHES:
             imported.mind_case(entry, specifier.removesuffix(":*"))
-        return [make_rule(effect, SHELL, [Condition(COMMAND, (test,))])]
+        return [make_rule(effect, SHELL, [HasText(COMMAND, (test,))])]
     if tool == "webfetch" and specifier.startswith("domain:"):
         host = r"[^/@?#\\]*".join(map(regex.escape, specifier.removeprefix("domain:").split("*")))
         login = "" if effect is Effect.ALLOW else "([^/]*@)?"
@@ -106,10 +106,10 @@ def _rules(effect: Effect, entry: js.Json, path: Path, imported: Imported) -> li
 
 def _shell_test(specifier: str) -> Test:
     if "*" not in specifier:
-        return Test(EQUALS, specifier)
+        return Test(Operator.EQUALS, specifier)
     prefix = re.sub(r"[: ]\*$", "", specifier)
     return Test(
-        MATCHES,
+        Operator.MATCHES,
         "^"
         + "[^]*".join(map(regex.escape, re.split(r"\*+", prefix)))
         + ("$" if prefix == specifier else WORD_END),

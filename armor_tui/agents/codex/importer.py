@@ -11,7 +11,7 @@ from armor_tui.base import regex
 from armor_tui.base.errors import ArmorError
 from armor_tui.base.text import shorten
 from armor_tui.policy.call import SavedTest, shell_call
-from armor_tui.policy.rules.conditions import COMMAND, MATCHES, Condition, Test
+from armor_tui.policy.rules.conditions import COMMAND, HasText, Operator, Test
 from armor_tui.policy.rules.editing import make_rule
 from armor_tui.policy.rules.rule import Effect
 from armor_tui.policy.tools import SHELL
@@ -165,7 +165,7 @@ def read(text: str) -> Imported:
             make_rule(
                 rule.effect,
                 SHELL,
-                [Condition(COMMAND, (Test(MATCHES, _regex(rule.pattern)),))],
+                [HasText(COMMAND, (Test(Operator.MATCHES, _regex(rule.pattern)),))],
                 extra=comment,
             )
         )

@@ -59,7 +59,7 @@ def _guard_for(audit: Audit, line: str) -> Fix | None:
 def find(audit: Audit) -> Iterator[Finding]:
     for matcher in audit.each_matcher() if not audit.policies.errors else ():
         rule = matcher.rule
-        tests = [tests[0] for path, tests in rule.conditions if path in (None, COMMAND)]
+        tests = [tests[0] for path, tests in rule.texts if path in (None, COMMAND)]
         if rule.effect is Effect.ALLOW or not tests or not covers(rule.tool, SHELL) or guard_of(rule):
             continue
         scope = _scope(audit, matcher)

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from armor_tui.analysis.checks.findings import Audit, Finding, Severity
+from armor_tui.policy.judging.matching import Matching
 from armor_tui.policy.judging.subject import Subject
-from armor_tui.policy.rules.conditions import Matching
 from armor_tui.policy.rules.editing import with_effect
 from armor_tui.policy.rules.rule import Effect, Rule
 from armor_tui.policy.tools import ANY_TOOL, FILE_WRITERS, OTHER_SHELLS, SHELL, covers
@@ -23,9 +23,7 @@ def _reach(rule: Rule) -> str | None:
 
 def _narrows_nothing(rule: Rule) -> bool:
     inputs = ({"command": text, "file_path": text} for text in _UNRELATED)
-    return all(
-        Subject(rule.tool, value, lambda *_: frozenset(), Matching()).matches(rule) for value in inputs
-    )
+    return all(Subject(rule.tool, value, Matching()).matches(rule) for value in inputs)
 
 
 def find(audit: Audit) -> Iterator[Finding]:

@@ -6,10 +6,10 @@ from contextlib import suppress
 from armor_tui.analysis.checks.findings import Audit, Finding, Severity
 from armor_tui.analysis.proof import shell_facts
 from armor_tui.analysis.proof.budget import Unknown
-from armor_tui.analysis.proof.call_solver import Atom, Earlier, Question, Solver, atoms_of
+from armor_tui.analysis.proof.call_solver import Earlier, Question, Solver, atoms_of
 from armor_tui.analysis.proof.change import unnamed_tool
 from armor_tui.policy.judging.verdict import PAST
-from armor_tui.policy.rules.conditions import COMMAND
+from armor_tui.policy.rules.conditions import COMMAND, Condition, HasData
 from armor_tui.policy.rules.rule import Effect, Rule
 from armor_tui.policy.tools import SHELL
 
@@ -17,14 +17,17 @@ from armor_tui.policy.tools import SHELL
 def _hiders(audit: Audit, rule: Rule, tool: str) -> list[Rule]:
     at = COMMAND if tool == SHELL else None
 
-    def atoms(earlier: Rule) -> list[Atom] | None:
+    def atoms(earlier: Rule) -> list[Condition] | None:
         both_allow = tool == SHELL and earlier.effect is rule.effect is Effect.ALLOW
         falls_short = both_allow and (
             not shell_facts.can_stand_in(earlier, rule) or shell_facts.names_a_compound_line(rule)
         )
-        return None if earlier.error or (falls_short and earlier.has_condition) else atoms_of(earlier, at)
+        return None if earlier.error or (falls_short and earlier.conditions) else atoms_of(earlier, at)
 
-    wanted = [*atoms_of(rule, at), *["PAYMENT"] * (rule.data_class == "PCI" and rule.effect is Effect.ALLOW)]
+    wanted = [
+        *atoms_of(rule, at),
+        *[HasData("PAYMENT")] * (rule.data_class == "PCI" and rule.effect is Effect.ALLOW),
+    ]
     solver = Solver(
         Question(tool, wanted, [Earlier(audit.rules, audit.rules.positions[rule] - 1)], atoms, at),
         audit.budget(),

@@ -33,7 +33,7 @@ def find(audit: Audit) -> Iterator[Finding]:
             rule.tool,
             *(
                 text
-                for path, tests in rule.conditions
+                for path, tests in rule.texts
                 for text in (*(path or ()), *(test.operand for test in tests))
             ),
         ]

@@ -7,9 +7,9 @@ from armor_tui.analysis.checks.findings import Audit, Finding, Fix, if_it_guards
 from armor_tui.analysis.proof.budget import Unknown
 from armor_tui.analysis.proof.call_solver import Question, Solver, atoms_of
 from armor_tui.base import js
-from armor_tui.policy.judging.command_matching import command_conditions
+from armor_tui.policy.judging.command_matching import command_tests, tests_the_command
 from armor_tui.policy.rules import editing
-from armor_tui.policy.rules.conditions import COMMAND, IS, OPERATORS, STARTS_WITH
+from armor_tui.policy.rules.conditions import COMMAND, OPERATORS, HasText, HasValue, Operator
 from armor_tui.policy.rules.from_json import respell
 from armor_tui.policy.rules.rule import Effect, Rule
 from armor_tui.policy.rules.wording import field_name
@@ -53,32 +53,29 @@ def _bad_tool(audit: Audit, rule: Rule, reaches: set[object]) -> tuple[str, Fix 
 
 
 def _bad_condition(audit: Audit, rule: Rule) -> tuple[str, Fix | None] | None:
-    for path, tests in rule.conditions:
-        wants_list = tests[0].operator == IS and tests[0].operand.startswith("[")
+    fields = [each for each in rule.conditions if isinstance(each, HasText | HasValue)]
+    for condition in fields:
+        path, wants_list = (
+            condition.path,
+            isinstance(condition, HasValue) and isinstance(condition.value, list),
+        )
         if (
             path
             and rule.tool in _KEYS_SENT
             and (path[0] not in _KEYS_SENT[rule.tool] or len(path) > 1 or wants_list)
         ):
             conditions = [
-                each._replace(path=COMMAND) if each.path == path else each for each in rule.conditions
+                condition._replace(path=COMMAND) if each is condition else each for each in rule.conditions
             ]
-            can_move = (
-                len(path) == 1 and all(each.path != COMMAND for each in rule.conditions) and not wants_list
-            )
+            can_move = len(path) == 1 and all(each.path != COMMAND for each in fields) and not wants_list
             moved = can_move and editing.with_conditions(rule, conditions)
             cause = f"{rule.tool} sends no {field_name(path)}{' list' * wants_list}; its text is in command"
             return cause, audit.replacing("test command", rule, moved) if moved else None
-    if (
-        rule.tool == SHELL
-        and rule.effect is Effect.ALLOW
-        and rule.conditions
-        and not (command_conditions(rule) or rule.data_class)
-    ):
+    if rule.tool == SHELL and rule.effect is Effect.ALLOW and rule.conditions and not tests_the_command(rule):
         return "an allow for the shell must test the command itself", None
     if rule.tool == SHELL and rule.effect is Effect.ALLOW and _starts_with_a_chain(rule):
         return "armor judges each command of a line by itself, so each needs an allow of its own", None
-    if rule.tool == POWERSHELL and rule.effect is Effect.ALLOW and rule.has_condition:
+    if rule.tool == POWERSHELL and rule.effect is Effect.ALLOW and rule.conditions:
         return "a PowerShell line cannot be read, so no allow with a condition matches it", None
     if "[" in rule.source and _has_list_operand(respell(rule.raw)):
         return "an operator takes one text, and a list is read as its items with commas between", None
@@ -91,9 +88,8 @@ def _bad_condition(audit: Audit, rule: Rule) -> tuple[str, Fix | None] | None:
 def _starts_with_a_chain(rule: Rule) -> bool:
     starts = (
         operand.strip()
-        for _, tests in command_conditions(rule)
-        for operator, operand in tests
-        if operator == STARTS_WITH and set(operand) & set(";&|")
+        for operator, operand in command_tests(rule)
+        if operator == Operator.STARTS_WITH and set(operand) & set(";&|")
     )
     return any(
         len(commands := read_line(start).commands) > 1 and all(command.text != start for command in commands)

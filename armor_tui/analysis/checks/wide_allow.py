@@ -5,16 +5,10 @@ from functools import lru_cache
 
 from armor_tui.analysis.checks.findings import Audit, Finding, Fix, Severity
 from armor_tui.analysis.proof.samples import samples
+from armor_tui.policy.judging.command_matching import command_tests
+from armor_tui.policy.judging.matching import Matching
 from armor_tui.policy.rules import editing
-from armor_tui.policy.rules.conditions import (
-    COMMAND,
-    CONTAINS,
-    MATCHES,
-    STARTS_WITH,
-    Condition,
-    Matching,
-    Test,
-)
+from armor_tui.policy.rules.conditions import COMMAND, HasText, Operator, Test
 from armor_tui.policy.rules.rule import Effect, Rule
 from armor_tui.policy.tools import SHELL, covers
 
@@ -52,20 +46,20 @@ def _surprise(tests: tuple[Test, ...]) -> tuple[str, str] | None:
 
 
 def _anchoring(audit: Audit, rule: Rule) -> Fix | None:
-    test, *more = (test for condition in rule.conditions for test in condition.tests)
+    test, *more = (test for _, tests in rule.texts for test in tests)
     if (
         more
-        or test.operator not in (CONTAINS, MATCHES)
+        or test.operator not in (Operator.CONTAINS, Operator.MATCHES)
         or rule not in audit.rules.positions
         or rule.tool != SHELL
     ):
         return None
     anchored = (
-        Test(STARTS_WITH, test.operand)
-        if test.operator == CONTAINS
-        else Test(MATCHES, f"^(?:{test.operand})")
+        Test(Operator.STARTS_WITH, test.operand)
+        if test.operator == Operator.CONTAINS
+        else Test(Operator.MATCHES, f"^(?:{test.operand})")
     )
-    new = editing.with_conditions(rule, [Condition(COMMAND, (anchored,))])
+    new = editing.with_conditions(rule, [HasText(COMMAND, (anchored,)), *rule.conditions[1:]])
     return audit.replacing("anchor it at the start", rule, new)
 
 
@@ -74,14 +68,14 @@ def find(audit: Audit) -> Iterator[Finding]:
         rule = matcher.rule
         if rule.effect is not Effect.ALLOW:
             continue
-        tests = tuple(test for path, tests in rule.conditions if path in (None, COMMAND) for test in tests)
-        if covers(rule.tool, SHELL) and tests and tests[0].operator != "is" and (found := _surprise(tests)):
+        tests = tuple(command_tests(rule))
+        if covers(rule.tool, SHELL) and tests and (found := _surprise(tests)):
             line, cause = found
             yield matcher.finding(
                 Severity.WARNING,
                 f"{cause}, so it also allows: {line}",
                 _anchoring(audit, rule) if cause == _UNANCHORED else None,
             )
-        elif any(path is None for path, _ in rule.conditions):
+        elif any(path is None for path, _ in rule.texts):
             cause = "uses anyParam, which any text of a call can satisfy, even one that the agent adds. Name a field."
             yield matcher.finding(Severity.WARNING, cause)

@@ -6,7 +6,7 @@ catches it. Few of a long policy's rules ever do.
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 from armor_tui.analysis.proof.budget import Budget, Unknown
 from armor_tui.analysis.proof.stalling import stalling_text
@@ -14,19 +14,20 @@ from armor_tui.analysis.proof.text_solver import Tests, find_text
 from armor_tui.base import js
 from armor_tui.base.js import Json
 from armor_tui.policy.judging.index import index_of
-from armor_tui.policy.rules.conditions import EQUALS, IS, SEARCH, Condition, Matching, Path, Test
+from armor_tui.policy.judging.matching import Matching
+from armor_tui.policy.rules.conditions import Condition, HasData, HasText, HasValue, Operator, Path, Test
 from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
 
-# One thing that a rule asks for: a condition, or the name of a data class.
-Atom = Condition | str
-_NUMBER = Test(SEARCH, r"^-?(\d+(\.\d+)?(e[+-]\d+)?|Infinity)$")
+_NUMBER = Test(Operator.SEARCH, r"^-?(\d+(\.\d+)?(e[+-]\d+)?|Infinity)$")
 _IMPOSSIBLE = object()
 
 
-def atoms_of(rule: Rule, any_param_at: Path | None = None) -> list[Atom]:
+def atoms_of(rule: Rule, any_param_at: Path | None = None) -> list[Condition]:
     """With `any_param_at`, `anyParam` is taken to look at that one field."""
-    conditions = [Condition(path or any_param_at, tests) for path, tests in rule.conditions]
-    return [*conditions, *filter(None, [rule.data_class])]
+    return [
+        each._replace(path=each.path or any_param_at) if isinstance(each, HasText) else each
+        for each in rule.conditions
+    ]
 
 
 def is_slow_allow(rule: Rule) -> bool:
@@ -44,24 +45,59 @@ class Earlier(NamedTuple):
 
 class Question(NamedTuple):
     tool: str
-    wanted: Sequence[Atom]
+    wanted: Sequence[Condition]
     earlier: Sequence[Earlier]
     # What an earlier rule asks for here, or None if it does not count.
-    atoms: Callable[[Rule], Sequence[Atom] | None] = atoms_of
+    atoms: Callable[[Rule], Sequence[Condition] | None] = atoms_of
     # A field that can only be text, as a shell line is.
     text_at: Path | None = None
 
 
+class _Sorted(NamedTuple):
+    """Conditions by what an input needs in order to meet them."""
+
+    texts: list[HasText]
+    values: list[HasValue]
+    classes: list[str]
+
+    @classmethod
+    def of(cls, conditions: Iterable[Condition]) -> "_Sorted":
+        found = cls([], [], [])
+        for condition in conditions:
+            match condition:
+                case HasText():
+                    found.texts.append(condition)
+                case HasValue():
+                    found.values.append(condition)
+                case HasData(data_class):
+                    found.classes.append(data_class)
+                case _:
+                    assert_never(condition)
+        return found
+
+    def at(self, *paths: Path | None) -> list[Condition]:
+        return [
+            *(each for each in self.texts if each.path in paths),
+            *(each for each in self.values if each.path in paths),
+        ]
+
+    def tests_at(self, path: Path | None) -> list[Tests]:
+        return [each.tests for each in self.texts if each.path == path]
+
+    def values_at(self, path: Path) -> list[Json]:
+        return [each.value for each in self.values if each.path == path]
+
+
 class Solver:
     def __init__(self, question: Question, budget: Budget) -> None:
-        self._question, self._budget, self._matching = question, budget, Matching()
+        self._question, self._budget, self._matching = question, budget, Matching(self._classes)
         # The rules that caught an attempt. If there is no answer, they are the reason.
         self.catchers: list[Rule] = []
 
-    def solve(self, refuted: Iterable[Atom] = ()) -> dict[str, Json] | None:
+    def solve(self, refuted: Iterable[Condition] = ()) -> dict[str, Json] | None:
         """An input, less any classified data that it must also hold. None is a proof that there is none."""
         # A deny or hold also matches every text on which it runs out of time, and no automaton knows those.
-        if stalling_text(atom for atom in self._question.wanted if isinstance(atom, Condition)):
+        if stalling_text(self._question.wanted):
             raise Unknown("a slow regex can run out of time")
         refuted = list(refuted)
         while (attempt := self._build(refuted)) is not None:
@@ -74,7 +110,7 @@ class Solver:
             refuted += atoms
         return None
 
-    def _branch(self, refuted: list[Atom], atoms: Sequence[Atom]) -> dict[str, Json] | None:
+    def _branch(self, refuted: list[Condition], atoms: Sequence[Condition]) -> dict[str, Json] | None:
         doubt = None
         for atom in atoms:
             try:
@@ -86,14 +122,14 @@ class Solver:
             raise doubt
         return None
 
-    def _holds(self, atom: Atom, attempt: Json) -> bool:
-        return (
-            atom in self._question.wanted
-            if isinstance(atom, str)
-            else self._matching.holds(atom, attempt, on_stall=True)
-        )
+    def _classes(self, _attempt: Json) -> list[str]:
+        """An attempt is taken to hold just the classified data that is wanted."""
+        return _Sorted.of(self._question.wanted).classes
 
-    def _catching(self, attempt: Json) -> Iterator[Sequence[Atom]]:
+    def _holds(self, condition: Condition, attempt: Json) -> bool:
+        return self._matching.holds(condition, attempt, on_stall=True)
+
+    def _catching(self, attempt: Json) -> Iterator[Sequence[Condition]]:
         for rules, count in self._question.earlier:
             for at in index_of(rules).places(self._question.tool, js.texts(attempt)):
                 if at >= count:
@@ -104,45 +140,35 @@ class Solver:
                     self.catchers.append(rules.entries[at])
                     yield atoms
 
-    def _build(self, refuted: list[Atom]) -> dict[str, Json] | None:
+    def _build(self, refuted: list[Condition]) -> dict[str, Json] | None:
         if not set(refuted).isdisjoint(self._question.wanted):
             return None
-        wanted = [atom for atom in self._question.wanted if isinstance(atom, Condition)]
-        avoided = [atom for atom in refuted if isinstance(atom, Condition)]
-        anywhere = [tests for path, tests in avoided if path is None]
+        wanted, avoided = _Sorted.of(self._question.wanted), _Sorted.of(refuted)
+        anywhere = avoided.tests_at(None)
         attempt: dict[str, Json] = {}
-        for path in dict.fromkeys(path for path, _ in wanted if path):
-            tests = tuple(test for condition in wanted if condition.path == path for test in condition.tests)
-            value = self._value(path, tests, [each.tests for each in avoided if each.path == path], anywhere)
-            if value is _IMPOSSIBLE:
+        for path in dict.fromkeys(path for path, _ in (*wanted.texts, *wanted.values) if path):
+            if (value := self._value(path, wanted, avoided)) is _IMPOSSIBLE:
                 return None
             _put(attempt, path, value)
-        for number, tests in enumerate(tests for path, tests in wanted if path is None):
+        for number, tests in enumerate(wanted.tests_at(None)):
             if (text := find_text(tests, anywhere, self._budget)) is None:
                 return None
             attempt[f"note{number or ''}"] = text
         return attempt
 
-    def _value(self, path: Path, tests: Tests, avoided: list[Tests], anywhere: list[Tests]) -> Json:
-        fixed = [json.loads(test.operand) for test in tests if test.operator == IS]
-        scalars = [value for value in fixed if not isinstance(value, dict | list)]
-        if scalars:
-            holder = {"": scalars[0]}
-            passes = all(self._holds(Condition(("",), (test,)), holder) for test in tests)
-            refuted = [
-                *(Condition(("",), group) for group in avoided),
-                *(Condition(None, group) for group in anywhere),
-            ]
-            return (
-                scalars[0]
-                if passes and not any(self._holds(atom, holder) for atom in refuted)
-                else _IMPOSSIBLE
-            )
-        if fixed:
-            return fixed[0]
-        matchers = [group for group in avoided if group[0].operator != IS]
-        values = [json.loads(group[0].operand) for group in avoided if group[0].operator == IS]
-        texts = [(Test(EQUALS, value),) for value in values if isinstance(value, str)]
+    def _value(self, path: Path, wanted: _Sorted, avoided: _Sorted) -> Json:
+        if fixed := wanted.values_at(path):
+            scalars = [value for value in fixed if not isinstance(value, dict | list)]
+            holder: dict[str, Json] = {}
+            _put(holder, path, (scalars or fixed)[0])
+            fits = all(self._holds(each, holder) for each in wanted.at(path))
+            is_caught = any(self._holds(each, holder) for each in avoided.at(path, None))
+            return _IMPOSSIBLE if scalars and (is_caught or not fits) else (scalars or fixed)[0]
+        tests = tuple(test for group in wanted.tests_at(path) for test in group)
+        matchers, anywhere = avoided.tests_at(path), avoided.tests_at(None)
+        texts = [
+            (Test(Operator.EQUALS, value),) for value in avoided.values_at(path) if isinstance(value, str)
+        ]
         if (text := find_text(tests, [*matchers, *texts, *anywhere], self._budget)) is not None:
             return text
         # A number is matched as its text, but neither `anyParam` nor a plain text value sees it.

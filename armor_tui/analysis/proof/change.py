@@ -113,9 +113,7 @@ def unnamed_tool(pattern: str, patterns: Container[str]) -> str:
 def _as_shell_rules(rules: Sequence[Rule], tool: str) -> RuleSet:
     # No PowerShell command can be read, so no allow with a condition matches one.
     able = (
-        rule
-        for rule in rules
-        if not (tool == POWERSHELL and rule.effect is Effect.ALLOW and rule.has_condition)
+        rule for rule in rules if not (tool == POWERSHELL and rule.effect is Effect.ALLOW and rule.conditions)
     )
     return RuleSet(tuple(replace(rule, tool=SHELL) for rule in able))
 
@@ -127,7 +125,7 @@ def _calls_for_changed_rules(old: RuleSet, new: RuleSet) -> list[Call]:
         for rule in (*old.entries, *new.entries)
         if rule.tool == SHELL and (rule.effect, rule.reach) not in kept
     )
-    lines = (line for rule in changed for _, tests in rule.conditions for line in samples(tests[0])[:2])
+    lines = (line for rule in changed for _, tests in rule.texts for line in samples(tests[0])[:2])
     return [shell_call(line) for line in islice(lines, _MOST_LIKELY_CALLS)]
 
 

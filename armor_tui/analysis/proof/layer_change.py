@@ -12,7 +12,7 @@ from armor_tui.policy.call import Call, Scope, shell_call
 from armor_tui.policy.command_policies.layers import Layer, layers_for
 from armor_tui.policy.command_policies.model import SYSTEM, WORKSPACE, Mapping, is_folder
 from armor_tui.policy.judging.evaluator import Policies
-from armor_tui.policy.rules.conditions import SEARCH, Test
+from armor_tui.policy.rules.conditions import Operator, Test
 from armor_tui.policy.rules.rule import RuleSet
 
 _MOST_LIKELY_CALLS = 300
@@ -66,7 +66,7 @@ def likely_calls(old: Policies, new: Policies) -> list[Call]:
         for scope in _scopes(old, new)
         for layer in (*layers_in(new, scope), *layers_in(old, scope))
         for pattern in (*layer.allow, *layer.block)
-        for line in samples(Test(SEARCH, pattern))[:3]
+        for line in samples(Test(Operator.SEARCH, pattern))[:3]
     )
     return [call for call, _ in zip(calls, range(_MOST_LIKELY_CALLS), strict=False)]
 

@@ -11,14 +11,15 @@ from typing import NamedTuple
 
 from armor_tui.analysis.proof import shell_facts
 from armor_tui.analysis.proof.budget import Budget, Unknown, never
-from armor_tui.analysis.proof.call_solver import Atom, Earlier, Question, Solver, atoms_of, is_slow_allow
+from armor_tui.analysis.proof.call_solver import Earlier, Question, Solver, atoms_of, is_slow_allow
 from armor_tui.analysis.proof.prefixes import leads
 from armor_tui.analysis.proof.samples import samples
 from armor_tui.base.js import Json
 from armor_tui.policy.call import shell_call
-from armor_tui.policy.judging.command_matching import CommandSubject, command_conditions, whole_line
+from armor_tui.policy.judging.command_matching import CommandSubject, tests_the_command, whole_line
+from armor_tui.policy.judging.matching import Matching
 from armor_tui.policy.judging.subject import Subject
-from armor_tui.policy.rules.conditions import COMMAND, SEARCH, Condition, Matching, Path, Test
+from armor_tui.policy.rules.conditions import COMMAND, Condition, HasData, HasText, Operator, Path, Test
 from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
 from armor_tui.policy.tools import ANY_TOOL, SHELL
 from armor_tui.shell.reader import read_line
@@ -32,7 +33,7 @@ _CLASSIFIED = {
     "PHI": "MRN 00482913",
 }
 _UNREADABLE_LINE = "$CMD"
-_SOME_TEXT = Test(SEARCH, "ls|make|[^]")
+_SOME_TEXT = Test(Operator.SEARCH, "ls|make|[^]")
 
 
 class Loophole(NamedTuple):
@@ -46,7 +47,7 @@ class Loophole(NamedTuple):
 
 def _key(rule: Rule, *, as_shell: bool) -> object:
     # On a shell line or with a slow regex, an allow and a deny with the same condition match different things.
-    differs = (rule.has_condition and rule.effect is Effect.ALLOW) if as_shell else is_slow_allow(rule)
+    differs = bool(rule.conditions and rule.effect is Effect.ALLOW) if as_shell else is_slow_allow(rule)
     return rule.reach[1:], differs
 
 
@@ -54,7 +55,7 @@ def _reachable(rules: Sequence[Rule], *, as_shell: bool) -> list[Rule]:
     firsts: dict[object, Rule] = {}
     for rule in (*rules, _NO_RULE):
         firsts.setdefault(_key(rule, as_shell=as_shell), rule)
-        if not rule.has_condition:
+        if not rule.conditions:
             break
     return list(firsts.values())
 
@@ -91,8 +92,8 @@ class Comparison:
         ]
 
     def _solve(self, question: Question, *, for_example: bool = False) -> dict[str, Json] | None:
-        if self._cards_are_payment and "PCI" in question.wanted:
-            question = question._replace(wanted=[*question.wanted, "PAYMENT"])
+        if self._cards_are_payment and HasData("PCI") in question.wanted:
+            question = question._replace(wanted=[*question.wanted, HasData("PAYMENT")])
         self._budget.spend(5)
         steps = _STEPS_FOR_AN_EXAMPLE if for_example or self.is_settled() else _STEPS_FOR_A_PROOF
         return Solver(question, self._budget.part(steps)).solve()
@@ -123,10 +124,7 @@ class Comparison:
                 yield _with_classified_data(attempt, question.wanted, _main_field(question.tool))
 
         texts = [
-            text
-            for rule in (loose, strict)
-            for _, tests in rule.conditions[:1]
-            for text in samples(tests[0])[:1]
+            text for rule in (loose, strict) for _, tests in rule.texts[:1] for text in samples(tests[0])[:1]
         ]
         for joint in (" ", " && ") if question.tool == SHELL and len(texts) == 2 else ():
             yield from ({"command": joint.join(order)} for order in (texts, texts[::-1]))
@@ -136,7 +134,7 @@ class Comparison:
         at = _main_field(tool)
         wanted = [*atoms_of(strict, at), *atoms_of(loose, at)]
         if at == COMMAND and not strict.data_class and not loose.data_class:
-            wanted.append(Condition(at, (_SOME_TEXT,)))
+            wanted.append(HasText(at, (_SOME_TEXT,)))
         with suppress(Unknown):
             return self._solve(
                 Question(tool, wanted, self._earlier(strict, loose), text_at=at), for_example=True
@@ -178,10 +176,10 @@ class Comparison:
         return Loophole(SHELL, strict, loose, partial(self._lines, strict, loose, found), doubt)
 
     def _text_for(self, rule: Rule, earlier: list[Earlier]) -> dict[str, Json] | None:
-        if not rule.has_condition:
+        if not rule.conditions:
             return {}
 
-        def atoms(other: Rule) -> list[Atom] | None:
+        def atoms(other: Rule) -> list[Condition] | None:
             if other.effect is not Effect.ALLOW:
                 return atoms_of(other)
             return (
@@ -192,7 +190,7 @@ class Comparison:
 
         if rule.effect is not Effect.ALLOW:
             return self._solve(Question(SHELL, atoms_of(rule), earlier, atoms, COMMAND))
-        if not (command_conditions(rule) or rule.data_class):
+        if not tests_the_command(rule):
             return None
         if (line := whole_line(rule)) is not None and _has_uncaught_command(line, earlier):
             return {"command": line}
@@ -211,7 +209,7 @@ class Comparison:
         ]
         bare = [
             f"{lead.words} "
-            for path, tests in strict.conditions
+            for path, tests in strict.texts
             if path == COMMAND
             for lead in leads(tests[0]) or ()
         ]
@@ -234,7 +232,7 @@ class Comparison:
 
 def _has_uncaught_command(line: str, earlier: list[Earlier]) -> bool:
     """An allow for a whole line matches all its commands, so each is tried against the earlier rules."""
-    call = Subject(SHELL, shell_call(line).input, lambda *_: frozenset(), Matching())
+    call = Subject(SHELL, shell_call(line).input, Matching())
     above = [rule for rules, count in earlier for rule in rules.entries[:count]]
     return any(
         CommandSubject(call, line, command).first_match(above) is None for command in read_line(line).commands
@@ -245,8 +243,8 @@ def _main_field(tool: str) -> Path:
     return COMMAND if tool in (SHELL, "apply_patch") else ("text",)
 
 
-def _with_classified_data(attempt: dict[str, Json], wanted: Sequence[Atom], at: Path) -> dict[str, Json]:
-    data = " ".join(_CLASSIFIED[atom] for atom in wanted if isinstance(atom, str))
+def _with_classified_data(attempt: dict[str, Json], wanted: Sequence[Condition], at: Path) -> dict[str, Json]:
+    data = " ".join(_CLASSIFIED[each.data_class] for each in wanted if isinstance(each, HasData))
     if not data:
         return attempt
     return attempt | ({"data": data} if at[0] in attempt else {at[0]: f"echo {data}"})

@@ -1,6 +1,7 @@
 """Every operator as a regex tree over UTF-16 units, with letter case already folded in."""
 
 from functools import cache, lru_cache
+from typing import assert_never
 
 from armor_tui.base import regex
 from armor_tui.base.regex_syntax import (
@@ -17,8 +18,7 @@ from armor_tui.base.regex_syntax import (
     span,
     units,
 )
-from armor_tui.policy.rules import conditions as ops
-from armor_tui.policy.rules.conditions import Test
+from armor_tui.policy.rules.conditions import Operator, Test, path_needle
 
 _UPPER, _LOWER = span(ord("A"), ord("Z")), span(ord("a"), ord("z"))
 _BASIC_PLANE = range(0x10000)
@@ -78,25 +78,29 @@ def _lower_cased(text: str, *, open_ended: bool) -> list[Node]:
 def tree_for(test: Test) -> tuple[Node, bool]:
     """A tree that matches all that the test passes, and whether it matches no more than that."""
     operator, operand = test
-    if operator in (ops.MATCHES, ops.SEARCH):
-        if regex.problem(operand):
-            return Chars(0), True
-        return _folded(parse(operand)) if operator == ops.MATCHES else parse(operand), True
-    if operator == ops.EQUALS:
-        return Sequence((Anchor("^"), *(Chars(1 << ord(unit)) for unit in units(operand)), Anchor("$"))), True
-    if operator == ops.PATH_CONTAINS:
-        # The path form can swallow part of a text, as in /home/NAME, so this is never exact.
-        needle = ops.path_needle(operand)
-        if set("<>") & set(needle) or needle in "home":
-            return Opaque(), False
-        slashes = Repeat(Chars(mask_of("/\\")), 1, None)
-        return Sequence(
-            tuple(
-                slashes if item == Chars(mask_of("/")) else item
-                for item in _lower_cased(needle, open_ended=True)
-            )
-        ), False
-    items = _lower_cased(operand, open_ended=operator != ops.ENDS_WITH)
-    return Sequence(
-        (*[Anchor("^")] * (operator == ops.STARTS_WITH), *items, *[Anchor("$")] * (operator == ops.ENDS_WITH))
-    ), True
+    match operator:
+        case Operator.MATCHES | Operator.SEARCH:
+            if regex.problem(operand):
+                return Chars(0), True
+            return _folded(parse(operand)) if operator is Operator.MATCHES else parse(operand), True
+        case Operator.EQUALS:
+            return Sequence(
+                (Anchor("^"), *(Chars(1 << ord(unit)) for unit in units(operand)), Anchor("$"))
+            ), True
+        case Operator.PATH_CONTAINS:
+            # The path form can swallow part of a text, as in /home/NAME, so this is never exact.
+            needle = path_needle(operand)
+            if set("<>") & set(needle) or needle in "home":
+                return Opaque(), False
+            slash, slashes = Chars(mask_of("/")), Repeat(Chars(mask_of("/\\")), 1, None)
+            return Sequence(
+                tuple(slashes if item == slash else item for item in _lower_cased(needle, open_ended=True))
+            ), False
+        case Operator.CONTAINS:
+            return Sequence(tuple(_lower_cased(operand, open_ended=True))), True
+        case Operator.STARTS_WITH:
+            return Sequence((Anchor("^"), *_lower_cased(operand, open_ended=True))), True
+        case Operator.ENDS_WITH:
+            return Sequence((*_lower_cased(operand, open_ended=False), Anchor("$"))), True
+        case _:
+            assert_never(operator)

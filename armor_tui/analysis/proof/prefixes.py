@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from armor_tui.base.regex_syntax import SPACES, Anchor, Chars, Either, Node, Repeat, Sequence
-from armor_tui.policy.rules.conditions import EQUALS, STARTS_WITH, Test
+from armor_tui.policy.rules.conditions import Operator, Test
 from armor_tui.policy.rules.literals import tree_of
 
 # Stand-ins, outside ASCII so that no literal is taken for one.
@@ -50,8 +50,8 @@ def leads(test: Test) -> list[Lead] | None:
     """Every text that passes starts with one of these. None if that cannot be said."""
     if tree := tree_of(test):
         texts = _expanded(tree)
-    elif test.operator in (STARTS_WITH, EQUALS) and test.operand.isascii():
-        texts = [_START + test.operand.lower() + _END * (test.operator == EQUALS)]
+    elif test.operator in (Operator.STARTS_WITH, Operator.EQUALS) and test.operand.isascii():
+        texts = [_START + test.operand.lower() + _END * (test.operator == Operator.EQUALS)]
     else:
         return None
     found = []

@@ -4,10 +4,9 @@ import re
 from functools import lru_cache
 
 from armor_tui.base.regex_syntax import Chars, Either, Node, Repeat, Sequence, span
-from armor_tui.policy.rules.conditions import PATH_CONTAINS, Test
+from armor_tui.policy.rules.conditions import Operator, Test
 from armor_tui.policy.rules.guards import guard_with_regex
 from armor_tui.policy.rules.literals import tree_of
-from armor_tui.policy.rules.wording import operand_text
 from armor_tui.policy.tools import SHELL
 
 _FAVOURITES = "xabcdefghijklmnopqrstuvwyz0123456789 -./_ABCDEFGHIJKLMNOPQRSTUVWXYZ"
@@ -58,8 +57,8 @@ def samples(test: Test) -> list[str]:
         guard, tool = found
         return list(guard.catches) if tool == SHELL else ["~/.ssh/id_rsa"]
     tree = tree_of(test)
-    texts = texts_of(tree) if tree else [operand_text(test)]
-    if test.operator == PATH_CONTAINS:
+    texts = texts_of(tree) if tree else [test.operand]
+    if test.operator == Operator.PATH_CONTAINS:
         texts.insert(0, f"cat {test.operand}")
     tidy = [re.sub(" +", " ", text).strip() for text in texts]
     padded = [form for text in tidy for form in (text, f"{text} x", f"x {text}", f"x {text} x")]

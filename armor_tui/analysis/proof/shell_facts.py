@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from armor_tui.analysis.proof.prefixes import Lead, leads, may_overlap
 from armor_tui.analysis.proof.stalling import stalling_text
-from armor_tui.policy.judging.command_matching import command_conditions, whole_line, written_texts
-from armor_tui.policy.rules.conditions import COMMAND
+from armor_tui.policy.judging.command_matching import tests_the_command, whole_line, written_texts
+from armor_tui.policy.rules.conditions import COMMAND, HasText
 from armor_tui.policy.rules.rule import Effect, Rule
 from armor_tui.shell.wrappers import LEADING_WORDS, RUNS_OTHERS
 
@@ -22,9 +22,7 @@ def _spelled(rule: Rule) -> frozenset[str]:
 
 def can_stand_in(earlier: Rule, allow: Rule) -> bool:
     """Whether an earlier allow matches a command that `allow` matches, given only that its conditions hold."""
-    return bool(command_conditions(earlier) or earlier.data_class or not earlier.conditions) and (
-        not earlier.has_condition or _spelled(allow) <= _spelled(earlier)
-    )
+    return not earlier.conditions or (tests_the_command(earlier) and _spelled(allow) <= _spelled(earlier))
 
 
 def names_a_compound_line(rule: Rule) -> bool:
@@ -38,7 +36,12 @@ def names_a_compound_line(rule: Rule) -> bool:
 def _plain_leads(rule: Rule) -> list[Lead] | None:
     if stalling_text(rule.conditions):
         return None
-    tests = (test for path, tests in rule.conditions if path == COMMAND for test in tests)
+    tests = (
+        test
+        for each in rule.conditions
+        if isinstance(each, HasText) and each.path == COMMAND
+        for test in each.tests
+    )
     found = next(filter(None, map(leads, tests)), None)
     for words, first_is_whole, _ in found or ():
         first = words.split()[0]
@@ -64,9 +67,7 @@ def cannot_be_passed(guard: Rule, rules: Sequence[Rule], twin: int | None) -> bo
     if not own:
         return False
     asks_no_more = (
-        all(lead.is_all for lead in own)
-        and not guard.data_class
-        and sum(len(tests) for _, tests in guard.conditions) == 1
+        all(lead.is_all for lead in own) and len(guard.conditions) == len(guard.texts[0].tests) == 1
     )
     stops_at_twin = (
         asks_no_more and twin is not None and rules[twin].effect.strictness >= guard.effect.strictness

@@ -5,7 +5,8 @@ from functools import lru_cache
 
 from armor_tui.analysis.proof.samples import texts_of
 from armor_tui.base.regex_syntax import Chars, Either, Look, Node, Repeat, Sequence
-from armor_tui.policy.rules.conditions import Condition, Matching, Test
+from armor_tui.policy.judging.matching import Matching
+from armor_tui.policy.rules.conditions import Condition, Test, as_text
 from armor_tui.policy.rules.guards import guard_with_regex
 from armor_tui.policy.rules.literals import tree_of
 
@@ -40,4 +41,5 @@ def _stalling_text(test: Test) -> str | None:
 
 def stalling_text(conditions: Iterable[Condition]) -> str | None:
     """The start of a text on which one of their regexes runs out of time."""
-    return next((text for _, tests in conditions for test in tests if (text := _stalling_text(test))), None)
+    tests = (test for _, group in filter(None, map(as_text, conditions)) for test in group)
+    return next((text for test in tests if (text := _stalling_text(test))), None)

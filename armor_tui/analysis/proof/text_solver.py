@@ -11,10 +11,11 @@ from armor_tui.analysis.proof.budget import Budget, Unknown
 from armor_tui.analysis.proof.prefixes import exclude_each_other
 from armor_tui.analysis.proof.samples import nicest, readability, samples
 from armor_tui.base.text import shorten
-from armor_tui.policy.rules.conditions import EQUALS, PATH_CONTAINS, SEARCH, Matching, Test, path_needle
+from armor_tui.policy.judging.matching import Matching
+from armor_tui.policy.rules.conditions import Operator, Test, path_needle
 
 Tests = tuple[Test, ...]
-_PLAIN = Test(SEARCH, r"^[\w./~][\w./~:@-]*( [\w./~:@=+-]+)*$")
+_PLAIN = Test(Operator.SEARCH, r"^[\w./~][\w./~:@-]*( [\w./~:@=+-]+)*$")
 _EVERYDAY = ("ls", "make", "whoami")
 _FOR_A_NICER_TEXT = 4000
 
@@ -36,7 +37,7 @@ def find_text(wanted: Tests, avoided: Sequence[Tests], budget: Budget) -> str | 
             raise Unknown("a regex ran out of time")
         return fitting
 
-    if only := next((test for test in wanted if test.operator == EQUALS), None):
+    if only := next((test for test in wanted if test.operator == Operator.EQUALS), None):
         return only.operand if fits(only.operand) else None
     if (guess := next(filter(fits, _guesses(wanted)), None)) is not None:
         return guess
@@ -57,9 +58,9 @@ def find_text(wanted: Tests, avoided: Sequence[Tests], budget: Budget) -> str | 
 
 
 def _implies(wanted: Tests, test: Test) -> bool:
-    if test.operator == PATH_CONTAINS:
+    if test.operator == Operator.PATH_CONTAINS:
         return any(
-            own.operator == PATH_CONTAINS and path_needle(test.operand) in path_needle(own.operand)
+            own.operator == Operator.PATH_CONTAINS and path_needle(test.operand) in path_needle(own.operand)
             for own in wanted
         )
     return test in wanted

@@ -14,7 +14,7 @@ from armor_tui.policy.command_policies.model import (
     Ticket,
     is_folder,
 )
-from armor_tui.policy.rules.conditions import COMMAND, SEARCH, Condition, Test
+from armor_tui.policy.rules.conditions import COMMAND, HasText, Operator, Test
 from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
 from armor_tui.policy.tools import SHELL
 
@@ -34,7 +34,7 @@ class Layer(NamedTuple):
 @lru_cache(maxsize=256)
 def _as_rules(allow: tuple[str, ...], block: tuple[str, ...], takes_part: bool) -> RuleSet:
     rules = [
-        Rule(pattern, pattern, effect, SHELL, (Condition(COMMAND, (Test(SEARCH, pattern),)),))
+        Rule(pattern, pattern, effect, SHELL, (HasText(COMMAND, (Test(Operator.SEARCH, pattern),)),))
         for effect, patterns in ((Effect.DENY, block), (Effect.ALLOW, allow))
         for pattern in patterns
     ]

@@ -2,37 +2,44 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 from armor_tui.policy.judging.subject import Subject
-from armor_tui.policy.rules.conditions import COMMAND, EQUALS, IS, Condition
+from armor_tui.policy.rules.conditions import COMMAND, Condition, HasData, HasText, HasValue, Operator, Test
 from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
-from armor_tui.policy.rules.wording import operand_text
 from armor_tui.policy.tools import SHELL
 from armor_tui.shell.command import Command
 from armor_tui.shell.reader import ShellLine
 
 
-def command_conditions(rule: Rule) -> list[Condition]:
-    """An allow's conditions on the command. `anyParam` is one, since it sees no other field."""
-    return [condition for condition in rule.conditions if condition.path in (None, COMMAND)]
+def _is_on_the_command(condition: Condition) -> bool:
+    """For an allow, `anyParam` and a data class see no other field."""
+    match condition:
+        case HasText(path) | HasValue(path):
+            return path in (None, COMMAND)
+        case HasData():
+            return True
+        case _:
+            assert_never(condition)
+
+
+def tests_the_command(rule: Rule) -> bool:
+    return any(map(_is_on_the_command, rule.conditions))
+
+
+def command_tests(rule: Rule) -> list[Test]:
+    return [test for path, tests in rule.texts if path in (None, COMMAND) for test in tests]
 
 
 def whole_line(rule: Rule) -> str | None:
     """The one line that an allow is for, if it names one."""
-    tests = (test for condition in command_conditions(rule) for test in condition.tests)
-    return next((operand_text(test) for test in tests if test.operator in (EQUALS, IS)), None)
+    return next((test.operand for test in command_tests(rule) if test.operator is Operator.EQUALS), None)
 
 
 def written_texts(rule: Rule) -> list[str]:
     from armor_tui.policy.rules.literals import spelled_out
 
-    return [
-        text
-        for condition in command_conditions(rule)
-        for test in condition.tests
-        for text in spelled_out(test)
-    ]
+    return [text for test in command_tests(rule) for text in spelled_out(test)]
 
 
 def _not_spelled_out(rule: Rule, command: Command) -> str | None:
@@ -57,7 +64,7 @@ class CommandSubject(Subject):
     """One command of a line, in the place of the call's `command`."""
 
     def __init__(self, call: Subject, line: str, command: Command) -> None:
-        super().__init__(call.tool, call.input, call.classify, call.matching, runs_a_line=True)
+        super().__init__(call.tool, call.input, call.matching, runs_a_line=True)
         self.line, self.command = line, command
         # The deny or hold that counts for this command because it matches the whole line.
         self.by_whole_line: Rule | None = None
@@ -65,7 +72,7 @@ class CommandSubject(Subject):
     def matches(self, rule: Rule) -> bool:
         if not self.is_covered_by(rule):
             return False
-        if not rule.has_condition or rule is self.by_whole_line:
+        if not rule.conditions or rule is self.by_whole_line:
             return True
         if rule.effect is not Effect.ALLOW:
             return self.matches_any(rule, self.command.forms)
@@ -79,16 +86,11 @@ class CommandSubject(Subject):
 
     def _allows(self, rule: Rule, text: str) -> bool:
         """Other fields of the input can narrow an allow, but never satisfy it."""
-        alone = {"command": text}
-        for condition in rule.conditions:
-            if not self.matching.holds(
-                condition, alone if condition.path in (None, COMMAND) else self.input, on_stall=False
-            ):
-                return False
-        return (
-            rule.data_class in self.classify(self.tool, alone)
-            if rule.data_class
-            else bool(command_conditions(rule))
+        return tests_the_command(rule) and all(
+            self.matching.holds(
+                each, {"command": text} if _is_on_the_command(each) else self.input, on_stall=False
+            )
+            for each in rule.conditions
         )
 
     def why_matched(self, rule: Rule) -> str:
@@ -97,10 +99,12 @@ class CommandSubject(Subject):
             return f"the whole line is {why}"
         is_peeled = (
             rule.effect is not Effect.ALLOW
-            and rule.has_condition
+            and rule.conditions
             and not self.matches_any(rule, self.command.as_written)
         )
-        return f"{why}, once peeled or with its wrapper" if is_peeled else why
+        return (
+            f"{why}, in another spelling: without sudo or quotes, or with its wrapper" if is_peeled else why
+        )
 
     def why_skipped(self, rule: Rule) -> str:
         if rule.effect is Effect.ALLOW and self.is_covered_by(rule):
@@ -108,10 +112,10 @@ class CommandSubject(Subject):
                 return "the command cannot be read"
             if any(self._allows(rule, text) for text in self.command.as_written):
                 return f"it does not spell out {_not_spelled_out(rule, self.command)}"
-            if not command_conditions(rule) and not rule.data_class:
+            if not tests_the_command(rule):
                 return "an allow must test the command itself"
             return Subject(
-                self.tool, {"command": self.command.text}, self.classify, self.matching, runs_a_line=True
+                self.tool, {"command": self.command.text}, self.matching, runs_a_line=True
             ).why_skipped(rule)
         return self.with_command(self.command.text).why_skipped(rule)
 
@@ -135,7 +139,7 @@ def _is_guarded(rules: RuleSet, subject: Subject) -> bool:
     if rules.guards_the_shell or subject.tool == SHELL:
         return rules.guards_the_shell
     return any(
-        rule.effect is not Effect.ALLOW and rule.has_condition and subject.is_covered_by(rule)
+        rule.effect is not Effect.ALLOW and rule.conditions and subject.is_covered_by(rule)
         for rule in rules.entries
     )
 
@@ -146,7 +150,7 @@ def judge_commands(
     """`candidates` are those of `rules` that could match, in order."""
     # An argument list is also matched as it was sent.
     as_sent = not isinstance(call.input["command"], str)
-    guarding = (rule for rule in candidates if rule.effect is not Effect.ALLOW and rule.has_condition)
+    guarding = (rule for rule in candidates if rule.effect is not Effect.ALLOW and rule.conditions)
     on_line = next(
         (
             rule
@@ -177,7 +181,7 @@ def strictest(parts: Sequence[Part]) -> Part:
         parts,
         key=lambda part: (
             part.decision.strictness,
-            bool(part.rule and part.rule.has_condition),
+            bool(part.rule and part.rule.conditions),
             not part.subject.by_whole_line,
         ),
     )

@@ -9,9 +9,10 @@ from armor_tui.policy.tools import SHELL, canonical, codex_spelling
 
 
 def classes_of(call: Call, enforcer: str) -> list[str]:
-    return sorted(
-        data_classes.classify(call.tool, call.input) if enforcer == ARMOR else plugin.subject_of(call).classes
-    )
+    if enforcer == ARMOR:
+        return sorted(data_classes.classify(call.tool, call.input))
+    subject = plugin.subject_of(call)
+    return sorted(plugin.classify(subject.tool, subject.input))
 
 
 def disagreement(policies: Policies, call: Call) -> str | None:

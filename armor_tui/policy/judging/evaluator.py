@@ -9,10 +9,10 @@ from armor_tui.policy.call import Call
 from armor_tui.policy.command_policies.layers import layers_for
 from armor_tui.policy.command_policies.model import CommandPolicies, Ticket
 from armor_tui.policy.judging.command_matching import Part, judge_commands, strictest
+from armor_tui.policy.judging.matching import Matching
 from armor_tui.policy.judging.other_shells import rule_lists
 from armor_tui.policy.judging.subject import Selector, Subject
 from armor_tui.policy.judging.verdict import ARMOR, Answer, Verdict, by_rule, within_plan
-from armor_tui.policy.rules.conditions import Matching
 from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
 from armor_tui.policy.tools import SHELL, canonical, spellings
 from armor_tui.shell.reader import ShellLine
@@ -76,13 +76,7 @@ def judge(policies: Policies, call: Call, enforcer: str = ARMOR, select: Selecto
         return Verdict(
             Effect.DENY, None, f"denied: the line is refused because {shell_line.refused}. Split it up."
         )
-    subject = Subject(
-        canonical(call.tool),
-        call.input,
-        lambda _, value: _classify(call.tool, value),
-        Matching(),
-        bool(shell_line),
-    )
+    subject = Subject(canonical(call.tool), call.input, Matching(_classifier(call.tool)), bool(shell_line))
     texts = js.texts(call.input)
     if shell_line:
         texts += {*shell_line.lines, *(form for command in shell_line.commands for form in command.forms)}
@@ -120,10 +114,18 @@ def _with_answers(verdict: Verdict, answers: list[Answer]) -> Verdict:
     return verdict
 
 
-def _classify(tool: str, call_input: js.Json) -> frozenset[str]:
-    from armor_tui.policy.data_classes import classify
+def _classifier(tool: str) -> Callable[[js.Json], frozenset[str]]:
+    """It remembers its answers, since several rules may ask about one input."""
+    known: dict[str, frozenset[str]] = {}
 
-    return classify(tool, call_input)
+    def classes_in(call_input: js.Json) -> frozenset[str]:
+        from armor_tui.policy.data_classes import classify
+
+        if (key := repr(call_input)) not in known:
+            known[key] = classify(tool, call_input)
+        return known[key]
+
+    return classes_in
 
 
 def matches_alone(rule: Rule, call: Call) -> bool:

@@ -3,9 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from typing import assert_never
 
 from ahocorasick_rs import AhoCorasick
 
+from armor_tui.policy.rules.conditions import Condition, HasData, HasText, HasValue, Operator, Test
 from armor_tui.policy.rules.literals import required
 from armor_tui.policy.rules.rule import Rule, RuleSet
 from armor_tui.policy.tools import covers
@@ -13,13 +15,24 @@ from armor_tui.policy.tools import covers
 _MOST_CACHED_TOOLS = 1024
 
 
+def _required_by(condition: Condition) -> list[frozenset[str]]:
+    match condition:
+        case HasText(_, tests):
+            return [texts for test in tests for texts in required(test)]
+        case HasValue():
+            return (
+                required(Test(Operator.EQUALS, condition.value)) if isinstance(condition.value, str) else []
+            )
+        case HasData():
+            return []
+        case _:
+            assert_never(condition)
+
+
 class Index:
     def __init__(self, rules: Sequence[Rule]) -> None:
         self._rules = rules
-        options = [
-            [texts for condition in rule.conditions for test in condition.tests for texts in required(test)]
-            for rule in rules
-        ]
+        options = [[texts for each in rule.conditions for texts in _required_by(each)] for rule in rules]
         uses = Counter(text for sets in options for texts in sets for text in texts)
         by_literal: dict[str, list[int]] = {}
         self._unfiltered: dict[str, list[int]] = {}

@@ -9,9 +9,10 @@ from armor_tui.base import js
 from armor_tui.base.js import Json
 from armor_tui.base.text import count
 from armor_tui.policy.call import Call
+from armor_tui.policy.judging.matching import Matching
 from armor_tui.policy.judging.subject import Selector, Subject, every_rule
 from armor_tui.policy.judging.verdict import Verdict, by_rule, within_plan
-from armor_tui.policy.rules.conditions import CONTAINS, Matching, is_matcher
+from armor_tui.policy.rules.conditions import Operator, is_matcher
 from armor_tui.policy.rules.from_json import from_clean
 from armor_tui.policy.rules.rule import DATA_CLASSES, Effect, Rule, RuleSet
 from armor_tui.policy.tools import canonical
@@ -79,7 +80,7 @@ def normalise(raw: Json) -> dict[str, Json] | None:
     if isinstance(raw.get("params"), dict):
         kept["params"] = raw["params"]
     if isinstance(raw.get("anyParam"), str):
-        kept["anyParam"] = {CONTAINS: raw["anyParam"]}
+        kept["anyParam"] = {Operator.CONTAINS: raw["anyParam"]}
     elif is_matcher(raw.get("anyParam")):
         kept["anyParam"] = raw["anyParam"]
     return kept
@@ -160,7 +161,7 @@ def classify(tool: str, call_input: Json) -> frozenset[str]:
 def subject_of(call: Call) -> Subject:
     limits = _limits(*map(_variables.get, _LIMIT_VARIABLES))
     seen = clip(call.input if isinstance(call.input, dict) else {}, limits)
-    return Subject(canonical(call.tool), seen, classify, Matching())
+    return Subject(canonical(call.tool), seen, Matching(lambda value: classify(canonical(call.tool), value)))
 
 
 def judge(rules: RuleSet, call: Call, select: Selector = every_rule) -> Verdict:
@@ -179,7 +180,7 @@ def misreading(rule: Rule) -> str | None:
         return "The plugin drops this rule"
     if not rule.error and read.reach == rule.reach:
         return None
-    if not read.has_condition:
+    if not read.conditions:
         return f"The plugin drops its condition and applies {read.effect} to every call of {read.tool}"
     return "The plugin drops one of its conditions, or never matches it"
 

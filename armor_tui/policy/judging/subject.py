@@ -1,14 +1,15 @@
 """What rules are matched against, and why each one matches or does not."""
 
 from collections.abc import Callable, Iterable, Sequence
+from typing import assert_never
 
 from armor_tui.base.js import Json
-from armor_tui.policy.rules.conditions import IS, MISSING, Condition, Matching, value_at
+from armor_tui.policy.judging.matching import MISSING, Matching, value_at
+from armor_tui.policy.rules.conditions import Condition, HasData, HasText, HasValue
 from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
 from armor_tui.policy.rules.wording import field_name, guard_of, summary, tests_in_words, usual_path
 from armor_tui.policy.tools import SHELL, covers
 
-Classifier = Callable[[str, Json], frozenset[str]]
 # Narrows the rules to those that could match a call of this tool with these texts in it.
 Selector = Callable[[RuleSet, str, Iterable[str]], Sequence[Rule]]
 
@@ -21,39 +22,20 @@ def every_rule(rules: RuleSet, _tool: str, _texts: Iterable[str]) -> Sequence[Ru
 class Subject:
     """A call's whole input."""
 
-    def __init__(
-        self, tool: str, call_input: Json, classify: Classifier, matching: Matching, runs_a_line: bool = False
-    ) -> None:
-        self.tool = tool
+    def __init__(self, tool: str, call_input: Json, matching: Matching, runs_a_line: bool = False) -> None:
+        self.tool, self.input, self.matching = tool, call_input, matching
         # If so, the rules for `bash` apply whatever the tool is called.
         self.runs_a_line = runs_a_line
-        self.input = call_input
-        self.matching = matching
         self.decider: Rule | None = None
-        self.classify = classify
-        self._classes: frozenset[str] | None = None
-
-    @property
-    def classes(self) -> frozenset[str]:
-        if self._classes is None:
-            self._classes = self.classify(self.tool, self.input)
-        return self._classes
 
     def is_covered_by(self, rule: Rule) -> bool:
         return covers(rule.tool, self.tool) or (self.runs_a_line and covers(rule.tool, SHELL))
 
     def matches(self, rule: Rule) -> bool:
-        if not self.is_covered_by(rule):
-            return False
-        for condition in rule.conditions:
-            if not self.holds(rule, condition):
-                return False
-        return rule.data_class is None or rule.data_class in self.classes
+        return self.is_covered_by(rule) and all(self.holds(rule, condition) for condition in rule.conditions)
 
     def with_command(self, text: str) -> "Subject":
-        return Subject(
-            self.tool, {**self.input, "command": text}, self.classify, self.matching, self.runs_a_line
-        )
+        return Subject(self.tool, {**self.input, "command": text}, self.matching, self.runs_a_line)
 
     def matches_any(self, rule: Rule, commands: Iterable[str]) -> bool:
         """Whether the rule matches this shell call with one of these texts as its command."""
@@ -72,23 +54,25 @@ class Subject:
     def why_skipped(self, rule: Rule) -> str:
         if not self.is_covered_by(rule):
             return f"only for {rule.tool}"
-        for condition in rule.conditions:
-            if not self.holds(rule, condition):
-                return f"not caught by {summary(rule)}" if guard_of(rule) else self._why_not(condition)
-        return f"no {rule.data_class} data"
+        if guard_of(rule):
+            return f"not caught by {summary(rule)}"
+        return next((self._why_not(each) for each in rule.conditions if not self.holds(rule, each)), "")
 
     def _why_not(self, condition: Condition) -> str:
-        if any(test.operand in self.matching.stalled for test in condition.tests):
-            return "its regex ran out of time"
-        if condition.path is None:
-            return f"no value {tests_in_words(condition.tests)}"
-        name = field_name(condition.path)
-        if value_at(self.input, condition.path) is MISSING:
-            return f"the input has no {name}"
-        wanted = tests_in_words(condition.tests)
-        if (
-            condition.path == usual_path(SHELL if self.runs_a_line else self.tool)
-            and condition.tests[0].operator != IS
-        ):
-            return f"not {wanted}"
-        return f"{name} is not {wanted.removeprefix('is ') if condition.tests[0].operator == IS else wanted}"
+        match condition:
+            case HasData(data_class):
+                return f"no {data_class} data"
+            case HasText(_, tests) if any(test.operand in self.matching.stalled for test in tests):
+                return "its regex ran out of time"
+            case HasText(path) | HasValue(path):
+                name, wanted = field_name(path), tests_in_words(condition)
+                if path is None:
+                    return f"no value {wanted}"
+                if value_at(self.input, path) is MISSING:
+                    return f"the input has no {name}"
+                is_usual = isinstance(condition, HasText) and path == usual_path(
+                    SHELL if self.runs_a_line else self.tool
+                )
+                return f"not {wanted}" if is_usual else f"{name} is not {wanted.removeprefix('is ')}"
+            case _:
+                assert_never(condition)

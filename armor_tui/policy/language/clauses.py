@@ -9,12 +9,11 @@ import re
 
 from armor_tui.base.errors import ArmorError
 from armor_tui.policy.language.tokens import Cursor, Token
-from armor_tui.policy.rules import conditions as ops
-from armor_tui.policy.rules.conditions import Condition, Path, Test
+from armor_tui.policy.rules.conditions import HasData, Operator, Path
 from armor_tui.policy.rules.editing import make_rule
 from armor_tui.policy.rules.mcp_servers import spellings
 from armor_tui.policy.rules.rule import DATA_CLASSES, Effect, Rule
-from armor_tui.policy.rules.wording import OPERATOR_WORDS, read_field, read_test, usual_path
+from armor_tui.policy.rules.wording import OPERATOR_WORDS, TypedTest, read_field, read_tests, usual_path
 from armor_tui.policy.tools import ANY_TOOL, COMMON_TOOLS, PROGRAMS, canonical
 
 EFFECTS = {
@@ -24,7 +23,7 @@ EFFECTS = {
 }
 _EVERY_TOOL = ("all tools", "any tool", "everything")
 _OPERATORS = {words: operator for operator, words in OPERATOR_WORDS.items()} | {
-    "access to": ops.PATH_CONTAINS
+    "access to": Operator.PATH_CONTAINS
 }
 # The plugin's PAYMENT misses a bare card number, and its PCI misses a payment tool.
 _KINDS_OF_DATA = {"payment": ("PAYMENT", "PCI"), "card": ("PCI",), "health": ("PHI",), "personal": ("PII",)}
@@ -74,11 +73,12 @@ def _clause(cursor: Cursor) -> list[Rule]:
     tests, classes = _conditions(cursor)
     rules = []
     for tool in dict.fromkeys(name for typed in tools for name in spellings(effect, canonical(typed))):
-        by_path: dict[Path | None, list[Test]] = {}
-        for path, test in tests:
-            by_path.setdefault(usual_path(tool) if path is _USUAL else path, []).append(test)
-        conditions = [Condition(path, tuple(found)) for path, found in by_path.items()]
-        rules += [make_rule(effect, tool, conditions, data_class) for data_class in classes or [None]]
+        conditions = read_tests(
+            [test._replace(path=usual_path(tool)) if test.path is _USUAL else test for test in tests]
+        )
+        rules += [make_rule(effect, tool, [*conditions, HasData(name)]) for name in classes] or [
+            make_rule(effect, tool, conditions)
+        ]
     return rules
 
 
@@ -94,9 +94,9 @@ def _tool(cursor: Cursor) -> str:
     return cursor.value("a tool's name, or * for any", _TOOL)
 
 
-def _conditions(cursor: Cursor) -> tuple[list[tuple[Path | None, Test]], list[str | None]]:
-    tests: list[tuple[Path | None, Test]] = []
-    classes: list[str | None] = []
+def _conditions(cursor: Cursor) -> tuple[list[TypedTest], list[str]]:
+    tests: list[TypedTest] = []
+    classes: list[str] = []
     path: Path | None = _USUAL
     while True:
         start = cursor.at
@@ -107,19 +107,19 @@ def _conditions(cursor: Cursor) -> tuple[list[tuple[Path | None, Test]], list[st
             classes += cursor.need(_CLASSES, "payment, card, health or personal data")
         elif cursor.takes("anywhere"):
             path = None
-            tests.append((path, _test(cursor)))
+            tests.append(_test(cursor, path))
         elif cursor.takes("where"):
             path = read_field(cursor.value("a field of the input"))
-            tests.append((path, _test(cursor)))
+            tests.append(_test(cursor, path))
         elif cursor.sees(_OPERATORS) or (cursor.next and cursor.next.quoted and cursor.at == start):
-            tests.append((path, _test(cursor)))
+            tests.append(_test(cursor, path))
         else:
             cursor.at = start
             return tests, classes
 
 
-def _test(cursor: Cursor) -> Test:
+def _test(cursor: Cursor, path: Path | None) -> TypedTest:
     bare = cursor.next is not None and cursor.next.quoted
-    operator = ops.CONTAINS if bare else cursor.need(_OPERATORS)
+    operator = Operator.CONTAINS if bare else _OPERATORS[cursor.need({words: words for words in _OPERATORS})]
     cursor.split_comma()
-    return read_test(operator, cursor.value("a word or a quoted text"))
+    return TypedTest(path, operator, cursor.value("a word or a quoted text"))

@@ -1,41 +1,78 @@
-"""What a rule asks of a call's input. Both enforcers match with this code."""
+"""What a rule can ask of a call.
+
+Operators and conditions are closed sets. Whatever gives one a meaning (the matcher, the index, the prover,
+the wording) matches on it and ends in `assert_never`, so mypy reports each place that a new one needs.
+"""
 
 import json
 import re
 from collections.abc import Iterator
+from enum import StrEnum
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
-from armor_tui.base import js, regex
+from armor_tui.base import js
 from armor_tui.base.js import Json
 
-EQUALS = "$equals"
-CONTAINS = "$contains"
-STARTS_WITH = "$startsWith"
-ENDS_WITH = "$endsWith"
-MATCHES = "$matches"
-PATH_CONTAINS = "$pathContains"
-OPERATORS = (CONTAINS, STARTS_WITH, ENDS_WITH, EQUALS, MATCHES, PATH_CONTAINS)
-# A plain value under `params`; the operand is its JSON text.
-IS = "is"
-# A Command Policy's pattern: a regex that minds letter case.
-SEARCH = "search"
 
+class Operator(StrEnum):
+    CONTAINS = "$contains"
+    STARTS_WITH = "$startsWith"
+    ENDS_WITH = "$endsWith"
+    EQUALS = "$equals"
+    MATCHES = "$matches"
+    PATH_CONTAINS = "$pathContains"
+    # A Command Policy's pattern: a regex that minds letter case. No rule can have it.
+    SEARCH = "search"
+
+
+OPERATORS = tuple(operator.value for operator in Operator if operator is not Operator.SEARCH)
 Path = tuple[str, ...]
 COMMAND: Path = ("command",)
-MISSING = object()
 
 
 class Test(NamedTuple):
-    operator: str
+    operator: Operator
     operand: str
 
 
-class Condition(NamedTuple):
+class HasText(NamedTuple):
     """Tests that one value must all pass: the value at `path`, or with no path any string."""
 
     path: Path | None
     tests: tuple[Test, ...]
+
+
+class HasValue(NamedTuple):
+    """A plain value under `params`, or a list of items to find."""
+
+    path: Path
+    # As JSON text, so that a condition can be hashed.
+    source: str
+
+    @property
+    def value(self) -> Json:
+        return json.loads(self.source)
+
+
+class HasData(NamedTuple):
+    data_class: str
+
+
+Condition = HasText | HasValue | HasData
+
+
+def as_text(condition: Condition) -> HasText | None:
+    """The texts that its author wrote, for examples and advice. Nothing is judged or proven by this."""
+    match condition:
+        case HasText():
+            return condition
+        case HasValue(path, source):
+            return HasText(path, (Test(Operator.EQUALS, condition.value if source[0] == '"' else source),))
+        case HasData():
+            return None
+        case _:
+            assert_never(condition)
 
 
 def is_matcher(value: Json) -> bool:
@@ -43,26 +80,18 @@ def is_matcher(value: Json) -> bool:
 
 
 def matcher_tests(matcher: dict[str, Json]) -> tuple[Test, ...]:
-    return tuple(Test(operator, js.to_text(operand)) for operator, operand in matcher.items())
+    return tuple(Test(Operator(operator), js.to_text(operand)) for operator, operand in matcher.items())
 
 
 def from_params(params: dict[str, Json], above: Path = ()) -> Iterator[Condition]:
     for key, wanted in params.items():
         path = (*above, key)
         if is_matcher(wanted):
-            yield Condition(path, matcher_tests(wanted))
+            yield HasText(path, matcher_tests(wanted))
         elif isinstance(wanted, dict) and wanted:
             yield from from_params(wanted, path)
         else:
-            yield Condition(path, (Test(IS, js.dumps(wanted)),))
-
-
-def value_at(call_input: Json, path: Path) -> Json:
-    for key in path:
-        if not isinstance(call_input, dict) or key not in call_input:
-            return MISSING
-        call_input = call_input[key]
-    return call_input
+            yield HasValue(path, js.dumps(wanted))
 
 
 @lru_cache(maxsize=256)
@@ -81,76 +110,3 @@ def path_needle(operand: str) -> str:
     if needle.startswith("<home>"):
         return needle.removeprefix("<home>").removeprefix("/") or needle
     return needle
-
-
-class Matching:
-    """Matches conditions for one call, and remembers the regexes that ran out of time."""
-
-    def __init__(self) -> None:
-        self.stalled: set[str] = set()
-
-    def holds(self, condition: Condition, call_input: Json, *, on_stall: bool) -> bool:
-        if condition.path is None:
-            return any(self.passes(condition.tests, text, on_stall) for text in js.strings(call_input))
-        value = value_at(call_input, condition.path)
-        if value is MISSING:
-            return False
-        if condition.tests[0].operator == IS:
-            return self._fits(json.loads(condition.tests[0].operand), value, on_stall)
-        return self.passes(condition.tests, value, on_stall)
-
-    def passes(self, tests: tuple[Test, ...], value: Json, on_stall: bool) -> bool:
-        if not isinstance(value, str):
-            if not js.is_number(value):
-                return False
-            value = js.number_text(value)
-        for test in tests:  # noqa: SIM110 - the hottest loop of the evaluator
-            if not self._passes(test, value, on_stall):
-                return False
-        return True
-
-    def _passes(self, test: Test, text: str, on_stall: bool) -> bool:
-        operator, operand = test
-        if operator == CONTAINS:
-            return operand.lower() in text.lower()
-        if operator == STARTS_WITH:
-            return text.lower().startswith(operand.lower())
-        if operator == ENDS_WITH:
-            return text.lower().endswith(operand.lower())
-        if operator == EQUALS:
-            return text == operand
-        if operator == PATH_CONTAINS:
-            return path_needle(operand) in path_form(text)
-        if operand in self.stalled:
-            return on_stall
-        try:
-            return regex.search(operand, text, ignore_case=operator == MATCHES)
-        except regex.Stalled:
-            self.stalled.add(operand)
-            return on_stall
-
-    def _fits(self, wanted: Json, value: Json, on_stall: bool) -> bool:
-        if isinstance(wanted, dict):
-            return True  # Only `{}` gets here, and it asks for no more than the key.
-        if not isinstance(wanted, list):
-            return js.strictly_equal(wanted, value)
-        return isinstance(value, list) and all(
-            any(
-                (is_matcher(item) and self.passes(matcher_tests(item), found, on_stall))
-                or _is_subset(item, found)
-                for found in value
-            )
-            for item in wanted
-        )
-
-
-def _is_subset(wanted: Json, value: Json) -> bool:
-    if isinstance(wanted, dict):
-        return isinstance(value, dict) and all(
-            key in value and _is_subset(item, value[key]) for key, item in wanted.items()
-        )
-    if isinstance(wanted, list):
-        return isinstance(value, list) and all(
-            any(_is_subset(item, found) for found in value) for item in wanted
-        )
-    return js.strictly_equal(wanted, value)

@@ -1,18 +1,18 @@
 """Making rules and changing a set of them. The editor and the command language both use these."""
 
-import json
 import re
 from collections.abc import Iterable, Sequence
 from itertools import takewhile
+from typing import assert_never
 
 from armor_tui.base.errors import ArmorError
 from armor_tui.base.js import Json
 from armor_tui.base.text import did_you_mean
-from armor_tui.policy.rules.conditions import IS, Condition
+from armor_tui.policy.rules.conditions import Condition, HasData, HasText, HasValue, Path
 from armor_tui.policy.rules.from_json import RULE_KEYS, fold, read_rule
 from armor_tui.policy.rules.guards import GUARDS
 from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
-from armor_tui.policy.rules.wording import OPERATOR_WORDS, field_name, guard_of, outdated_guard_of
+from armor_tui.policy.rules.wording import field_name, guard_of, operator_words, outdated_guard_of
 from armor_tui.policy.tools import ANY_TOOL
 
 # The id of a rule that is not in a set yet. `insert` replaces it.
@@ -23,15 +23,12 @@ def make_rule(
     effect: Effect,
     tool: str,
     conditions: Iterable[Condition] = (),
-    data_class: str | None = None,
     *,
     rule_id: str = UNNAMED,
     extra: dict[str, Json] | None = None,
 ) -> Rule:
     raw: dict[str, Json] = {"id": rule_id, "action": effect.action, "tool": tool}
-    if data_class:
-        raw["dataClass"] = data_class
-    for condition in conditions:
+    for condition in sorted(conditions, key=lambda condition: not isinstance(condition, HasData)):
         _write_condition(raw, condition)
     rule = read_rule(raw | (extra or {}))
     if rule.error:
@@ -40,26 +37,35 @@ def make_rule(
 
 
 def _write_condition(raw: dict[str, Json], condition: Condition) -> None:
-    *parents, last = ("anyParam",) if condition.path is None else ("params", *condition.path)
-    clash = ArmorError(f"{field_name(condition.path)} has conditions that cannot be combined. Keep one.")
-    for key in parents:
-        raw = raw.setdefault(key, {})
-        if not isinstance(raw, dict):
-            raise clash
-    for operator, operand in condition.tests:
-        if operator == IS:
-            if last in raw or condition.path is None:
-                raise clash if last in raw else ArmorError('"is" needs a named field. Use "equal to".')
-            raw[last] = json.loads(operand)
-        elif not isinstance(raw.setdefault(last, {}), dict):
-            raise clash
-        elif operator in raw[last]:
-            raise ArmorError(
-                f'"{OPERATOR_WORDS[operator]}" can be used once on a field. '
-                'Write two rules for either text, or use "matching" for both.'
-            )
-        else:
-            raw[last][operator] = operand
+    match condition:
+        case HasData(data_class):
+            raw["dataClass"] = data_class
+        case HasValue(path):
+            if path[-1] in (above := _object_at(raw, ("params", *path[:-1]), path)):
+                raise _clash(path)
+            above[path[-1]] = condition.value
+        case HasText(path, tests):
+            matcher = _object_at(raw, ("anyParam",) if path is None else ("params", *path), path)
+            for operator, operand in tests:
+                if operator in matcher:
+                    raise ArmorError(
+                        f'"{operator_words(operator)}" can be used once on a field. '
+                        'Write two rules for either text, or use "matching" for both.'
+                    )
+                matcher[operator.value] = operand
+        case _:
+            assert_never(condition)
+
+
+def _object_at(raw: dict[str, Json], keys: Path, field: Path | None) -> dict[str, Json]:
+    for key in keys:
+        if not isinstance(raw := raw.setdefault(key, {}), dict):
+            raise _clash(field)
+    return raw
+
+
+def _clash(field: Path | None) -> ArmorError:
+    return ArmorError(f"{field_name(field)} has conditions that cannot be combined. Keep one.")
 
 
 def unknown_keys(rule: Rule) -> dict[str, Json]:
@@ -74,9 +80,7 @@ def with_field(rule: Rule, name: str, value: str) -> Rule:
 
 
 def with_conditions(rule: Rule, conditions: Iterable[Condition]) -> Rule:
-    return make_rule(
-        rule.effect, rule.tool, conditions, rule.data_class, rule_id=rule.id, extra=unknown_keys(rule)
-    )
+    return make_rule(rule.effect, rule.tool, conditions, rule_id=rule.id, extra=unknown_keys(rule))
 
 
 def with_effect(rule: Rule, effect: Effect) -> Rule:

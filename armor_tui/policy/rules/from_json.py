@@ -8,10 +8,10 @@ from armor_tui.base.errors import MAX_NAME, MAX_NESTING, MAX_RULES, ArmorError
 from armor_tui.base.js import Json
 from armor_tui.base.text import did_you_mean, nearest
 from armor_tui.policy.rules.conditions import (
-    CONTAINS,
-    MATCHES,
     OPERATORS,
-    Condition,
+    HasData,
+    HasText,
+    Operator,
     from_params,
     matcher_tests,
 )
@@ -75,9 +75,11 @@ def from_clean(raw: Json, clean: dict[str, Json]) -> Rule:
     """The rule whose fields, all spelled exactly, are `clean`."""
     conditions = list(from_params(clean.get("params", {})))
     if "anyParam" in clean:
-        conditions.append(Condition(None, matcher_tests(clean["anyParam"])))
+        conditions.append(HasText(None, matcher_tests(clean["anyParam"])))
+    if "dataClass" in clean:
+        conditions.append(HasData(clean["dataClass"]))
     effect = Effect.HOLD if clean["action"] == Effect.HOLD.action else Effect(clean["action"])
-    return Rule(raw, clean["id"], effect, canonical(clean["tool"]), tuple(conditions), clean.get("dataClass"))
+    return Rule(raw, clean["id"], effect, canonical(clean["tool"]), tuple(conditions))
 
 
 def respell(raw: Json) -> dict[str, Json]:
@@ -128,7 +130,7 @@ def _data_class(name: Json) -> str:
 
 def _any_param(value: Json) -> dict[str, Json]:
     if isinstance(value, str):
-        return {CONTAINS: value}
+        return {Operator.CONTAINS: value}
     if isinstance(value, dict) and value:
         return _matcher(value, "anyParam")
     raise ArmorError('"anyParam" must be a text or a matcher such as {"$contains": "curl"}.')
@@ -162,6 +164,6 @@ def _matcher(value: dict[str, Json], place: str) -> dict[str, Json]:
         if operator not in OPERATORS:
             cure = did_you_mean(operator, OPERATORS) or f" Use one of {', '.join(OPERATORS)}."
             raise ArmorError(f"{place}: {operator} is no operator.{cure}")
-        if operator == MATCHES and (problem := regex.problem(js.to_text(operand))):
+        if operator == Operator.MATCHES and (problem := regex.problem(js.to_text(operand))):
             raise ArmorError(f"{place}: {js.to_text(operand)} is no JavaScript regex: {problem}.")
     return matcher

@@ -3,7 +3,7 @@
 from functools import cache
 from typing import NamedTuple
 
-from armor_tui.policy.rules.conditions import COMMAND, MATCHES, Condition, Test
+from armor_tui.policy.rules.conditions import COMMAND, Condition, HasText, Operator, Test
 from armor_tui.policy.rules.guard_history import recorded_forms
 from armor_tui.policy.rules.rule import Effect
 from armor_tui.policy.tools import ANY_TOOL, SHELL
@@ -51,7 +51,7 @@ class Guard(NamedTuple):
 
 
 def _condition(tool: str, pattern: str) -> Condition:
-    return Condition(COMMAND if tool == SHELL else None, (Test(MATCHES, pattern),))
+    return HasText(COMMAND if tool == SHELL else None, (Test(Operator.MATCHES, pattern),))
 
 
 GUARDS = {
@@ -196,7 +196,7 @@ def guard_name(effect: Effect, tool: str, conditions: tuple[Condition, ...]) -> 
 
 def outdated_guard_name(effect: Effect, tool: str, conditions: tuple[Condition, ...]) -> str | None:
     """The guard that an older release wrote this way, if it is written otherwise now."""
-    if not conditions or (effect, tool, conditions) in _names():
+    if not (conditions and isinstance(conditions[0], HasText)) or (effect, tool, conditions) in _names():
         return None
     pattern = conditions[0].tests[0].operand
     names = (form.name for form in recorded_forms(pattern) if (form.effect, form.tool) == (effect, tool))

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import assert_never
 
 from armor_tui.base import regex
 from armor_tui.base.regex_syntax import SPACES, Anchor, Chars, Either, Look, Node, Repeat, Sequence, parse
-from armor_tui.policy.rules.conditions import IS, MATCHES, PATH_CONTAINS, SEARCH, Test, path_needle
-from armor_tui.policy.rules.wording import operand_text
+from armor_tui.policy.rules.conditions import Operator, Test, path_needle
 
 # Stands for a stretch of a regex that is not literal.
 UNKNOWN = "\0"
@@ -17,7 +17,7 @@ _MOST_ALTERNATIVES = 32
 def tree_of(test: Test) -> Node | None:
     return (
         parse(test.operand)
-        if test.operator in (MATCHES, SEARCH) and not regex.problem(test.operand)
+        if test.operator in (Operator.MATCHES, Operator.SEARCH) and not regex.problem(test.operand)
         else None
     )
 
@@ -26,7 +26,7 @@ def tree_of(test: Test) -> Node | None:
 def spelled_out(test: Test) -> list[str]:
     """The ways of reading the test as a text that its author wrote out."""
     tree = tree_of(test)
-    return _variants(tree) if tree else [operand_text(test)]
+    return _variants(tree) if tree else [test.operand]
 
 
 def _variants(node: Node) -> list[str]:
@@ -50,20 +50,18 @@ def _variants(node: Node) -> list[str]:
 @lru_cache(maxsize=65536)
 def required(test: Test) -> list[frozenset[str]]:
     """Sets of ASCII texts. A value that passes the test holds, in lower case, a text of every set."""
-    if tree := tree_of(test):
-        found = list(_required(tree))
-    elif test.operator == PATH_CONTAINS:
-        # The path form writes `<home>` and slashes that the value itself need not have.
-        needle = path_needle(test.operand)
-        found = (
-            []
-            if set("<>") & set(needle)
-            else [frozenset([part]) for part in needle.split("/") if part not in "home"]
-        )
-    elif test.operator == IS:
-        found = [frozenset([operand_text(test).lower()])] if operand_text(test) != test.operand else []
-    else:
-        found = [frozenset([test.operand.lower()])]
+    match test.operator:
+        case Operator.MATCHES | Operator.SEARCH:
+            found = list(_required(tree)) if (tree := tree_of(test)) else []
+        case Operator.PATH_CONTAINS:
+            # The path form writes `<home>` and slashes that the value itself need not have.
+            needle = path_needle(test.operand)
+            parts = [] if set("<>") & set(needle) else needle.split("/")
+            found = [frozenset([part]) for part in parts if part not in "home"]
+        case Operator.CONTAINS | Operator.STARTS_WITH | Operator.ENDS_WITH | Operator.EQUALS:
+            found = [frozenset([test.operand.lower()])]
+        case _:
+            assert_never(test.operator)
     return [texts for texts in found if all(text and text.isascii() for text in texts)]
 
 

@@ -21,7 +21,7 @@ def set_trust(rules: RuleSet, server: str, effect: Effect) -> RuleSet:
     earlier = [
         rule
         for rule in rules.entries
-        if not rule.has_condition and codex_spelling(rule.tool) == codex_spelling(tool)
+        if not rule.conditions and codex_spelling(rule.tool) == codex_spelling(tool)
     ]
     ids = {rule.tool: rule.id for rule in earlier}
     new = [
@@ -41,5 +41,5 @@ def server_of(tool: str) -> str | None:
 def trust_rule(rules: RuleSet, server: str) -> Rule | None:
     """The rule that decides a call to this server when no narrower rule does."""
     prefix = f"mcp__{server}__"
-    wide = (rule for rule in rules.entries if not rule.has_condition and rule.tool.endswith("*"))
+    wide = (rule for rule in rules.entries if not rule.conditions and rule.tool.endswith("*"))
     return next((rule for rule in wide if prefix.startswith(rule.tool[:-1])), None)

@@ -7,7 +7,7 @@ from enum import StrEnum
 from functools import cached_property
 
 from armor_tui.base.js import Json
-from armor_tui.policy.rules.conditions import Condition
+from armor_tui.policy.rules.conditions import Condition, HasData, HasText, as_text
 from armor_tui.policy.tools import ANY_TOOL, SHELL, covers
 
 DATA_CLASSES = ("PCI", "PAYMENT", "PII", "PHI")
@@ -40,7 +40,6 @@ class Rule:
     effect: Effect
     tool: str
     conditions: tuple[Condition, ...] = ()
-    data_class: str | None = None
     # Why it cannot be understood. The other fields are then only for display.
     error: str = ""
 
@@ -49,17 +48,22 @@ class Rule:
         return json.dumps(self.raw, sort_keys=True)
 
     @cached_property
-    def reach(self) -> tuple[str, frozenset[Condition], str | None]:
+    def reach(self) -> tuple[str, frozenset[Condition]]:
         """Equal for two rules that match the same calls by the same conditions."""
-        return self.tool, frozenset(self.conditions), self.data_class
+        return self.tool, frozenset(self.conditions)
+
+    @cached_property
+    def texts(self) -> list[HasText]:
+        """What its conditions look for, for examples and advice."""
+        return list(filter(None, map(as_text, self.conditions)))
 
     @property
-    def has_condition(self) -> bool:
-        return bool(self.conditions or self.data_class)
+    def data_class(self) -> str | None:
+        return next((each.data_class for each in self.conditions if isinstance(each, HasData)), None)
 
     @property
     def is_catch_all(self) -> bool:
-        return self.tool == ANY_TOOL and not self.has_condition and not self.error
+        return self.tool == ANY_TOOL and not self.conditions and not self.error
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -95,7 +99,7 @@ class RuleSet:
     def guards_the_shell(self) -> bool:
         """Whether a command that cannot be read might be slipping past a rule."""
         return any(
-            rule.effect is not Effect.ALLOW and rule.has_condition and covers(rule.tool, SHELL)
+            rule.effect is not Effect.ALLOW and rule.conditions and covers(rule.tool, SHELL)
             for rule in self.entries
         )
 

@@ -2,25 +2,60 @@
 
 import json
 import re
+from collections.abc import Sequence
+from typing import NamedTuple, assert_never
 
 from armor_tui.base import js
+from armor_tui.base.errors import ArmorError
 from armor_tui.base.text import is_visible
-from armor_tui.policy.rules import conditions as ops
-from armor_tui.policy.rules.conditions import COMMAND, Condition, Path, Test
+from armor_tui.policy.rules.conditions import (
+    COMMAND,
+    OPERATORS,
+    Condition,
+    HasData,
+    HasText,
+    HasValue,
+    Operator,
+    Path,
+    Test,
+)
 from armor_tui.policy.rules.guards import guard_name, outdated_guard_name
 from armor_tui.policy.rules.rule import Rule
 from armor_tui.policy.tools import SHELL
 
-OPERATOR_WORDS = {
-    ops.CONTAINS: "containing",
-    ops.STARTS_WITH: "starting with",
-    ops.ENDS_WITH: "ending with",
-    ops.EQUALS: "equal to",
-    ops.MATCHES: "matching",
-    ops.PATH_CONTAINS: "touching",
-    ops.IS: "is",
-}
 ANY_FIELD = "any"
+
+
+def operator_words(operator: Operator | None) -> str:
+    """None stands for a plain value."""
+    match operator:
+        case Operator.CONTAINS:
+            return "containing"
+        case Operator.STARTS_WITH:
+            return "starting with"
+        case Operator.ENDS_WITH:
+            return "ending with"
+        case Operator.EQUALS:
+            return "equal to"
+        case Operator.MATCHES | Operator.SEARCH:
+            return "matching"
+        case Operator.PATH_CONTAINS:
+            return "touching"
+        case None:
+            return "is"
+        case _:
+            assert_never(operator)
+
+
+OPERATOR_WORDS = {operator: operator_words(operator) for operator in (*map(Operator, OPERATORS), None)}
+
+
+class TypedTest(NamedTuple):
+    """One test as a person types it, in a command or in the form."""
+
+    path: Path | None
+    operator: Operator | None
+    text: str
 
 
 def quote(text: str) -> str:
@@ -53,47 +88,67 @@ def read_field(name: str) -> Path | None:
     return tuple(re.sub(r"\\(.)", r"\1", key, flags=re.DOTALL) for key in keys)
 
 
-def operand_text(test: Test) -> str:
-    """The operand as a person types it: after `is`, a text that is not JSON needs no JSON quotes."""
-    if test.operator == ops.IS:
-        value = json.loads(test.operand)
-        if isinstance(value, str) and read_test(ops.IS, value) == test:
-            return value
-    return test.operand
-
-
-def read_test(operator: str, typed: str) -> Test:
-    if operator != ops.IS:
-        return Test(operator, typed)
+def _read_value(typed: str) -> str:
+    """After `is`, a text that is not JSON needs no JSON quotes."""
     try:
         value = json.loads(typed)
         json.dumps(value, allow_nan=False)
     except (ValueError, RecursionError):
         value = typed
-    return Test(operator, js.dumps(value))
+    return js.dumps(value)
 
 
-def tests_in_words(tests: tuple[Test, ...]) -> str:
+def read_tests(typed: Sequence[TypedTest]) -> list[Condition]:
+    conditions: list[Condition] = []
+    for path in dict.fromkeys(test.path for test in typed):
+        here = [test for test in typed if test.path == path]
+        if tests := tuple(Test(operator, text) for _, operator, text in here if operator):
+            conditions.append(HasText(path, tests))
+        if path is not None:
+            conditions += (HasValue(path, _read_value(text)) for _, operator, text in here if not operator)
+        elif len(tests) < len(here):
+            raise ArmorError('"is" needs a named field. Use "equal to".')
+    return conditions
+
+
+def typed_tests(condition: Condition) -> list[TypedTest]:
+    match condition:
+        case HasText(path, tests):
+            return [TypedTest(path, *test) for test in tests]
+        case HasValue(path, source):
+            is_bare = isinstance(condition.value, str) and _read_value(condition.value) == source
+            return [TypedTest(path, None, condition.value if is_bare else source)]
+        case HasData():
+            return []
+        case _:
+            assert_never(condition)
+
+
+def tests_in_words(condition: Condition) -> str:
     return " and ".join(
-        f"{OPERATOR_WORDS.get(test.operator, 'matching')} {quote(operand_text(test))}" for test in tests
+        f"{operator_words(operator)} {quote(text)}" for _, operator, text in typed_tests(condition)
     )
 
 
-def _condition_in_words(condition: Condition, tool: str) -> str:
-    tests = tests_in_words(condition.tests)
-    if condition.path == usual_path(tool):
-        return tests
-    if condition.path is None:
-        return f"anywhere {tests}"
-    return f"where {quote(field_name(condition.path))} {tests}"
+def _condition_in_words(condition: Condition, tool: str) -> tuple[int, str]:
+    """With its place among the others."""
+    match condition:
+        case HasText(path) | HasValue(path):
+            if path == usual_path(tool):
+                return 0, tests_in_words(condition)
+            return (
+                1,
+                f"{f'where {quote(field_name(path))}' if path else 'anywhere'} {tests_in_words(condition)}",
+            )
+        case HasData(data_class):
+            return 2, f"for {data_class}"
+        case _:
+            assert_never(condition)
 
 
 def conditions_in_words(rule: Rule) -> str:
-    usual_first = sorted(rule.conditions, key=lambda condition: condition.path != usual_path(rule.tool))
-    parts = [_condition_in_words(condition, rule.tool) for condition in usual_first]
-    if rule.data_class:
-        parts.append(f"for {rule.data_class}")
-    return " ".join(parts)
+    parts = (_condition_in_words(condition, rule.tool) for condition in rule.conditions)
+    return " ".join(text for _, text in sorted(parts, key=lambda part: part[0]))
 
 
 def in_words(rule: Rule) -> str:
@@ -110,8 +165,8 @@ def summary(rule: Rule) -> str:
 
 
 def guard_of(rule: Rule) -> str | None:
-    return None if rule.data_class else guard_name(rule.effect, rule.tool, rule.conditions)
+    return guard_name(rule.effect, rule.tool, rule.conditions)
 
 
 def outdated_guard_of(rule: Rule) -> str | None:
-    return None if rule.data_class else outdated_guard_name(rule.effect, rule.tool, rule.conditions)
+    return outdated_guard_name(rule.effect, rule.tool, rule.conditions)

@@ -12,8 +12,9 @@ from armor_tui.policy.judging import plugin
 from armor_tui.policy.judging.evaluator import decide, matches_alone
 from armor_tui.policy.language.typed_call import shown_call
 from armor_tui.policy.rules import editing, wording
-from armor_tui.policy.rules.conditions import CONTAINS, Condition, Path, Test
+from armor_tui.policy.rules.conditions import Condition, HasData, Operator
 from armor_tui.policy.rules.rule import DATA_CLASSES, Effect, Rule, RuleSet
+from armor_tui.policy.rules.wording import TypedTest
 from armor_tui.policy.tools import canonical
 from armor_tui.ui.screens.form import Form, Incomplete, field
 from armor_tui.ui.widgets.bars import Bar
@@ -34,11 +35,13 @@ class _ConditionRow(NamedTuple):
     keeps_empty: bool
 
 
-def _condition_row(name: str, where: str = "", test: Test | None = None) -> _ConditionRow:
-    where_input = LineInput(where, classes="short")
+def _condition_row(name: str, test: TypedTest | None = None) -> _ConditionRow:
+    where_input = LineInput(wording.field_name(test.path) if test else "", classes="short")
     choices = [Cell(text) for text in wording.OPERATOR_WORDS.values()]
-    operator = Choice(choices, _OPERATORS.index(test.operator if test else CONTAINS), classes="short")
-    operand = LineInput(wording.operand_text(test) if test else "", "optional")
+    operator = Choice(
+        choices, _OPERATORS.index(test.operator if test else Operator.CONTAINS), classes="short"
+    )
+    operand = LineInput(test.text if test else "", "optional")
     line = field(name, operator, operand, Bar([Cell(" in ", "muted")], classes="between"), where_input)
     return _ConditionRow(line, where_input, operator, operand, bool(test and not operand.text))
 
@@ -63,12 +66,8 @@ class RuleForm(Form[Rule]):
         self.rule_id = LineInput(
             "" if self._is_new or not rule else rule.id, f"policy{editing.next_number(rules.entries)}"
         )
-        tests = [
-            (wording.field_name(path), test)
-            for path, tests in (rule.conditions if rule else ())
-            for test in tests
-        ]
-        self.rows = [_condition_row("and" if at else "When", *given) for at, given in enumerate(tests)]
+        tests = [test for each in (rule.conditions if rule else ()) for test in wording.typed_tests(each)]
+        self.rows = [_condition_row("and" if at else "When", given) for at, given in enumerate(tests)]
         self.rows.append(_condition_row("and" if tests else "When"))
         self._row_box = Vertical(*(row.line for row in self.rows), classes="field")
 
@@ -96,17 +95,15 @@ class RuleForm(Form[Rule]):
         super().do_next_pane()
 
     def _conditions(self, tool: str) -> list[Condition]:
-        tests: dict[Path | None, list[Test]] = {}
+        tests = []
         for row in self.rows:
             if row.operand.text or row.keeps_empty:
                 where = row.where.text.strip()
                 path = wording.read_field(where) if where else wording.usual_path(canonical(tool))
-                tests.setdefault(path, []).append(
-                    wording.read_test(_OPERATORS[row.operator.index], row.operand.text)
-                )
+                tests.append(TypedTest(path, _OPERATORS[row.operator.index], row.operand.text))
             elif row.where.text.strip() and not self._rule:
                 raise Incomplete(f"Give the text to look for in {row.where.text}, or clear that field.")
-        return [Condition(path, tuple(found)) for path, found in tests.items()]
+        return wording.read_tests(tests)
 
     def build(self) -> Rule:
         tool, rule_id = self.tool.text.strip(), self.rule_id.text.strip() or self.rule_id.placeholder
@@ -118,8 +115,7 @@ class RuleForm(Form[Rule]):
         rule = editing.make_rule(
             _EFFECTS[self.effect.index],
             tool,
-            self._conditions(tool),
-            _CLASSES[self.data_class.index],
+            [*self._conditions(tool), *map(HasData, filter(None, [_CLASSES[self.data_class.index]]))],
             rule_id=rule_id,
             extra=editing.unknown_keys(own) if own else None,
         )

@@ -118,7 +118,7 @@ class RuleList(LeadList[Rule]):
         ]
         if name := guard_of(rule):
             tables.append(say(f"Guard {name}: {GUARDS[name].about}."))
-        elif rule.error or rule.has_condition:
+        elif rule.error or rule.conditions:
             tables.append(say(in_words(rule) if rule.error else conditions_in_words(rule)))
         facts = [f"{key}: {js.to_text(value)}" for key, value in editing.unknown_keys(rule).items()]
         facts.append(f"Decides {assessment.decided[rule.id]} of {count(len(assessment.tests), 'test')}.")

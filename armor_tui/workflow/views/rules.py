@@ -31,7 +31,7 @@ def rule_cells(rule: Rule) -> tuple[Cell, Cell, Cell]:
     return (
         effect_cell(rule.effect),
         Cell(rule.tool, "strong"),
-        Cell(summary(rule)) if rule.has_condition else always,
+        Cell(summary(rule)) if rule.conditions else always,
     )
 
 
