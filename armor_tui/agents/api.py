@@ -2,13 +2,12 @@
 
 import os
 
-from armor_tui.agents.homes import agent_files
+from armor_tui.agents.context import full_context
 from armor_tui.base.errors import ArmorError
 from armor_tui.policy.judging.evaluator import Policies
 from armor_tui.storage.paths import find_paths
 from armor_tui.workflow.actor import current_actor
 from armor_tui.workflow.api import Judgement, judge
-from armor_tui.workflow.context import Context
 
 __all__ = ["ArmorError", "Judgement", "judge", "load_policy"]
 
@@ -18,4 +17,4 @@ def load_policy(path: str | os.PathLike[str] | None = None) -> Policies:
 
     Raises ArmorError if one cannot be understood.
     """
-    return Context(find_paths(path), current_actor(), agent_files=agent_files()).policies()
+    return full_context(find_paths(path), current_actor()).policies()

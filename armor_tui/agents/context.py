@@ -1,7 +1,7 @@
 """A context that can also read and protect the agents' own files, which the layers below know nothing of."""
 
-from armor_tui.agents.homes import agent_files
 from armor_tui.agents.importers import read_import
+from armor_tui.agents.protected import agent_files
 from armor_tui.storage.paths import Paths
 from armor_tui.workflow.actor import Actor
 from armor_tui.workflow.context import Context

@@ -29,6 +29,6 @@ class Imported:
             )
 
     def as_edit(self) -> Edit:
-        # In both agents the strictest match wins.
+        # In an agent's own permissions the strictest match wins, and in a policy the first does.
         attached = Attached(tuple(dict.fromkeys(self.caveats)), tuple(self.tests))
         return Edit(partial(add_by_strictness, self.rules), attached=attached)

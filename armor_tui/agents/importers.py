@@ -1,20 +1,18 @@
 """Reading an agent's own permission files as rules, with their meaning kept."""
 
+from contextlib import suppress
 from pathlib import Path
 
-from armor_tui.agents.homes import CLAUDE, CODEX, home_of, hooks_file
+from armor_tui.agents.registry import AGENTS
 from armor_tui.base.errors import ArmorError
 from armor_tui.policy.language.commands import Edit
-from armor_tui.storage.decoding import decode, parse_json
+from armor_tui.storage.decoding import decode
 from armor_tui.storage.files import read_required
 
 _MAX_BYTES = 2 * 2**20
 
 
 def read_import(path: Path) -> Edit:
-    from armor_tui.agents.claude import importer as claude_settings
-    from armor_tui.agents.codex import importer as codex_rules
-
     data = read_required(path)
     try:
         if len(data) > _MAX_BYTES:
@@ -24,26 +22,21 @@ def read_import(path: Path) -> Edit:
         text = decode(data)
         if not text.strip():
             raise ArmorError("it is empty, so there is nothing to import.")
-        is_json = path.suffix.lower() == ".json" or text.lstrip().startswith("{")
-        return (
-            claude_settings.read(parse_json(text), path.absolute()) if is_json else codex_rules.read(text)
-        ).as_edit()
+        readings = (agent.read_rules(path, text) for agent in reversed(AGENTS.values()))
+        return next(filter(None, readings)).as_edit()
     except ArmorError as error:
         raise ArmorError(f"{path}: {error}") from error
 
 
 def importable_files() -> list[Path]:
     """The user's own, then those of the project in the current folder."""
-    candidates = [hooks_file(CLAUDE), *sorted((home_of(CODEX) / "rules").glob("*.rules"))]
-    candidates += [
-        *sorted(Path(".claude").glob("settings*.json")),
-        *sorted(Path(".codex/rules").glob("*.rules")),
-    ]
+    agents = list(reversed(AGENTS.values()))
+    places = [(agent, agent.home.glob(agent.user_rules)) for agent in agents]
+    places += [(agent, Path().glob(agent.project_rules)) for agent in agents]
     found = []
-    for path in dict.fromkeys(path.absolute() for path in candidates):
-        try:
-            if path.suffix == ".rules" or "permissions" in decode(read_required(path)).lower():
-                found.append(path)
-        except ArmorError:
-            continue
-    return found
+    for agent, files in places:
+        for path in sorted(files):
+            with suppress(ArmorError):
+                if not agent.rules_marker or agent.rules_marker in decode(read_required(path)).lower():
+                    found.append(path.absolute())
+    return list(dict.fromkeys(found))

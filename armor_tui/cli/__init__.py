@@ -3,16 +3,16 @@
 import os
 import sys
 
+from armor_tui.agents import hook
+from armor_tui.agents.registry import AGENTS
 from armor_tui.base.errors import ArmorError
 from armor_tui.base.text import visible
 
 
 def main(argv: list[str] | None = None) -> int:
     words = sys.argv[1:] if argv is None else argv
-    if words[:2] in (["hook", "codex"], ["hook", "claude"]) and not {"-h", "--help"} & set(words):
-        from armor_tui.agents import hook
-
-        return hook.main(words[1], words[2:])
+    if words[:1] == ["hook"] and words[1:] and words[1] in AGENTS and not {"-h", "--help"} & set(words):
+        return hook.main(AGENTS[words[1]], words[2:])
     try:
         from armor_tui.cli.arguments import run
 

@@ -4,9 +4,11 @@ import argparse
 import gc
 import os
 import re
+from collections.abc import Callable
 from importlib import import_module
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
+from armor_tui.agents.registry import AGENTS
 from armor_tui.base.errors import ArmorError
 from armor_tui.base.text import did_you_mean
 from armor_tui.policy.judging.verdict import ARMOR, ENFORCERS
@@ -32,6 +34,26 @@ examples:
 """
 
 
+Handler = Callable[[argparse.Namespace], int]
+
+
+class _LazyModule:
+    """Stands in for a module of handlers, and imports it only when one of them is called."""
+
+    def __init__(self, name: str) -> None:
+        self._name = f"armor_tui.cli.{name}"
+
+    def __getattr__(self, handler: str) -> Handler:
+        return lambda arguments: getattr(import_module(self._name), handler)(arguments)
+
+
+if TYPE_CHECKING:
+    from armor_tui.cli import editor, enforcing, judging, replaying, reviewing
+else:
+    editor, enforcing, judging = map(_LazyModule, ("editor", "enforcing", "judging"))
+    replaying, reviewing = map(_LazyModule, ("replaying", "reviewing"))
+
+
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         if unknown := re.match(r"argument COMMAND: invalid choice: '(.*?)' \(choose from (.*)\)", message):
@@ -44,9 +66,9 @@ class _Parser(argparse.ArgumentParser):
 
 class _Commands:
     def __init__(self, parser: argparse.ArgumentParser) -> None:
-        self.subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
+        self.subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", dest="command")
 
-    def add(self, name: str, handler: str, purpose: str, *examples: str) -> argparse.ArgumentParser:
+    def add(self, name: str, handler: Handler, purpose: str, *examples: str) -> argparse.ArgumentParser:
         command = self.subparsers.add_parser(
             name,
             help=purpose,
@@ -71,14 +93,14 @@ def _flag(command: argparse.ArgumentParser, name: str, purpose: str) -> None:
 
 
 def _add_opening(commands: _Commands) -> None:
-    edit = commands.add("edit", "editor.edit", "open the editor", "team/policy.json")
+    edit = commands.add("edit", editor.edit, "open the editor", "team/policy.json")
     edit.add_argument("file", nargs="?", metavar="FILE", help="by default, the active policy")
-    demo = commands.add("demo", "editor.demo", "open the editor on a scratch copy of a sample", "read-only")
+    demo = commands.add("demo", editor.demo, "open the editor on a scratch copy of a sample", "read-only")
     demo.add_argument("sample", nargs="?", metavar="SAMPLE")
 
     test = commands.add(
         "test",
-        "judging.test",
+        judging.test,
         "judge calls without running them",
         "'git push -f'",
         """--tool mcp__db__query --input '{"sql": "drop table t"}'""",
@@ -102,14 +124,14 @@ def _add_opening(commands: _Commands) -> None:
 def _add_reviewing(commands: _Commands) -> None:
     check = commands.add(
         "check",
-        "reviewing.check",
+        reviewing.check,
         "run the checks and the saved tests; exit 1 on a risk",
         "--policy team/policy.json",
     )
     _flag(check, "--pending", "check the waiting proposal")
     diff = commands.add(
         "diff",
-        "reviewing.show_diff",
+        reviewing.show_diff,
         "prove what a change does to every call",
         "",
         "old.json new.json --no-new-access",
@@ -119,11 +141,11 @@ def _add_reviewing(commands: _Commands) -> None:
     )
     _flag(diff, "--no-new-access", "exit 1 unless the change is proven equal or stricter")
     replay = commands.add(
-        "replay", "replaying.replay", "judge the calls in the agents' logs", "", "--pending ~/.codex/sessions"
+        "replay", replaying.replay, "judge the calls in the agents' logs", "", "--pending ~/.codex/sessions"
     )
     _flag(replay, "--pending", "show what the waiting proposal would change")
     suggest = commands.add(
-        "suggest", "replaying.suggest", "propose narrow allow rules from the logs", "--stage"
+        "suggest", replaying.suggest, "propose narrow allow rules from the logs", "--stage"
     )
     _flag(suggest, "--stage", "stage them as a proposal")
     for command in (replay, suggest):
@@ -136,16 +158,14 @@ def _add_reviewing(commands: _Commands) -> None:
 
 def _add_enforcing(commands: _Commands) -> None:
     install = commands.add(
-        "install", "enforcing.install", "add the hook and the MCP server to an agent (a person only)", "codex"
+        "install", enforcing.install, "add the hook and the MCP server to an agent (a person only)", "codex"
     )
-    uninstall = commands.add(
-        "uninstall", "enforcing.uninstall", "take them out again (a person only)", "codex"
-    )
+    uninstall = commands.add("uninstall", enforcing.uninstall, "take them out again (a person only)", "codex")
     hook = commands.add(
-        "hook", "enforcing.hook", "answer one hook event from standard input", "codex --wait 60 < event.json"
+        "hook", enforcing.hook, "answer one hook event from standard input", "codex --wait 60 < event.json"
     )
     for command in (install, uninstall, hook):
-        command.add_argument("agent", choices=("codex", "claude"))
+        command.add_argument("agent", choices=list(AGENTS))
     for command in (install, uninstall):
         _flag(command, "--dry-run", "only show what would change")
     for command in (install, hook):
@@ -156,24 +176,16 @@ def _add_enforcing(commands: _Commands) -> None:
     hook.add_argument(
         "--data", metavar="FOLDER", help="the side files' folder, if it is not the policy file's"
     )
-    _flag(
-        commands.add("doctor", "enforcing.doctor", "say what is enforcing what, and what is wrong", ""),
-        "--json",
-        "print JSON",
-    )
-    _flag(
-        commands.add("approvals", "enforcing.list_held", "list the calls that are held", ""),
-        "--json",
-        "print JSON",
-    )
+    doctor = commands.add("doctor", enforcing.doctor, "say what is enforcing what, and what is wrong", "")
+    approvals = commands.add("approvals", enforcing.list_held, "list the calls that are held", "")
+    for command in (doctor, approvals):
+        _flag(command, "--json", "print JSON")
     approve = commands.add(
-        "approve", "enforcing.approve", "let a held call through (a person only)", "3fa9c21e"
+        "approve", enforcing.approve, "let a held call through (a person only)", "3fa9c21e"
     )
     _flag(approve, "--for-ticket", "each time, for the rest of its ticket")
-    for command in (
-        approve,
-        commands.add("reject", "enforcing.reject", "refuse a held call (a person only)", "3fa9c21e"),
-    ):
+    reject = commands.add("reject", enforcing.reject, "refuse a held call (a person only)", "3fa9c21e")
+    for command in (approve, reject):
         command.add_argument("id", metavar="ID")
 
 
@@ -187,7 +199,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"armor-tui {__version__}")
     _add_policy(parser, None)
-    parser.set_defaults(handler="editor.edit", file=None)
+    parser.set_defaults(handler=editor.edit, file=None)
     commands = _Commands(parser)
     _add_opening(commands)
     _add_reviewing(commands)
@@ -207,10 +219,9 @@ def run(words: list[str]) -> int:
 
         return run_words(words)
     arguments = build_parser().parse_args(words)
-    if arguments.handler.startswith("editor."):
+    if arguments.command in (None, "edit", "demo"):
         # Start-up makes no garbage worth collecting. The editor turns the collector on after its first frame.
         gc.disable()
         # Spares pydantic a search through every installed package.
         os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
-    module, _, function = arguments.handler.partition(".")
-    return int(getattr(import_module(f"armor_tui.cli.{module}"), function)(arguments))
+    return int(arguments.handler(arguments))

@@ -5,8 +5,9 @@ from difflib import unified_diff
 
 from armor_tui.agents import install as installer
 from armor_tui.agents.enforcement import survey
-from armor_tui.agents.homes import CODEX, TITLES
 from armor_tui.agents.hook import main as answer_event
+from armor_tui.agents.registry import AGENTS
+from armor_tui.agents.settings import FileChange
 from armor_tui.base.errors import ArmorError
 from armor_tui.cli.context import context_for
 from armor_tui.cli.output import show, show_json
@@ -21,6 +22,10 @@ from armor_tui.workflow.unconfirmed import require_commands_present
 from armor_tui.workflow.views.calls import call_table
 from armor_tui.workflow.views.table import Cell, Row, Table, say
 
+_AUTO_APPROVE_WARNING = (
+    "--auto-approve answers the agent's prompt for every command that the Command Policies allow. "
+    "That can also approve leaving the sandbox."
+)
 _SUMMARIES = {
     "both": "Enforcing: both armor's hook and the plugin. A call must pass each of them.",
     "hook": "Enforcing: armor's hook.",
@@ -29,7 +34,7 @@ _SUMMARIES = {
 }
 
 
-def _change_table(change: installer.FileChange) -> Table:
+def _change_table(change: FileChange) -> Table:
     before, after = (decode(data or b"").splitlines() for data in (change.before, change.after))
     # No lines of context: the settings around ours may hold secrets.
     lines = [
@@ -40,7 +45,7 @@ def _change_table(change: installer.FileChange) -> Table:
     )
 
 
-def _change_settings(context: Context, arguments: Namespace, changes: list[installer.FileChange]) -> bool:
+def _change_settings(context: Context, arguments: Namespace, changes: list[FileChange]) -> bool:
     show(list(map(_change_table, changes)) or [say("The settings are like that already.")])
     for change in changes if not arguments.dry_run else ():
         installer.carry_out(change, context.paths)
@@ -50,51 +55,31 @@ def _change_settings(context: Context, arguments: Namespace, changes: list[insta
 
 
 def install(arguments: Namespace) -> int:
-    context = context_for(arguments)
+    context, agent = context_for(arguments), AGENTS[arguments.agent]
     context.actor.require_person("install the hook")
     context.policies()  # With a broken policy, the hook would deny every call.
-    changes = installer.plan(
-        arguments.agent, context.paths, install=True, auto_approve=arguments.auto_approve
-    )
+    changes = installer.plan(agent, context.paths, install=True, auto_approve=arguments.auto_approve)
     created = not arguments.dry_run and create_if_missing(context, RULES)
     if _change_settings(context, arguments, changes):
-        notes = [
-            say(
-                f"Installed for {TITLES[arguments.agent]}. `armor uninstall {arguments.agent}` undoes it.",
-                "allow",
-            )
-        ]
+        notes = [say(f"Installed for {agent.title}. `armor uninstall {agent.name}` undoes it.", "allow")]
         if created:
-            notes.append(
-                say(
-                    f"{short_path(context.paths.policy)} was created with no rules. `armor` opens the editor."
-                )
-            )
+            policy = short_path(context.paths.policy)
+            notes.append(say(f"{policy} was created with no rules. `armor` opens the editor."))
         if arguments.auto_approve:
-            warning = (
-                "--auto-approve answers the agent's prompt for every command that the Command Policies allow."
-            )
-            notes.append(say(f"{warning} That can also approve leaving the sandbox.", "hold"))
-        if arguments.agent == CODEX:
-            notes.append(
-                say(
-                    "Codex skips a hook in silence until you trust it. Run /hooks in Codex, then `armor doctor`.",
-                    "hold",
-                )
-            )
+            notes.append(say(_AUTO_APPROVE_WARNING, "hold"))
+        if agent.install_note:
+            notes.append(say(agent.install_note, "hold"))
         show([Table("", [[Cell("")]]), *notes])
     return 0
 
 
 def uninstall(arguments: Namespace) -> int:
-    context = context_for(arguments)
+    context, agent = context_for(arguments), AGENTS[arguments.agent]
     context.actor.require_person("remove the hook")
-    changes = installer.plan(arguments.agent, context.paths, install=False)
+    changes = installer.plan(agent, context.paths, install=False)
     if _change_settings(context, arguments, changes) and changes:
-        moved = " Hooks that stood after ours may need trusting again in /hooks." * (arguments.agent == CODEX)
-        show(
-            [say(f"Removed from {TITLES[arguments.agent]}. The policy files are untouched.{moved}", "allow")]
-        )
+        done = f"Removed from {agent.title}. The policy files are untouched. {agent.uninstall_note}"
+        show([say(done.rstrip(), "allow")])
     return 0
 
 
@@ -102,7 +87,7 @@ def hook(arguments: Namespace) -> int:
     """Reached only with flags before the agent's name; the usual order skips argparse."""
     given = {"--policy": arguments.policy, "--data": arguments.data, "--wait": arguments.wait}
     flags = [f"{name}={value}" for name, value in given.items() if value is not None]
-    return answer_event(arguments.agent, flags + ["--auto-approve"] * arguments.auto_approve)
+    return answer_event(AGENTS[arguments.agent], flags + ["--auto-approve"] * arguments.auto_approve)
 
 
 def _file_problems(context: Context) -> list[str]:
@@ -129,24 +114,13 @@ def doctor(arguments: Namespace) -> int:
     enforcement, problems = survey(context.paths), _file_problems(context)
     if arguments.json:
         details = [status._asdict() for status in enforcement.statuses]
-        show_json(
-            {
-                "policy": str(context.paths.policy),
-                "enforcing": enforcement.summary,
-                "enforcers": details,
-                "problems": problems,
-            }
-        )
+        found = {"enforcing": enforcement.summary, "enforcers": details, "problems": problems}
+        show_json({"policy": str(context.paths.policy), **found})
         return 0
-    rows: list[Row] = [
-        [
-            Cell("ON", "allow")
-            if status.enforces
-            else Cell("OFF", "deny" if status.is_installed else "muted"),
-            Cell(status.detail),
-        ]
-        for status in enforcement.statuses
-    ]
+    rows: list[Row] = []
+    for status in enforcement.statuses:
+        off = Cell("OFF", "deny" if status.is_installed else "muted")
+        rows.append([Cell("ON", "allow") if status.enforces else off, Cell(status.detail)])
     rows += [[Cell("WRONG", "deny"), Cell(problem)] for problem in problems]
     summary = say(_SUMMARIES[enforcement.summary], "allow" if enforcement.by_hook else "hold")
     show([summary, Table(short_path(context.paths.policy), rows)])

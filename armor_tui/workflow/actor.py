@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from armor_tui.base.errors import Refusal
 
-# The variables that mark an agent's shell, each with the name to record. Codex's hold its session instead.
+# The variables that mark an agent's shell, each with the name to record. None records the variable's value.
 AGENT_VARIABLES = {
     "CODEX_THREAD_ID": None,
     "CODEX_SESSION_ID": None,

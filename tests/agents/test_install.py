@@ -4,8 +4,9 @@ import tomllib
 
 import pytest
 
-from armor_tui.agents.enforcement import trust_entry
-from armor_tui.agents.hook_settings import Hook, hooks_in, read_settings
+from armor_tui.agents.codex.config import trust_entry
+from armor_tui.agents.registry import AGENTS
+from armor_tui.agents.settings import Hook, hooks_in, read_settings
 from tests.agents.hooking import payload, said
 from tests.support import armor
 
@@ -22,7 +23,8 @@ def enforcing():
 
 def trust_every_hook(home):
     with (home / ".codex" / "config.toml").open("a") as config:
-        for key, digest in map(trust_entry, hooks_in(read_settings("codex"))):
+        for hook in AGENTS["codex"].installed_hooks():
+            key, digest = trust_entry(AGENTS["codex"].hooks_file, hook)
             config.write(f'\n[hooks.state."{key}"]\ntrusted_hash = "{digest}"\n')
 
 
@@ -33,7 +35,10 @@ def test_the_trust_hash_is_the_one_that_codex_reports():
         {"matcher": "*"},
         {"type": "command", "command": "armor hook codex", "timeout": 600, "onFailure": "block"},
     )
-    assert trust_entry(hook)[1] == "sha256:09a8c07088d9d734bb5e9d6b105973a206a5ac82ca03a53ef55a7ec23e7661b6"
+    assert (
+        trust_entry(AGENTS["codex"].hooks_file, hook)[1]
+        == "sha256:09a8c07088d9d734bb5e9d6b105973a206a5ac82ca03a53ef55a7ec23e7661b6"
+    )
 
 
 def test_install_keeps_the_rest_repeats_and_undoes(paths, home):
@@ -56,7 +61,7 @@ def test_install_keeps_the_rest_repeats_and_undoes(paths, home):
 def test_the_installed_command_denies_once_the_policy_is_gone(home, agent):
     policy = home / "my $(policies)" / "it's.json"
     armor("install", agent, "--policy", policy, terminal=True)
-    command = next(hooks_in(read_settings(agent))).handler["command"]
+    command = AGENTS[agent].installed_hooks()[0].handler["command"]
 
     def decision():
         return said(
@@ -130,10 +135,10 @@ def test_blank_settings_hold_nothing(paths, home, content):
 
 def test_claude_blocks_calls_but_not_prompts_when_the_hook_fails(paths, home):
     armor("install", "claude", "--auto-approve", terminal=True)
-    on_failure = {hook.event: hook.handler.get("onFailure") for hook in hooks_in(read_settings("claude"))}
+    on_failure = {hook.event: hook.handler.get("onFailure") for hook in AGENTS["claude"].installed_hooks()}
     assert on_failure == {"PreToolUse": "block", "PermissionRequest": "block", "UserPromptSubmit": None}
     assert "older install" not in armor("doctor", "--json").stdout
-    older = read_settings("claude")
+    older = read_settings(AGENTS["claude"].hooks_file)
     for hook in hooks_in(older):
         hook.handler.pop("onFailure", None)
     (home / ".claude" / "settings.json").write_text(json.dumps(older))

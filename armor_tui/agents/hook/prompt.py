@@ -1,12 +1,16 @@
 """Answering a command that was typed at the agent's prompt. Ordinary prose passes untouched."""
 
 import re
+from contextlib import suppress
 
-from armor_tui.agents.homes import CODEX
+from armor_tui.agents.context import full_context
 from armor_tui.agents.hook.request import Request
 from armor_tui.base.errors import ArmorError
-from armor_tui.base.js import Json
-from armor_tui.base.text import visible
+from armor_tui.base.text import nearest, visible
+from armor_tui.policy.language.parser import completions, parse
+from armor_tui.workflow.actor import at_prompt
+from armor_tui.workflow.typed_commands.runner import run
+from armor_tui.workflow.views.table import plain, say
 
 # What can only be meant as a command, so that a slip in the rest gets an error and does not reach the agent.
 _SURELY_A_COMMAND = (
@@ -14,46 +18,21 @@ _SURELY_A_COMMAND = (
 )
 
 
-def answer_prompt(request: Request) -> Json:
-    request.scope()  # A session's first event tells where it began.
-    text = (request.text("prompt") or "").strip()
-    if not re.match(r"(?i)(armor|policy)\s", text) or "\n" in text:
-        return None
-    from armor_tui.agents.enforcement import is_plugin_installed
-
-    if (
-        request.agent == CODEX
-        and not re.match(r"(?i)armor\s+(command-policy|ticket)\b", text)
-        and is_plugin_installed()
-    ):
-        return None
+def reply_to(request: Request, text: str) -> str | None:
+    # An installed plugin answers the commands that it knows, which are all but these two.
+    if not re.match(r"(?i)armor\s+(command-policy|ticket)\b", text):
+        with suppress(ArmorError):
+            if (plugin := request.agent.plugin_status(request.paths)) and plugin.is_installed:
+                return None
+    command = None
     try:
-        reply = _reply(request, text)
+        command = parse(text, older=not text.lower().startswith("armor"))
+        reply = run(full_context(request.paths, at_prompt(request.event.session or "prompt")), command)
     except ArmorError as error:
-        reply = f"armor: {visible(str(error))}"
-    return reply and {"decision": "block", "reason": reply}
+        return f"armor: {visible(str(error))}" if command or _is_surely_a_command(text) else None
+    return plain([*reply.tables, *([say(reply.refusal)] if reply.refusal else [])])
 
 
 def _is_surely_a_command(text: str) -> bool:
-    from armor_tui.base.text import nearest
-    from armor_tui.policy.language.parser import completions
-
     found = re.match(_SURELY_A_COMMAND, text)
     return bool(found and (found[1] or nearest(found[3], completions(f"{found[2]} ".lower()), cutoff=0.75)))
-
-
-def _reply(request: Request, text: str) -> str | None:
-    from armor_tui.agents.context import full_context
-    from armor_tui.policy.language.parser import parse
-    from armor_tui.workflow.actor import at_prompt
-    from armor_tui.workflow.typed_commands.runner import run
-    from armor_tui.workflow.views.table import plain, say
-
-    try:
-        command = parse(text, older=not text.lower().startswith("armor"))
-    except ArmorError:
-        if _is_surely_a_command(text):
-            raise
-        return None
-    reply = run(full_context(request.paths, at_prompt(request.session or "prompt")), command)
-    return plain([*reply.tables, *([say(reply.refusal)] if reply.refusal else [])])

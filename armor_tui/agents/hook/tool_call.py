@@ -4,11 +4,10 @@ import signal
 import time
 from contextlib import suppress
 
-from armor_tui.agents.homes import CLAUDE, agent_files
-from armor_tui.agents.hook import PERMISSION_REQUEST, answer
+from armor_tui.agents.agent import PERMISSION
 from armor_tui.agents.hook.request import Request
+from armor_tui.agents.protected import agent_files
 from armor_tui.base.errors import ArmorError
-from armor_tui.base.js import Json
 from armor_tui.policy.call import Call
 from armor_tui.policy.judging.evaluator import Policies, decide
 from armor_tui.policy.judging.subject import every_rule
@@ -24,32 +23,28 @@ _WAIT_WITH_AN_EDITOR = 120
 _POLL_SECONDS = 0.1
 
 
-def answer_call(request: Request) -> Json:
-    call = _call(request)
+def answer_call(request: Request) -> tuple[str, str] | None:
+    """The decision and its reason, or None to leave the call to the agent's own permissions."""
+    agent, event = request.agent, request.event
+    if not (event.tool and event.tool.strip()) or event.tool_input is None:
+        raise ArmorError("the hook's input has no tool_name and tool_input.")
+    call = Call(event.tool, event.tool_input, request.scope())
     try:
         verdict = _verdict(request, call)
     except ArmorError as error:
         verdict = Verdict(Effect.DENY, None, f"denied, because {error}")
-    if request.event == PERMISSION_REQUEST:
-        if verdict.decision is Effect.DENY or (verdict.auto_approved and request.auto_approve):
-            return answer(request.event, verdict.decision, verdict.reason)
-        return None
+    if event.kind == PERMISSION:
+        is_settled = verdict.decision is Effect.DENY or (verdict.auto_approved and request.auto_approve)
+        return (verdict.decision, verdict.reason) if is_settled else None
     _log(request, call, verdict)
-    if verdict.decision is Effect.HOLD and request.agent != CLAUDE:
+    if verdict.decision is Effect.HOLD:
+        if agent.can_ask:
+            return "ask", verdict.reason
         verdict = _wait_for_a_person(request, call, verdict)
-    elif verdict.decision is Effect.HOLD:
-        return answer(request.event, "ask", verdict.reason)
     if verdict.decision is not Effect.ALLOW:
-        return answer(request.event, "deny", verdict.reason)
-    skips_prompt = request.agent == CLAUDE and request.auto_approve and verdict.auto_approved
-    return answer(request.event, "allow", verdict.reason) if skips_prompt else None
-
-
-def _call(request: Request) -> Call:
-    tool, tool_input = request.text("tool_name"), request.payload.get("tool_input")
-    if not (tool and tool.strip()) or tool_input is None:
-        raise ArmorError("the hook's input has no tool_name and tool_input.")
-    return Call(tool, tool_input, request.scope())
+        return "deny", verdict.reason
+    skips_prompt = agent.can_skip_prompt and request.auto_approve and verdict.auto_approved
+    return ("allow", verdict.reason) if skips_prompt else None
 
 
 def _checked(request: Request) -> Policies:
@@ -84,16 +79,9 @@ def _log(request: Request, call: Call, verdict: Verdict, *, is_outcome: bool = F
     # Whatever goes wrong with the log, the verdict stands.
     with suppress(Exception):
         rule = verdict.rule.id if verdict.rule and not is_outcome else None
-        facts = {"agent": request.agent, "session": request.session, "id": request.text("tool_use_id")}
-        log_decision(
-            request.paths,
-            call,
-            verdict.decision,
-            rule=rule,
-            reason=verdict.reason,
-            outcome="hold" if is_outcome else None,
-            **facts,
-        )
+        source = {"agent": request.agent.name, "session": request.event.session, "id": request.event.call_id}
+        facts = {"rule": rule, "reason": verdict.reason, "outcome": "hold" if is_outcome else None}
+        log_decision(request.paths, call, verdict.decision, **facts, **source)
 
 
 def _wait_for_a_person(request: Request, call: Call, verdict: Verdict) -> Verdict:
@@ -105,7 +93,7 @@ def _wait_for_a_person(request: Request, call: Call, verdict: Verdict) -> Verdic
         if said := held_calls.take_answer(paths, key):
             verdict = _answered(_verdict(request, call), is_approved=said != held_calls.REJECTED)
             break
-        # Asked again if a twin of this call took the answer.
+        # An identical call that was waiting too may have used up the answer; then ask again.
         if not (has_asked and held_calls.is_asked(paths, key)):
             held_calls.ask(paths, key, call, verdict.reason)
             has_asked = True

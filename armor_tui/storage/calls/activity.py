@@ -45,8 +45,8 @@ def log_decision(paths: Paths, call: Call, decision: Effect, **facts: str | None
         "decision": decision,
         **facts,
         **safe.to_json(),
+        "reason": masked(facts.get("reason")),
     }
-    entry |= {"reason": masked(facts.get("reason"))} | ({} if safe.input == call.input else {"altered": True})
     older, current = log_files(paths)
     with suppress(OSError, ArmorError):
         private_folder(paths)

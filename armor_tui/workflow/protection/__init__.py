@@ -38,7 +38,7 @@ class SelfProtection:
         line, commands = call.line or "", reading.commands
         if any(acts_as_a_person(command, line) for command in commands):
             return _denied("that armor command is for a person only")
-        if any(map(removes_armor, commands)):
+        if any(removes_armor(command, self.agent_files.removals) for command in commands):
             return _denied("it would turn armor off")
         if target := next(written_by_commands(commands, guarded), None):
             return _denied(f"it could change {target}")

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
@@ -15,11 +15,15 @@ class AgentFiles(NamedTuple):
     """What keeps the hook installed in the agents. Only the layer above knows where that is."""
 
     files: tuple[Path, ...] = ()
-    # Each agent's folder, after the variable that names it.
+    # For each agent, the variable that can move its folder, and that folder.
     homes: tuple[tuple[str, Path], ...] = ()
+    # A regex for setting such a variable to the folder's usual name.
+    usual_homes: str = "(?!)"
     # A regex for the settings inside any project, and the endings of the folders that hold them.
     project_settings: str = "(?!)"
     project_folders: tuple[str, ...] = ()
+    # For each agent's program, a regex for the arguments with which it turns armor off.
+    removals: Mapping[str, str] = {}
 
 
 class Places(NamedTuple):
@@ -28,7 +32,7 @@ class Places(NamedTuple):
     files: set[str]
     # Protected with all that is in them.
     trees: set[str]
-    # Other programs keep files in these too.
+    # Protected themselves, but not their contents: other programs keep files in them too.
     folders: set[str]
     agents: AgentFiles
 
@@ -49,7 +53,7 @@ class Guarded:
     """The protected places as one call sees them, from its working folder."""
 
     def __init__(self, places: Places, cwd: str) -> None:
-        self._files, self._agents = places.files, places.agents
+        self._files, self.agents = places.files, places.agents
         # A folder that the agent works in, such as a repository with a policy file, is not ours alone.
         inside = f"{os.path.realpath(cwd)}/"
         folders = {folder for folder in places.folders if not inside.startswith(f"{folder}/")}
@@ -62,7 +66,7 @@ class Guarded:
 
     def _spellings(self, text: str) -> Iterator[str]:
         if "\0" not in text and len(text) < 4096 and text.isprintable():
-            for expanded in _expansions(text.removeprefix("file://"), self._agents):
+            for expanded in _expansions(text.removeprefix("file://"), self.agents):
                 for path in {os.path.join(cwd, expanded) for cwd in self._cwds}:
                     yield from {os.path.normpath(path), os.path.realpath(path)}
 
@@ -81,8 +85,8 @@ class Guarded:
                 reaches = len(parts) == len(own) or (is_tree if len(parts) > len(own) else or_above)
                 if reaches and (folders or not is_folder) and all(map(_names, parts, own)):
                     return True
-            if re.search(self._agents.project_settings, path.lower()) or (
-                or_above and path.lower().endswith(self._agents.project_folders)
+            if re.search(self.agents.project_settings, path.lower()) or (
+                or_above and path.lower().endswith(self.agents.project_folders)
             ):
                 return True
         return False

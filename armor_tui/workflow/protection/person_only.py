@@ -1,21 +1,18 @@
 """Commands that only a person may give: some of armor's own, and those that take armor away."""
 
 import re
+from collections.abc import Mapping
 
 from armor_tui.shell.command import Command
 from armor_tui.workflow.actor import AGENT_VARIABLES
 from armor_tui.workflow.protection.readers import READERS, SED_RUNS
 
 _PERSON_ONLY = r"(yes|say|approve|reject|install|uninstall|hook|policy\W+confirm)(?![\w-])|ticket\b.*--(allow|block|clear)"
-_REMOVALS = (
-    r"(codex|claude) .*\bmcp remove .*\barmor( |$)"
-    r"|codex .*\bfeatures disable (\w+_)?hooks\b"
-    r"|(pip[\d.x]*|uv|python[\d.]*) (.* )?uninstall (.* )?armor[-_.]tui( |$)"
-)
+_UNINSTALL = r"(pip[\d.x]*|uv|python[\d.]*) (.* )?uninstall (.* )?armor[-_.]tui( |$)"
 _HIDING = rf"({'|'.join(AGENT_VARIABLES)})\b|\benv (-i?|--ignore-environment) "
 _VALUED_OPTIONS = ("--from", "--spec", "--with", "--python", "-X", "-W")
 _OURS = ("armor", "armor-tui", "armor_tui")
-# In their arguments, the words of a command are only text.
+# Programs that do not run a command that is quoted in their arguments.
 _QUOTERS = READERS | {"apply_patch", "gh", "git"}
 
 
@@ -63,9 +60,9 @@ def acts_as_a_person(command: Command, line: str) -> bool:
     return bool(re.match(rf"{_PERSON_ONLY}|edit\b|$|(policy\s+)?\S*[$`]", verb, re.DOTALL) or hides_itself)
 
 
-def removes_armor(command: Command) -> bool:
+def removes_armor(command: Command, removals: Mapping[str, str]) -> bool:
     names = [word.value.rpartition("/")[2].lower() for word in command.words]
+    if names and names[0] in removals:
+        return bool(re.match(removals[names[0]], " ".join(names[1:50])))
     # The regex is compiled only if it has a chance, to keep the hook quick.
-    return bool(
-        {"remove", "disable", "uninstall"}.intersection(names) and re.match(_REMOVALS, " ".join(names[:50]))
-    )
+    return "uninstall" in names and bool(re.match(_UNINSTALL, " ".join(names[:50])))

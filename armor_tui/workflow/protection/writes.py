@@ -19,8 +19,6 @@ _MOST_DESTINATIONS = 10
 _PROSE_KEYS = frozenset(
     "body content description message new_source new_string old_string prompt title".split()
 )
-# `Guarded` knows these variables, so a later use of one is still seen.
-_USUAL_HOME = r"(CODEX_HOME=\S*/\.codex|CLAUDE_CONFIG_DIR=\S*/\.claude)/?[\"']?"
 
 
 def _patched_files(text: str) -> list[str]:
@@ -39,7 +37,7 @@ def _program_and_arguments(command: Command) -> tuple[str, list[str]]:
 
 
 def written_by_commands(commands: Sequence[Command], guarded: Guarded) -> Iterator[str]:
-    """Only the guarded ones."""
+    """The guarded paths that these commands may write."""
     runs = list(map(_program_and_arguments, commands))
     # What xargs runs comes next in the list, and gets its paths from the commands before.
     last_fed = max(
@@ -68,10 +66,8 @@ def written_by_commands(commands: Sequence[Command], guarded: Guarded) -> Iterat
             yield from (
                 operand for operand in dict.fromkeys(operands) if guarded.hit(operand, or_above=removes)
             )
-            yield from filter(
-                guarded.hit,
-                _paths_inside([*arguments, *command.bodies, *(() if program else command.assignments)]),
-            )
+            texts = [*arguments, *command.bodies, *(() if program else command.assignments)]
+            yield from filter(guarded.hit, _paths_inside(texts, guarded.agents.usual_homes))
 
 
 def _written_by_copier(program: str, arguments: list[str], guarded: Guarded) -> Iterator[str]:
@@ -93,7 +89,8 @@ def _written_by_copier(program: str, arguments: list[str], guarded: Guarded) -> 
         yield from (source for source in sources if guarded.hit(source, or_above=program == "mv"))
 
 
-def _paths_inside(texts: list[str]) -> Iterator[str]:
-    others = (text for text in texts if not ("=" in text and re.fullmatch(_USUAL_HOME, text)))
+def _paths_inside(texts: list[str], usual_homes: str) -> Iterator[str]:
+    # Setting an agent's home variable writes nothing, and `Guarded` still sees a later use of it.
+    others = (text for text in texts if not ("=" in text and re.fullmatch(rf"({usual_homes})/?[\"']?", text)))
     pieces = dict.fromkeys(piece for text in others for piece in re.findall(r"""[^\s'"()=,;:<>|&]+""", text))
     return (piece for piece in pieces if "/" in piece or ".json" in piece or ".toml" in piece)

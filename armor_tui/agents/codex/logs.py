@@ -1,4 +1,4 @@
-"""The calls in one log, whichever program wrote it. A line of the wrong shape raises, and counts as unread."""
+"""The calls in one of Codex's rollout files."""
 
 import json
 import re
@@ -7,6 +7,7 @@ from collections import deque
 from urllib.parse import unquote
 
 from armor_tui.agents.codex.code_mode import literal_calls
+from armor_tui.agents.log_reader import WRONG_SHAPE, LogReader
 from armor_tui.base.js import Json
 from armor_tui.policy.call import Call, Scope
 from armor_tui.policy.tools import SHELL, canonical, codex_spelling
@@ -14,7 +15,6 @@ from armor_tui.storage.calls.call_store import CallStore
 
 # These talk to a process that is already running, and fire no hook.
 _NO_CALLS = ("write_stdin", "wait")
-WRONG_SHAPE = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
 _PATCH_VERBS = {"add": "Add", "delete": "Delete", "update": "Update"}
 
 
@@ -38,42 +38,18 @@ def _patch_of(changes: dict[str, Json], cwd: str | None) -> str:
     return "\n".join([*lines, "*** End Patch\n"])
 
 
-class FileReader:
+class RolloutReader(LogReader):
     def __init__(self, store: CallStore) -> None:
-        self._store = store
-        self._session: str | None = None
+        super().__init__(store)
         self._cwd: str | None = None
         self._recent_ids: deque[Json] = deque(maxlen=200)
         # A code-mode program, until it is known whether the log reports its calls one by one.
         self._program: tuple[Json, str] | None = None
 
-    def take(self, line: dict[str, Json]) -> None:
-        if "payload" in line:
-            self._take_codex(line["type"], line["payload"])
-        elif isinstance(line.get("message"), dict):
-            self._take_claude(line)
-        elif "tool" in line and not line.get("outcome"):
-            self._session = line.get("session")
-            scope = Scope(line.get("workspace"), line.get("project"), None, line.get("cwd"))
-            self._add(line.get("id"), Call(line["tool"], line["input"], scope))
-
-    def _add(self, call_id: Json, call: Call) -> None:
-        if not isinstance(call.tool, str) or not all(isinstance(part, str | None) for part in call.scope):
-            raise TypeError
-        # Claude Code's ids are unique, and a resumed session repeats them under another session id.
-        is_unique = isinstance(call_id, str) and call_id.startswith("toolu_") and len(call_id) > 20
-        self._store.add(
-            call_id if is_unique else call_id and self._session and f"{self._session} {call_id}", call
-        )
-
-    def _take_claude(self, line: dict[str, Json]) -> None:
-        content = line["message"].get("content")
-        self._session = line.get("sessionId") or self._session or str(id(self))
-        for block in content if isinstance(content, list) else ():
-            if isinstance(block, dict) and block.get("type") == "tool_use":
-                self._add(block.get("id"), Call(block["name"], block["input"], Scope(cwd=line.get("cwd"))))
-
-    def _take_codex(self, kind: str, payload: dict[str, Json]) -> None:
+    def take(self, line: dict[str, Json]) -> bool:
+        if "payload" not in line:
+            return False
+        kind, payload = line["type"], line["payload"]
         if kind in ("session_meta", "turn_context"):
             self.finish()
             self._cwd = payload.get("cwd") or self._cwd
@@ -82,6 +58,7 @@ class FileReader:
             self._take_request(payload)
         elif kind == "event_msg" and payload.get("type") == "item_completed":
             self._take_item(payload["item"])
+        return True
 
     def _take_request(self, payload: dict[str, Json]) -> None:
         kind, name, call_id = payload.get("type"), payload.get("name"), payload.get("call_id")
@@ -102,10 +79,8 @@ class FileReader:
         if name == "shell_command" or canonical(name) == SHELL:
             folder = arguments.get("workdir") or arguments.get("working_directory")
             cwd = f"{cwd}/{folder}" if folder and cwd and not folder.startswith("/") else folder or cwd
-            name, arguments = (
-                "Bash",
-                {"command": _line_of(arguments["cmd"] if "cmd" in arguments else arguments["command"])},
-            )
+            line = _line_of(arguments["cmd"] if "cmd" in arguments else arguments["command"])
+            name, arguments = "Bash", {"command": line}
         elif name == "apply_patch":
             arguments = {"command": arguments if isinstance(arguments, str) else arguments["input"]}
         if name not in _NO_CALLS:
@@ -119,14 +94,8 @@ class FileReader:
             return
         self._program = None
         if kind == "CommandExecution":
-            self._add_named(
-                item_id,
-                SHELL,
-                {
-                    "command": item["command"],
-                    "workdir": unquote((item.get("cwd") or "").removeprefix("file://")),
-                },
-            )
+            folder = unquote((item.get("cwd") or "").removeprefix("file://"))
+            self._add_named(item_id, SHELL, {"command": item["command"], "workdir": folder})
         elif kind == "FileChange":
             self._add_named(item_id, "apply_patch", _patch_of(item["changes"], self._cwd))
         else:

@@ -7,15 +7,15 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from io import BufferedIOBase
 from pathlib import Path
 
-from armor_tui.agents.homes import CLAUDE, CODEX, home_of
-from armor_tui.agents.logs.formats import WRONG_SHAPE, FileReader
+from armor_tui.agents.log_reader import WRONG_SHAPE, LogReader
+from armor_tui.agents.registry import AGENTS
 from armor_tui.base.errors import MAX_CALL_BYTES, ArmorError
 from armor_tui.storage.calls.activity import log_files
 from armor_tui.storage.calls.call_store import CallStore
 from armor_tui.storage.paths import Paths
 
 _LINES_PER_REPORT = 100
-# Told the share that is done. It may raise to stop the work.
+# Called with the share of the work that is done, from 0 to 1. It may raise to stop the work.
 Progress = Callable[[float], None]
 
 
@@ -26,12 +26,9 @@ def _logs_under(folder: Path) -> Iterator[Path]:
 
 
 def usual_logs(paths: Paths) -> Iterator[Path]:
-    for folder in (
-        home_of(CODEX) / "sessions",
-        home_of(CODEX) / "archived_sessions",
-        home_of(CLAUDE) / "projects",
-    ):
-        yield from _logs_under(folder)
+    for agent in AGENTS.values():
+        for folder in agent.log_folders:
+            yield from _logs_under(agent.home / folder)
     # Last, so that where a call is in both, the agent's unmasked copy is the one that counts.
     yield from filter(Path.is_file, log_files(paths))
 
@@ -59,21 +56,23 @@ def _read_file(path: Path, store: CallStore, at_byte: Callable[[int], None]) -> 
     else:
         from backports import zstd
 
-    reader = FileReader(store)
+    readers = [*(agent.log_reader()(store) for agent in AGENTS.values()), LogReader(store)]
     try:
         with path.open("rb") as raw:
             file = zstd.ZstdFile(raw) if path.suffix == ".zst" else raw
             for number, line in enumerate(_lines(file)):
                 try:
                     if line is None or line.strip():
-                        reader.take(json.loads(line or b""))
+                        entry = json.loads(line or b"")
+                        any(reader.take(entry) for reader in readers)
                 except WRONG_SHAPE:
                     store.unread += 1
                 if number % _LINES_PER_REPORT == 0 and raw.seekable():
                     at_byte(raw.tell())
     except (OSError, EOFError, zstd.ZstdError):
         store.unread += 1
-    reader.finish()
+    for reader in readers:
+        reader.finish()
 
 
 def read_logs(files: Iterable[Path], progress: Progress = lambda _: None) -> CallStore:

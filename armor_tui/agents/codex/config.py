@@ -1,0 +1,106 @@
+"""Codex's config.toml: its MCP servers, its trust in hooks, and the ArmorCodex plugin."""
+
+import hashlib
+import json
+import os
+import re
+import tomllib
+from contextlib import suppress
+from copy import deepcopy
+from pathlib import Path
+
+from armor_tui.agents.agent import CALL, HOOK_TIMEOUT, PLUGIN, Agent, Status
+from armor_tui.agents.settings import SERVER, FileChange, Hook, set_server
+from armor_tui.base.errors import ArmorError
+from armor_tui.base.js import Json
+from armor_tui.storage.decoding import decode
+from armor_tui.storage.files import read_bytes
+from armor_tui.storage.paths import Paths, find_paths
+
+_UNTRUSTED = "is installed but not trusted, so Codex skips it in silence. Trust it with /hooks in Codex"
+
+
+def _read(path: Path) -> dict[str, Json]:
+    try:
+        return tomllib.loads(decode(read_bytes(path) or b""))
+    except (tomllib.TOMLDecodeError, ArmorError) as error:
+        raise ArmorError(f"{path}: {error}") from error
+
+
+def _table(config: Json, *keys: str) -> dict[str, Json]:
+    for key in keys:
+        config = config.get(key) if isinstance(config, dict) else None
+    return config if isinstance(config, dict) else {}
+
+
+def trust_entry(hooks_file: Path, hook: Hook) -> tuple[str, str]:
+    """The key under which Codex keeps its trust in a hook, and the hash of the definition that it covers."""
+    event = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", hook.event).lower()
+    definition = {"event_name": event, "hooks": [{"async": False, "timeout": HOOK_TIMEOUT, **hook.handler}]}
+    definition |= {key: hook.group[key] for key in ("matcher",) if key in hook.group}
+    text = json.dumps(definition, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+    return (
+        f"{hooks_file}:{event}:{hook.place[0]}:{hook.place[1]}",
+        f"sha256:{hashlib.sha256(text.encode()).hexdigest()}",
+    )
+
+
+def distrust(codex: Agent, hook: Hook) -> str | None:
+    key, digest = trust_entry(codex.hooks_file, hook)
+    states = _table(_read(codex.servers_file), "hooks", "state")
+    state = _table(states, key) or _table(states, os.path.realpath(key))
+    if state.get("enabled") is False:
+        return "is switched off. Switch it on with /hooks in Codex"
+    if state.get("trusted_hash") not in (None, digest):
+        return "is not trusted as it now stands, or was trusted by an older Codex. Check /hooks in Codex"
+    return None if state.get("trusted_hash") else _UNTRUSTED
+
+
+def switched_off(codex: Agent) -> str | None:
+    features = _table(_read(codex.servers_file), "features")
+    is_off = False in (features.get("hooks"), features.get("codex_hooks"))
+    return "is switched off under [features] in config.toml" if is_off else None
+
+
+def plugin_status(codex: Agent, paths: Paths) -> Status:
+    """It is installed either as hooks of its own or as one of Codex's plugins."""
+    config = _read(codex.servers_file)
+    plugins, states = _table(config, "plugins"), _table(config, "hooks", "state")
+    others = (hook for hook in codex.installed_hooks() if hook.our_flags is None)
+    hooks = [hook for hook in others if "armorcodex" in " ".join(hook.words).lower()]
+    enabled = (name for name in plugins if _table(plugins, name).get("enabled") is not False)
+    names = tuple(name for name in enabled if name.lower().startswith("armorcodex"))
+    if not hooks and not names:
+        return Status(PLUGIN, False, "The ArmorCodex plugin is not installed.", is_installed=False)
+    own = (_table(states, key) for key in states if key.startswith(names) and ":pre_tool_use:" in key)
+    is_trusted = any(state.get("trusted_hash") and state.get("enabled") is not False for state in own)
+    is_trusted |= any(hook.event == codex.events[CALL] and not distrust(codex, hook) for hook in hooks)
+    obstacle = switched_off(codex) or (None if is_trusted else _UNTRUSTED)
+    if not obstacle and os.path.realpath(find_paths().policy) != os.path.realpath(paths.policy):
+        obstacle = f"enforces another policy: {find_paths().policy}"
+    state = obstacle or "enforces these rules, but no Command Policies"
+    return Status(PLUGIN, not obstacle, f"The ArmorCodex plugin {state}.")
+
+
+def server_change(path: Path, command: list[str] | None) -> FileChange:
+    import tomlkit  # Slow to import, and the editor needs the rest of this file as it starts.
+
+    before, config = read_bytes(path), _read(path)
+    wanted = deepcopy(config)
+    set_server(wanted, "mcp_servers", path, command)
+    if wanted == config:
+        return FileChange(path, before, before)
+    document = tomlkit.parse(text := decode(before or b""))
+    set_server(document, "mcp_servers", path, command)
+    ours = {"mcp_servers": {SERVER: wanted["mcp_servers"][SERVER]}} if command else {}
+    # After dotted keys, tomlkit can put a new table above settings, which then become part of it.
+    for attempt in (tomlkit.dumps(document), f"{text}\n{tomlkit.dumps(ours)}"):
+        with suppress(tomllib.TOMLDecodeError):
+            if tomllib.loads(attempt) == wanted:
+                kept = attempt.rstrip("\r\n")
+                ending = "\r\n" if attempt.endswith("\r\n") else "\n"
+                return FileChange(path, before, (kept + ending).encode() if kept else None)
+    raise ArmorError(
+        f"{path}: its MCP servers cannot be edited without changing other settings. "
+        "Write each server as a [mcp_servers.NAME] table, then run this again."
+    )

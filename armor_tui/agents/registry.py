@@ -1,0 +1,6 @@
+"""The agents that armor knows. An import tries the last first, since Codex's reader takes any text."""
+
+from armor_tui.agents.claude import Claude
+from armor_tui.agents.codex import Codex
+
+AGENTS = {agent.name: agent for agent in (Codex(), Claude())}

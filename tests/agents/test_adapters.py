@@ -1,0 +1,28 @@
+import re
+import subprocess
+import sys
+
+import pytest
+
+from armor_tui.agents.enforcement import settings_files
+from armor_tui.agents.registry import AGENTS
+from tests.agents.hooking import hook, payload
+from tests.support import rule, write_rules
+
+SLOW = r"pydantic|tomlkit|argparse|rich|armor_tui\.agents\.(\w+\.)?(import\w+|log\w+|settings|config)"
+
+
+@pytest.mark.parametrize("agent", AGENTS)
+def test_a_hook_call_imports_nothing_slow(paths, agent):
+    write_rules(paths, rule("a", "deny", "bash"))
+    hook(payload(), agent=agent)  # Makes the checked copy.
+    program = f"import sys; from armor_tui.cli import main; main(['hook', '{agent}']); print(*sys.modules)"
+    output = subprocess.check_output([sys.executable, "-c", program], input=payload(), text=True)
+    answer, modules = output.splitlines()
+    assert '"deny"' in answer
+    assert [name for name in modules.split() if re.fullmatch(SLOW, name)] == []
+
+
+def test_the_files_that_decide_what_enforces(paths, home):
+    names = (".codex/hooks.json", ".codex/config.toml", ".claude/settings.json")
+    assert settings_files() == [home / name for name in names]
