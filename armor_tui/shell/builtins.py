@@ -74,7 +74,7 @@ def _setting(known: Options, holds: Holds = Holds.TEXT) -> Check:
     def check(words: Sequence[Word], variables: Variables) -> str:
         end, values, doubt = read_options(words, known)
         # zsh takes no value after these, so it reads the next word as a name.
-        counts = [values[letter] for letter in "nt" if letter in values and f"{letter}:" in known.letters]
+        counts = [values[letter] for letter in "ntu" if letter in values and f"{letter}:" in known.letters]
         if not all(re.fullmatch(r"[0-9.]+", count.source) for count in counts):
             return _evaluates(words, "a count that is not a number")
         arrays = [values["a"]] if "a" in values else []
@@ -121,13 +121,15 @@ def _printf(words: Sequence[Word], variables: Variables) -> str:
     if not form.is_literal:
         return _evaluates(words, "a format that is made at run time") * bool(arguments or form.splits)
     kinds = re.findall(r"%[-+ #0-9.]*(.?)", form.value.replace("%%", ""), re.DOTALL)
-    if not set(kinds) <= set("sbqcdiouxXeEfgG"):
+    # zsh turns `\u0025` into a conversion.
+    if not set(kinds) <= set("sbqcdiouxXeEfgG") or (arguments and "\\u" in form.value.lower()):
         return _evaluates(words, f"the format {form.source[:24]}")
     # zsh does arithmetic on the argument of a numeric conversion.
     numeric = [kind not in "sbqc" for kind in kinds]
     for at, argument in enumerate(arguments if any(numeric) else ()):
         is_number = variables.holds(argument) is Holds.NUMBER or re.fullmatch(r"-?[0-9.]+", argument.source)
-        if not is_number and (numeric[at % len(numeric)] or argument.splits):
+        shifts_the_rest = argument.splits and (not is_number or at + 1 < len(arguments))
+        if shifts_the_rest or (numeric[at % len(numeric)] and not is_number):
             return _evaluates(words, "an argument that may not be a number")
     return ""
 
@@ -175,7 +177,7 @@ _CHECKS: dict[str, Check] = {
     **dict.fromkeys(("break", "continue", "exit", "logout", "return", "shift", "wait"), _numbers),
     **dict.fromkeys(("mapfile", "readarray"), _setting(Options("td:n:s:"), Holds.ARRAY)),
     **dict.fromkeys(("[", "test"), _test),
-    "read": _setting(Options("rsa:d:n:p:t:")),
+    "read": _setting(Options("rsa:d:n:p:t:u:")),
     "unset": _setting(Options("fv")),
     "getopts": _getopts,
     "printf": _printf,

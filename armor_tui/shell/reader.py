@@ -6,12 +6,19 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from armor_tui.shell import wrappers
-from armor_tui.shell.builtins import builtin_doubt
 from armor_tui.shell.command import Command, command_of, peeled_forms
-from armor_tui.shell.scanner import DECLARATIONS, Scanner
+from armor_tui.shell.programs import (
+    MAX_DEPTH,
+    as_run,
+    is_fed,
+    is_harmless_prefix,
+    real_program_doubt,
+    stages_of,
+    with_input,
+)
+from armor_tui.shell.scanner import Scanner
 from armor_tui.shell.syntax import (
     NAME,
-    RESERVED_WORDS,
     Around,
     Block,
     Made,
@@ -19,22 +26,19 @@ from armor_tui.shell.syntax import (
     Piece,
     Redirect,
     Simple,
-    Text,
     TooComplex,
     Unreadable,
-    Variable,
     Word,
     heading,
 )
 from armor_tui.shell.variables import Holds, Variables
-from armor_tui.shell.wrappers import AT_RUN_TIME, PREFIXES, Run, Script, wrapper_name
+from armor_tui.shell.word_scanner import MAX_TOKENS
+from armor_tui.shell.wrappers import wrapper_name
 
 MAX_LINE_CHARS = 500_000
 MAX_COMMANDS = 2_000
-MAX_DEPTH = 24
+MAX_REDIRECTS = 100
 _MOST_READINGS = 6
-# The words that xargs adds to a command.
-_HANDED_ON = Word("", "", (Made(splits=True),))
 # Reading only part of their input, they move the place where a shell that shares it goes on.
 _READS_IN_PART = r"(read|mapfile|readarray|dd)( .*)?|(head|sed|od)( -\S+| [0-9]\S*)*"
 
@@ -89,6 +93,7 @@ class _Reader:
     def __init__(self, variables: Variables, *, only_guesses: bool = False) -> None:
         self.commands: list[Command] = []
         self.scripts: list[str] = []
+        self._words = 0
         self._variables, self._only_guesses = variables, only_guesses
 
     def read(self, script: str, around: Around) -> None:
@@ -121,19 +126,20 @@ class _Reader:
     def _block(self, block: Block, around: Around) -> None:
         own_words = [*block.words, *_redirected(block.redirects)]
         doubt = self._evaluation_doubt(own_words)
-        self._substitutions(own_words, around)
         inside = around._replace(
             redirects=(*block.redirects, *around.redirects),
             piped=around.piped
             or block.order is Order.LATER
             or any("<" in each.operator for each in block.redirects),
             unreadable=around.unreadable or doubt,
+            in_a_function=around.in_a_function or block.order is Order.LATER,
         )
+        self._substitutions(own_words, around._replace(piped=inside.piped))
         before = len(self.commands)
         if block.order is Order.IN_TURN and not block.redirects:
             self._items(block, inside)
         else:
-            with self._variables.perhaps():
+            with self._variables.perhaps(in_a_new_shell=block.order is Order.LATER):
                 if block.variable:
                     holds = max(map(self._variables.holds, block.words), default=Holds.TEXT)
                     doubt = self._variables.assign(block.variable, holds, surely=True)
@@ -159,8 +165,11 @@ class _Reader:
         doubt = self._evaluation_doubt(words)
         if doubt or whole.text:
             self._look_through(whole, around._replace(unreadable=around.unreadable or doubt))
-        self._substitutions(words, around._replace(piped=around.piped or _is_fed(simple)))
-        if all(isinstance(item, Word) and item.is_assignment for _, item in simple.pieces):
+        self._substitutions(words, around._replace(piped=around.piped or is_fed(simple)))
+        declares = simple.text.startswith("export ") or (
+            around.in_a_function and simple.text.startswith("local ")
+        )
+        if all(isinstance(item, Word) and item.is_assignment for _, item in simple.pieces[declares:]):
             for name in filter(None, (re.match(f"({NAME})=", word.source) for word in words)):
                 self._variables.assign(name[1], Holds.NUMBER, surely=True)
 
@@ -186,73 +195,34 @@ class _Reader:
                     # Programs obey variables in capitals, so setting one counts as a command.
                     self._simple(heading(word.source), around)
 
-    def _stages(self, words: list[Word]) -> tuple[list[int], str]:
-        """Where each program starts in `A=1 sudo env B=2 git …`, and why that is uncertain. The last is the real one."""
-        stages, at, doubts = list[int](), 0, list[str]()
-        while at < len(words):
-            word, wrapper = words[at], wrapper_name(words[stages[-1]]) if stages else ""
-            if word.is_assignment or (wrapper in ("env", "sudo") and "=" in word.value):
-                doubts.append(
-                    self._assign(words[at:], is_the_shells=not stages or words[0].source == wrapper == "time")
-                )
-                at += 1
-                continue
-            stages.append(at)
-            doubts.append(self._program_doubt(word))
-            if wrapper_name(word) not in PREFIXES or wrappers.script_of(words[at:], self._variables).text:
-                break
-            if len(stages) > MAX_DEPTH:
-                raise TooComplex(f"it has more than the limit of {MAX_DEPTH} wrappers around one command")
-            start, doubt = wrappers.step_over(words[at:])
-            # `sudo -i` alone is an interactive shell, which the guard of that name is for.
-            doubts.append(
-                doubt * (" ".join(word.source for word in words[at:]) not in ("sudo -i", "sudo -s"))
-            )
-            at = len(words) if start is None else at + start
-        return stages, next(filter(None, doubts), "")
-
-    def _assign(self, words: list[Word], *, is_the_shells: bool) -> str:
-        """For the assignment that `words` start with."""
-        name, _, _ = words[0].value.partition("=")
-        if not is_the_shells and wrappers.passed_variable(words[0]) is None:
-            return f"{words[0].source[:24]} is no plain assignment"
-        if name == "IFS" and words[1:] and words[1].source == "read":
-            return ""
-        holds = Holds.ARRAY if "[" in name else self._variables.holds(words[0].after(len(name) + 1))
-        return self._variables.assign(name.partition("[")[0].removesuffix("+"), holds)
-
-    def _program_doubt(self, program: Word) -> str:
-        if not program.value and not any(isinstance(part, Text) for part in program.parts):
-            return AT_RUN_TIME * (program is _HANDED_ON)
-        folder, *rest = [part for part in program.parts if part != Text("", quoted=True)] or [Made()]
-        in_home = isinstance(folder, Variable) and folder.name == "HOME" and "/" in program.value
-        if not (program.is_literal or (in_home and all(isinstance(part, Text) for part in rest))):
-            return AT_RUN_TIME
-        if in_home and self._variables.holds(program) is not Holds.NAME:
-            return AT_RUN_TIME
-        if program.value in RESERVED_WORDS:
-            return f"it has the keyword {program.value} in an unusual place"
-        is_plain = (
-            program.value in ("[", ":") or in_home or re.fullmatch(r"[\w./@][^=\[\]{}$`\\\n]*", program.value)
-        )
-        return "" if is_plain else f"{program.source[:24]} is no plain name of a program"
-
     def _look_through(self, simple: Simple, around: Around) -> None:
+        if len(simple.redirects) > MAX_REDIRECTS:
+            raise TooComplex(f"it has more than the limit of {MAX_REDIRECTS} redirects on one command")
         words = simple.words
-        stages, doubt = self._stages(words)
+        self._words += len(words)
+        if self._words > 2 * MAX_TOKENS:
+            raise TooComplex(
+                f"with its nested scripts it has more than the limit of {MAX_TOKENS:,} words and signs"
+            )
+        stages, doubt = stages_of(words, self._variables)
         around = around._replace(unreadable=around.unreadable or doubt)
         if not stages:
             self._add(simple, stages, around)
             return
         is_bare = stages[0] == 0 and words[0].source in wrappers.WRAPPERS
-        if is_bare and len(stages) > 1 and _is_harmless_prefix(words[: stages[1]]):
+        if is_bare and len(stages) > 1 and is_harmless_prefix(words[: stages[1]]):
             inner = simple.only_words(wrappers.step_over(words).start or 0)
             self._look_through(inner, _wrapped(around, simple.text, *peeled_forms(simple, [0])))
             return
         real = words[stages[-1] :]
-        script = _with_input(wrappers.script_of(real, self._variables), simple, around)
+        script = with_input(wrappers.script_of(real, self._variables), simple, around)
         runs, run_doubt = wrappers.commands_run(real, self._variables)
-        doubt = around.unreadable or script.doubt or run_doubt or self._builtin_doubt(simple, stages)
+        doubt = (
+            around.unreadable
+            or script.doubt
+            or run_doubt
+            or real_program_doubt(simple, stages, self._variables)
+        )
         is_wrapper = is_bare and len(stages) == 1 and script.is_plain and not doubt
         before = len(self.commands)
         if script.text:
@@ -260,20 +230,11 @@ class _Reader:
         if not is_wrapper or len(self.commands) == before:
             self._add(simple, stages, around._replace(unreadable=doubt), at=before)
         for run in runs:
-            inner = _as_run(simple, stages[-1], run)
+            self._words += len(words) // 4
+            inner = as_run(simple, stages[-1], run)
             self._look_through(
-                inner, _deeper(around)._replace(wrappers=(), piped=around.piped or _is_fed(simple))
+                inner, _deeper(around)._replace(wrappers=(), piped=around.piped or is_fed(simple))
             )
-
-    def _builtin_doubt(self, simple: Simple, stages: list[int]) -> str:
-        real = simple.words[stages[-1] :]
-        if real[0].value == "exec" and _is_fed(simple):
-            return "exec changes what later commands read"
-        # Only a declaration that is written bare keeps the value of `a=$b` in one word.
-        is_bare = len(stages) == 1 and real[0].source == real[0].value and not stages[0]
-        if real[0].value in DECLARATIONS and not is_bare and any(word.splits for word in real):
-            return f"{real[0].value} can evaluate an unquoted expansion"
-        return builtin_doubt(real, self._variables)
 
     def _nested(
         self, script: Word, simple: Simple, program: Word, around: Around, *, is_wrapper: bool
@@ -285,11 +246,14 @@ class _Reader:
         own = (simple.text, *([] if is_input else peeled_forms(simple, [0])))
         inside = _wrapped(around, *own) if is_wrapper else _deeper(around)._replace(wrappers=())
         is_posix = around.is_posix if name in ("eval", "trap") else name not in ("bash", "rbash", "zsh")
-        piped = around.piped or _is_fed(simple) or name == "trap"
+        piped = around.piped or is_fed(simple) or name == "trap"
         with self._variables.perhaps(in_a_new_shell=name != "eval"):
-            self.read(script.value, inside._replace(redirects=others, piped=piped, is_posix=is_posix))
-        for at, command in enumerate(self.commands[before:-1] if is_input else (), before):
-            if re.fullmatch(_READS_IN_PART, " ".join(word.value for word in command.words), re.DOTALL):
+            self.read(
+                script.value,
+                inside._replace(redirects=others, piped=piped, is_posix=is_posix, in_a_function=False),
+            )
+        for at, command in enumerate(self.commands[before:] if is_input else (), before):
+            if re.fullmatch(_READS_IN_PART, " ".join(map(wrappers.program_name, command.words)), re.DOTALL):
                 self.commands[at] = command._replace(
                     unreadable="it may read part of the script that it is in"
                 )
@@ -313,55 +277,3 @@ def _deeper(around: Around) -> Around:
 
 def _wrapped(around: Around, *texts: str) -> Around:
     return _deeper(around)._replace(wrappers=(*around.wrappers, *texts))
-
-
-def _is_harmless_prefix(words: list[Word]) -> bool:
-    harmless = PREFIXES[words[0].source].harmless
-    own = "".join(
-        f"{word.source} " for word in words[1:] if not (word.is_assignment and words[0].source == "time")
-    )
-    return harmless is not None and re.fullmatch(harmless, own) is not None
-
-
-def _is_fed(simple: Simple) -> bool:
-    """Whether a redirect gives it input that is no ordinary file."""
-    return any(
-        each.body
-        or (each.feeds_input and "&" in each.operator)
-        or ("<" in each.operator and not each.is_harmless and wrappers.may_be_input(each.target))
-        for each in simple.redirects
-    )
-
-
-def _with_input(script: Script, simple: Simple, around: Around) -> Script:
-    """The script once it is known what the command is fed."""
-    inputs = [each for each in simple.redirects if each.feeds_input or "<" in each.operator]
-    is_piped = around.piped or any(word.is_pipe for word in simple.words)
-    if script.reads_input and (is_piped or _is_fed(simple)):
-        body = next((each.body for each in inputs if each.body and each.feeds_input), None)
-        # zsh joins a pipe and a here-document into one input.
-        is_certain = body and len(inputs) == 1 and not is_piped and not script.text
-        script = script._replace(
-            text=script.text or body,
-            doubt=script.doubt or "it is a shell that reads a pipe" * (not is_certain),
-        )
-    return (
-        script._replace(doubt=script.doubt or AT_RUN_TIME)
-        if script.text and not script.text.is_literal
-        else script
-    )
-
-
-def _as_run(simple: Simple, program: int, run: Run) -> Simple:
-    """The command that `xargs` or `find` runs, with the words that it hands on marked as made at run time."""
-    inner = simple.only_words(program + run.start, run.stop and program + run.stop)
-    if not run.placeholder:
-        return Simple((*inner.pieces, Piece("", _HANDED_ON)))
-    return Simple(
-        tuple(
-            Piece(gap, item._replace(parts=(Made(run.takes_several), *item.parts)))
-            if isinstance(item, Word) and run.placeholder in item.value
-            else Piece(gap, item)
-            for gap, item in inner.pieces
-        )
-    )

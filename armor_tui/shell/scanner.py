@@ -2,6 +2,7 @@
 
 import re
 
+from armor_tui.shell.double_brackets import scan_test
 from armor_tui.shell.syntax import (
     NAME,
     Block,
@@ -17,7 +18,7 @@ from armor_tui.shell.syntax import (
     heading,
     literal,
 )
-from armor_tui.shell.word_scanner import WORD_ENDS, WordScanner, named
+from armor_tui.shell.word_scanner import WordScanner, named
 
 MAX_NESTING = 60
 DECLARATIONS = ("declare", "export", "local", "readonly", "typeset")
@@ -28,7 +29,16 @@ _CLOSERS = ("then", "elif", "else", "fi", "do", "done", "esac", "}")
 _OPENERS = ("if", "while", "until", "for", "case", "function", "{", "[[", "!")
 _REDIRECT = r"[0-9]?(<<<|<<-|<<|<&|<>|>>|>&|>\||[<>](?!\())|(&>>?)"
 _DELIMITER = r"""(?:'([^'\n]+)'|"([^"\n\\$`]+)"|\\?(\w[\w.-]*))(?=[ \t\n;&|)<>]|\Z)"""
-_ARITHMETIC_TESTS = ("-eq", "-ne", "-lt", "-le", "-gt", "-ge")
+
+
+def _as_line(items: list[Simple | Block]) -> list[Simple | Block]:
+    """A lone assignment of plain text cannot be cut short, so it needs no block."""
+    is_sure = (
+        len(items) == 1
+        and isinstance(items[0], Simple)
+        and re.fullmatch(r"(export )?\w+=[\w/.$?-]*", items[0].text)
+    )
+    return items if is_sure or not items else [Block(Order.LINE, tuple(items))]
 
 
 class Scanner(WordScanner):
@@ -42,16 +52,16 @@ class Scanner(WordScanner):
     def whole(self) -> Block:
         if not self.source.isprintable() and (odd := re.search("[\0\x01\x7f\ud800-\udfff]", self.source)):
             raise Unreadable(f"the character U+{ord(odd[0]):04X}")
-        block = self._list()
+        block = self._list(is_script=True)
         if self.next:
-            raise self._unexpected()
+            raise self.unexpected()
         if self._open[0]:
             raise Unreadable("a here-document with no body")
         return block
 
     def substitution(self) -> Block:
         self._open.append([])
-        block = self._list()
+        block = self._list(is_script=True)
         self._expect(")")
         if self._open.pop():
             raise Unreadable("a here-document that ends outside its substitution")
@@ -60,23 +70,13 @@ class Scanner(WordScanner):
     def separate_script(self, source: str) -> Block:
         return Scanner(source, is_posix=self.is_posix, depth=self._depth).whole()
 
-    def _unexpected(self) -> Unreadable:
-        found = self.source[self.at : self.at + 12].partition("\n")[0]
-        return Unreadable(f"unknown syntax at `{found}`" if found else "a command that is cut short")
-
     def _expect(self, text: str) -> None:
         if (text[0].isalpha() and self._keyword() != text) or not self.takes(text):
-            raise self._unexpected()
+            raise self.unexpected()
 
     def _keyword(self) -> str:
         found = self.peek(_KEYWORD)
         return found[0] if found else ""
-
-    def _required_word(self) -> Word:
-        self.skip_blanks()
-        if self.next == "#" or (word := self.word()) is None:
-            raise self._unexpected()
-        return word
 
     def _skip_lines(self) -> None:
         """Blanks, comments and line ends, and the here-documents that follow one."""
@@ -117,13 +117,18 @@ class Scanner(WordScanner):
         Scanner(text, is_posix=self.is_posix, depth=self._depth).quoted_parts(parts, value, closing="")
         return Word(text, "".join(value), tuple(parts))
 
-    def _list(self, order: Order = Order.IN_TURN) -> Block:
+    def _list(self, order: Order = Order.IN_TURN, *, is_script: bool = False) -> Block:
         self._depth += 1
         if self._depth > MAX_NESTING:
             raise TooComplex(f"it nests deeper than the limit of {MAX_NESTING} levels")
         items: list[Simple | Block] = []
+        line_start = 0
         while True:
+            end = self.at
             self._skip_lines()
+            if is_script and "\n" in self.source[end : self.at]:
+                items[line_start:] = _as_line(items[line_start:])
+                line_start = len(items)
             if self.next in ")" or self.sees(";;", ";&") or self._keyword() in _CLOSERS:
                 break
             items.append(self._chain())
@@ -137,7 +142,7 @@ class Scanner(WordScanner):
     def _body(self, closer: str, order: Order = Order.IN_TURN) -> Block:
         block = self._list(order)
         if not block.items:
-            raise self._unexpected()
+            raise self.unexpected()
         if closer:
             self._expect(closer)
         return block
@@ -189,16 +194,16 @@ class Scanner(WordScanner):
         if self.takes("("):
             return self._body(")", Order.APART)
         if keyword == "!":
-            raise self._unexpected()
+            raise self.unexpected()
         self.at += len(keyword)
         if keyword == "{":
             return self._body("}")
         if keyword == "[[":
-            made = self._test()
+            made = scan_test(self, may_break_lines=not any(self._open))
             return heading(self.since(start), made)
         if keyword == "function":
             self.needs_bash("the word function")
-            return self._function(start, self._required_word())
+            return self._function(start, self.required_word())
         if keyword in ("while", "until"):
             return Block(Order.LOOP, (self._body("do"), self._body("done", Order.MAYBE)))
         return self._if() if keyword == "if" else self._case() if keyword == "case" else self._for(start)
@@ -220,7 +225,8 @@ class Scanner(WordScanner):
         if counter := self.take(rf"\(\( *({NAME}) *= *([0-9]+) *;"):
             self.needs_bash("for ((…))")
             variable, words = counter[1], [Word("", "", (Made(is_number=True),))]
-            counted = [heading("", self.arithmetic())]
+            # zsh makes the counter an integer, and then evaluates whatever it is given.
+            counted = [heading("", self.arithmetic(), Made(evaluates=(named(variable),)))]
         elif name := self.take(rf"{NAME}(?=[ \t\n;])"):
             variable, words = name[0], [named("@")]
             self.skip_blanks()
@@ -232,7 +238,7 @@ class Scanner(WordScanner):
         head = [heading(self.since(start).rstrip())] * (variable.upper() == variable != "_")
         self.skip_blanks()
         if not (self.takes(";") or self.next in "\n#" or counter):
-            raise self._unexpected()
+            raise self.unexpected()
         self._skip_lines()
         self._expect("do")
         return Block(Order.LOOP, (*head, *counted, self._body("done")), variable=variable, words=tuple(words))
@@ -246,19 +252,19 @@ class Scanner(WordScanner):
         return words
 
     def _case(self) -> Block:
-        words, items = [self._required_word()], []
+        words, items = [self.required_word()], []
         self._skip_lines()
         self._expect("in")
         self._skip_lines()
         while self._keyword() != "esac":
-            self.takes("(")
+            is_opened = self.takes("(")
             while True:
-                words.append(self._required_word())
+                words.append(self.required_word())
                 self.skip_blanks()
                 if not self.takes("|"):
                     break
             self._expect(")")
-            if self.next not in " \t\n;":
+            if self.next not in " \t\n;" and not (self.next.isalpha() and not is_opened):
                 raise Unreadable("a case pattern with no space after it")
             items.append(self._list(Order.MAYBE))
             if not (self.takes(";;") or self.takes(";&")):
@@ -277,52 +283,6 @@ class Scanner(WordScanner):
             raise Unreadable("an unusual function definition")
         return Block(Order.IN_TURN, (head, Block(Order.LATER, (self._command(),))))
 
-    def _test(self) -> Made:
-        self.needs_bash("[[ ]]")
-        operands, numbers, depth = list[Word](), list[Word](), 0
-        while True:
-            self.skip_blanks()
-            while opening := self.take(r"(?:(\()|![ \t])[ \t]*"):
-                depth += bool(opening[1])
-            unary = self.take(r"-([a-hknoprstuvwxzGLNOS])[ \t]+")
-            operands.append(left := self._required_word())
-            self.skip_blanks()
-            if (
-                unary
-                and unary[1] in "vt"
-                and not re.fullmatch(NAME if unary[1] == "v" else "[0-9]", left.source)
-            ):
-                raise Unreadable(f"-{unary[1]} on more than a plain name, which the shell evaluates")
-            if not unary and (binary := self.take(r"(=~|[=!]=|[=<>]|-(?:eq|ne|[lg][te]|[no]t|ef))[ \t]+")):
-                operands += self._regex() if binary[1] == "=~" else [self._required_word()]
-                numbers += operands[-2:] if binary[1] in _ARITHMETIC_TESTS else []
-                self.skip_blanks()
-            while depth and self.takes(")"):
-                depth -= 1
-                self.skip_blanks()
-            if not self.take(r"(?:&&|\|\|)(?:[ \t]*\n)?" if not any(self._open) else r"&&|\|\|"):
-                break
-        if (
-            depth
-            or any(word.source == "]]" for word in operands)
-            or not self.take(r"\]\](?=[ \t\n;&|)<>]|\Z)")
-        ):
-            raise Unreadable("an unusual test in [[ ]]")
-        return Made(inner=tuple(operands), evaluates=tuple(numbers))
-
-    def _regex(self) -> list[Word]:
-        """The right side of `=~`, where brackets and bars are part of the word."""
-        words, depth = list[Word](), 0
-        while depth or self.next == "(" or self.next not in WORD_ENDS:
-            if self.next in "(|)" and self.next and self.source[self.at - 1] != "=":
-                depth += (self.next == "(") - (self.next == ")")
-                self.at += 1
-            elif self.next in f"#{WORD_ENDS}" or not (word := self.word()):
-                raise Unreadable("an unusual regex in [[ ]]")
-            else:
-                words.append(word)
-        return words
-
     def _simple(self) -> Simple | Block:
         start, pieces, program, gap = self.at, list[Piece](), "", ""
         while self.next != "#":
@@ -332,7 +292,9 @@ class Scanner(WordScanner):
             if isinstance(item, Word):
                 may_assign = program in ("", "time", *DECLARATIONS)
                 item = self._checked(item, may_assign=may_assign)
-                if program in ("", "time") and not item.is_assignment:
+                if program in ("", "time") and not (
+                    item.is_assignment or (program and item.value.startswith("-"))
+                ):
                     program = item.source
             pieces.append(Piece(gap, item))
             end = self.at
@@ -341,11 +303,11 @@ class Scanner(WordScanner):
         if len(pieces) == 1 and isinstance(name := pieces[0].item, Word) and self.sees("()"):
             return self._function(start, name)
         if not pieces or self.next == "(":
-            raise self._unexpected()
+            raise self.unexpected()
         return Simple(tuple(pieces))
 
     def _checked(self, word: Word, *, may_assign: bool) -> Word:
-        if self.next in ("<", ">") and (word.source.isdigit() or word.source.endswith("}")):
+        if self.sees("<", ">", "&>") and (word.source.isdigit() or word.source.endswith("}")):
             raise Unreadable(f"the file descriptor {word.source}")
         if may_assign and "[" in word.source and re.match(rf"{NAME}\[(?![0-9]+\]\+?=)", word.source):
             raise Unreadable("a subscript, which the shell evaluates")
@@ -357,8 +319,9 @@ class Scanner(WordScanner):
         start, self.at, items = self.at, self.at + 1, list[Word]()
         while not self.takes(")"):
             items += self._words()
+            self.take(r"(?<=[ \t\n])#[^\n]*")
             if not self.takes("\n") and self.next != ")":
-                raise self._unexpected()
+                raise self.unexpected()
         if self.next not in " \t\n;&|)" or any(item.source.startswith("[") for item in items):
             raise Unreadable("an array with subscripts, or with text after it")
         text = self.since(start)
@@ -382,7 +345,7 @@ class Scanner(WordScanner):
             target = Word(delimiter[0], delimiter[delimiter.lastindex or 0])
             self._open[-1].append(redirect := Redirect(self.since(start), operator, target))
             return redirect
-        target = self._checked(self._required_word(), may_assign=False)
+        target = self._checked(self.required_word(), may_assign=False)
         # bash expands the word after `>&` twice, and ends it at a leading dash.
         allowed = r"[0-9]|-" if operator == "<&" or found[0][0].isdigit() else r"[0-9]|-|[A-Za-z_./][\w./-]*"
         if operator.endswith("&") and not re.fullmatch(allowed, target.source):

@@ -199,6 +199,8 @@ class Order(Enum):
     APART = auto()
     # In turn, or not at all.
     MAYBE = auto()
+    # In turn, but an error such as a division by zero drops the rest of it, and the next line still runs.
+    LINE = auto()
     # Any number of times.
     LOOP = auto()
     # At any later time: a function's body, or a trap.
@@ -226,4 +228,5 @@ class Around(NamedTuple):
     wrappers: tuple[str, ...] = ()
     depth: int = 0
     is_posix: bool = False
+    in_a_function: bool = False
     unreadable: str = ""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import IntEnum
 
-from armor_tui.shell.syntax import Made, Part, Text, Word
+from armor_tui.shell.syntax import Made, Part, Text, Variable, Word
 
 
 class Holds(IntEnum):
@@ -22,10 +22,11 @@ class Holds(IntEnum):
 _SHELLS_OWN: dict[str, Holds | None] = {
     **dict.fromkeys(
         "BASHPID COLUMNS EGID ERRNO EUID FUNCNEST GID HISTCMD HISTSIZE KEYTIMEOUT LINENO LINES LISTMAX MAILCHECK "
-        "OPTIND RANDOM SAVEHIST SECONDS SHLVL SRANDOM TRY_BLOCK_ERROR TRY_BLOCK_INTERRUPT UID ZLE_RPROMPT_INDENT".split(),
+        "OPTIND RANDOM SAVEHIST SECONDS SHLVL SRANDOM TRY_BLOCK_ERROR TRY_BLOCK_INTERRUPT UID ZLE_RPROMPT_INDENT "
+        "DIRSTACKSIZE MBEGIN MEND REPORTMEMORY REPORTTIME TMOUT".split(),
         Holds.NUMBER,
     ),
-    **dict.fromkeys(("ENV", "DIRSTACKSIZE", "REPORTTIME", "REPORTMEMORY", "TMOUT"), Holds.NAME),
+    "ENV": Holds.NAME,
     **dict.fromkeys(
         "ARGV0 BASHOPTS BASH_ALIASES BASH_CMDS BASH_COMPAT BASH_ENV FPATH HISTCHARS KEYBOARD_HACK MODULE_PATH NULLCMD "
         "POSIXLY_CORRECT PROMPT4 PROMPT_COMMAND PS0 PS1 PS2 PS3 PS4 READNULLCMD SHELLOPTS STTY ZDOTDIR aliases commands "
@@ -35,7 +36,8 @@ _SHELLS_OWN: dict[str, Holds | None] = {
 }
 # The shells fill these themselves, whatever the line gave them.
 _REFILLED = frozenset(
-    "_ BASH_COMMAND BASH_REMATCH MAPFILE MATCH OLDPWD OPTARG PWD REPLY argv match reply".split()
+    "_ DIRSTACK FUNCNAME MAPFILE MATCH OLDPWD OPTARG PWD REPLY argv dirstack match reply "
+    "CDPATH FIGNORE MAILPATH MANPATH PATH PSVAR WATCH cdpath fignore mailpath manpath path psvar watch".split()
 )
 
 
@@ -62,7 +64,7 @@ class Variables:
     def assign(self, name: str, holds: Holds, *, surely: bool = False) -> str:
         """Returns why that cannot be read, if it cannot."""
         self._widest[name] = max(Holds.TEXT if name == "IFS" else holds, self._widest.get(name, holds))
-        if surely and name not in _REFILLED:
+        if surely and name not in _REFILLED and not name.startswith(("BASH", "ZSH")):
             self._surely_set.add(name)
         most = _SHELLS_OWN.get(name, Holds.ARRAY)
         return f"it sets {name}, whose value the shell can run" if most is None or holds > most else ""
@@ -83,22 +85,23 @@ class Variables:
             return Holds.NUMBER
         if any(isinstance(part, Made) and part.is_array for part in word.parts):
             return Holds.ARRAY
-        return Holds.NAME if re.fullmatch(r"[\w./][\w./:@%+,-]*", shape) else Holds.TEXT
+        is_name = re.fullmatch(r"[\w./][\w./:@%+,-]*", shape) and not self.may_be_keyword(word)
+        return Holds.NAME if is_name else Holds.TEXT
 
     def _stand_in(self, part: Part) -> str:
+        """`0` for a number, `a` for a name, and a space for any text."""
         if isinstance(part, Text):
             return part.text
+        if part.splits and self.widest("IFS") > Holds.NUMBER:
+            return " "
         if isinstance(part, Made):
             return "0" if part.is_number else " "
         if part.name in ("?", "#", "$", "!") or (
             part.name in ("RANDOM", "SECONDS") and part.name not in self._widest
         ):
             return "0"
-        if part.name not in self._surely_set:
-            return " "
-        holds = self.widest(part.name)
-        is_cut_up = part.splits and self.widest("IFS") > Holds.NUMBER
-        return "0" if holds is Holds.NUMBER else "a" if holds is Holds.NAME and not is_cut_up else " "
+        holds = self.widest(part.name) if part.name in self._surely_set else Holds.TEXT
+        return "0" if holds is Holds.NUMBER else "a" if holds is Holds.NAME else " "
 
     def may_split(self, word: Word) -> bool:
         """Whether it could bring in any words at all."""
@@ -110,6 +113,12 @@ class Variables:
         """Whether a word that is made at run time could turn out as an option or an operator."""
         if word.is_literal or word.is_pipe:
             return False
-        shape = "".join(map(self._stand_in, word.parts))
-        is_a_path = re.search(r"^[\w./]|^[^\[]*[./][^\]]*$", shape)
+        # A number may be empty, as `$!` is at first, and so may HOME.
+        solid = (part for part in word.parts if isinstance(part, Text) or not self._may_be_empty(part))
+        shape = "".join(map(self._stand_in, solid))
+        is_a_path = re.match(r"[\w./]|\Z", shape) or any(sign in shape.rpartition("]")[2] for sign in "./")
         return self.may_split(word) or not is_a_path
+
+    def _may_be_empty(self, part: Variable | Made) -> bool:
+        stand_in = self._stand_in(part)
+        return stand_in == "0" or (stand_in == "a" and isinstance(part, Variable) and part.name == "HOME")

@@ -17,6 +17,8 @@ _CONTROLS = dict(zip("abeEfnrtv", "\a\b\x1b\x1b\f\n\r\t\v", strict=True))
 # Inside `${…}` the shells disagree on quotes, braces and brackets, so only text that is inert either way passes.
 _INERT = r"""[^\x00-\x1f{}()<>'"\\$`]"""
 _OPERAND_TEXT = rf"""(?:{_INERT}|'{_INERT}*'|\\[/.*?\[\]#% nt:-])+"""
+# A quoted folder before a brace list, as in `"$(pwd)"/{a,b}`, with no quotes or commas of its own.
+_MADE_FOLDER = r'"(?:[\w /.$():-]|\$\{[\w/.:-]+\})+"/[\w/.,{}-]+'
 _BRACE_RANGE = r"\{(?:-?[0-9]+\.\.-?[0-9]+|[a-z]\.\.[a-z]|[A-Z]\.\.[A-Z])(?:\.\.[0-9]+)?\}"
 
 
@@ -94,7 +96,8 @@ class WordScanner:
                 raise Unreadable("a line continuation inside a word or an operator")
             self._continue_line()
 
-    def word(self) -> Word | None:
+    def word(self, *, has_braces: bool = True) -> Word | None:
+        """Without `has_braces`, it stands where the shell expands no brace list."""
         start, parts, value = self.at, list[Part](), list[str]()
         if self.sees("<(", ">("):
             self.needs_bash("a process substitution")
@@ -118,7 +121,17 @@ class WordScanner:
             raise Unreadable("a process substitution inside a word")
         self.count_token()
         source = self.since(start)
-        return Word(source, "".join(value), tuple(parts), _globs(source, parts))
+        return Word(source, "".join(value), tuple(parts), has_braces and _globs(source, parts))
+
+    def unexpected(self) -> Unreadable:
+        found = self.source[self.at : self.at + 12].partition("\n")[0]
+        return Unreadable(f"unknown syntax at `{found}`" if found else "a command that is cut short")
+
+    def required_word(self, *, has_braces: bool = True) -> Word:
+        self.skip_blanks()
+        if self.next == "#" or (word := self.word(has_braces=has_braces)) is None:
+            raise self.unexpected()
+        return word
 
     def _add(self, parts: list[Part], value: list[str], start: int, part: Part) -> None:
         parts.append(part)
@@ -185,14 +198,14 @@ class WordScanner:
             return Made(not quoted, self.substitution())
         if self.takes("{"):
             return self._braced(quoted=quoted)
-        if self.peek(r"\[|\\\n|[=~^+#]+[\w{(@*$?!-]|\$[({']|[^\W\x00-\x7f]") or (
+        if self.peek(r"\[|\\\n|[=~^+#]+[\w{(\[@*$?!-]|\$[({']|[^\W\x00-\x7f]") or (
             self.next == '"' and not quoted
         ):
             raise Unreadable(f"${self.next}, which shells read in different ways")
         if not (name := self.take(_PARAMETER)):
             return Text("$", quoted)
         if self.next not in '"/ ' and self.peek(
-            r"\d*(?:\[(?!\d+\](?![\[:]))|\\\n(?![ \t])|[^\W\x00-\x7f]|(?::[aAcehlPqQrtuxfgw]+\d*)*:[gfw]*[sSFW&])"
+            r"\d*(?:\[(?!\d+\](?![\[:]))|(?::\w*)*\\\n(?![ \t])|[^\W\x00-\x7f]|(?::[aAcehlPqQrtuxfgw]+\d*)*:[gfw]*[sSFW&])"
         ):
             raise Unreadable(f"${name[0]} with a subscript or modifier, which zsh evaluates")
         splits = not quoted or name[0] == "@"
@@ -210,7 +223,8 @@ class WordScanner:
                 )
             if not head[1] and self.take(r"(?::(?: -)?[0-9]+(?::-?[0-9]+)?|\^\^?|,,?)\}"):
                 return Made(splits, reads=name)
-            if name not in "#!$?" and not head[1] and (operator := self.take(r":?[-+?=]|##?|%%?|/[/#%]?")):
+            operators = r":?[-+?]|##?|%%?|/[/#%]?" + "|:?=" * (not head[3])
+            if name not in "#!$?" and not head[1] and (operator := self.take(operators)):
                 operand = self._operand(quoted=quoted)
                 if self.takes("}"):
                     sets = name * operator[0].endswith("=")
@@ -222,8 +236,10 @@ class WordScanner:
         while True:
             at = self.at
             text = self.take(rf"{_INERT}+" if in_quotes else _OPERAND_TEXT)
-            if text := text or (self.take(r"(?<![<>=$])\([\w ]*\)") if quoted else None):
+            if text := text or (self.take(r"(?<![<>=$])\([\w /]*\)|[<>](?!\()") if quoted else None):
                 self._add(parts, value, at, Text(text[0], quoted))
+            elif not (in_quotes or self.is_posix) and (text := self.take(r"\$'\\[nrt]'")):
+                self._add(parts, value, at, Made())
             elif self.peek(r"\$[\w{(@]"):
                 self._add(parts, value, at, self._dollar(quoted=quoted or in_quotes))
             elif self.takes('"'):
@@ -255,16 +271,26 @@ def _globs(source: str, parts: list[Part]) -> bool:
     bare = "".join(part.text if isinstance(part, Text) and not part.quoted else "_" for part in parts)
     if "{" in bare or "}" in bare:
         _check_braces(source, bare, parts)
-    return re.search(r"[*?]|\[.*\]|\{.*(?:,|\.\.).*\}", re.sub(r"@\{[\w-]*\}", "_", bare)) is not None
+    braced = bare[bare.find("{") : bare.rfind("}")] if "{" in bare else ""
+    return (
+        any(sign in bare for sign in "*?")
+        or 0 <= bare.find("[") < bare.rfind("]")
+        or "," in braced
+        or ".." in re.sub(r"\}\.\.+\w*@\{", "", braced)
+    )
 
 
 def _check_braces(source: str, bare: str, parts: list[Part]) -> None:
     """bash expands braces first and reads the result again, and zsh ends a block at a lone one."""
     rest = re.sub(_BRACE_RANGE, "_", bare)
-    while (inner := re.sub(r"\{(?:[^{}.]|\.(?!\.)|\.\.(?=[/,}]))*\}", "_", rest)) != rest:
-        rest = inner
+    for _level in range(8):
+        rest = re.sub(r"\{(?:[^{}.]|\.(?!\.)|\.\.(?=[/,}]))*\}", "_", rest)
     if "{" in rest or "}" in rest:
         raise Unreadable("a lone brace or an unusual brace range")
     joins_a_name = "," in bare and re.search(r"\$\w+[{},]", source)
-    if "$" in bare or joins_a_name or any(isinstance(part, Made) for part in parts):
+    if (
+        "$" in bare
+        or joins_a_name
+        or (any(isinstance(part, Made) for part in parts) and not re.fullmatch(_MADE_FOLDER, source))
+    ):
         raise Unreadable("braces around or beside an expansion")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from armor_tui.shell.builtins import SET_OPTIONS
 from armor_tui.shell.options import Options, read_options
 from armor_tui.shell.syntax import NAME, RESERVED_WORDS, Made, Text, Word
-from armor_tui.shell.variables import Variables
+from armor_tui.shell.variables import Holds, Variables
 
 POSIX_SHELLS = frozenset({"sh", "dash", "ash"})
 _READ_SHELLS = POSIX_SHELLS | {"bash", "rbash", "zsh"}
@@ -105,8 +105,14 @@ def step_over(words: Sequence[Word]) -> Step:
         end += 1
     if not all(word.is_literal for word in words[end : end + prefix.operands]):
         doubt = doubt or f"an argument of {name} is made at run time"
+    if name == "strace" and "o" in values and not re.fullmatch(r"[\w./-]+", values["o"].source):
+        doubt = doubt or "strace can hand its output to a command"
+    if name in ("chroot", "unshare") and end + prefix.operands >= len(words):
+        doubt = doubt or f"{name} starts whatever SHELL names"
+    # `sudo -i` alone is an interactive shell, which the guard of that name is for.
+    is_a_login = name == "sudo" and [word.source for word in words[1:]] in (["-i"], ["-s"])
     only_looks_up = name == "command" and values.keys() & {"v", "V"}
-    return Step(None if only_looks_up else end + prefix.operands, doubt)
+    return Step(None if only_looks_up else end + prefix.operands, doubt * (not is_a_login))
 
 
 def passed_variable(word: Word) -> str | None:
@@ -134,6 +140,8 @@ def _joined(words: Sequence[Word]) -> Word | None:
 
 def may_be_input(file: Word) -> bool:
     """Whether a script's path could really be a pipe or a here-document."""
+    if re.search(r"\.[a-z]+\"?$", file.source) and not file.splits and not file.is_pipe:
+        return False
     return not file.is_literal or re.search(r"(^|/)(stdin|\d+)$|(^|/)(dev|proc)/", file.value) is not None
 
 
@@ -161,7 +169,9 @@ def _shell_use(words: Sequence[Word], variables: Variables) -> Script:
         return Script(_joined(words[at : at + 1]), operand is None or "s" in letters, True, doubt)
     if operand is None or "s" in letters:
         return Script(None, True, True, doubt)
-    doubt = AT_RUN_TIME if variables.may_be_keyword(operand) else doubt if name in _READ_SHELLS else ""
+    may_vanish = operand.splits and variables.holds(operand) is not Holds.NAME
+    is_a_file = at == 1 and operand.is_literal
+    doubt = AT_RUN_TIME if may_vanish or variables.may_be_keyword(operand) else doubt * (not is_a_file)
     return Script(None, may_be_input(operand), False, doubt)
 
 
@@ -196,7 +206,7 @@ def script_of(words: Sequence[Word], variables: Variables) -> Script:
     text = (
         _after_flag(words, "-[a-z]*c|--command=?") if name in ("su", "runuser", "script", "flock") else None
     )
-    known = r"su (-l? )?(\w[\w-]* )?(-c \0 )?(\w[\w-]* )?|flock (-[nsx] )*[\w./-]+ -c \0 "
+    known = r"su (-l? )?(\w[\w-]* )?(-c \0 )?(\w[\w-]* )?"
     if name in _NOT_FOLLOWED or name == "su" or text:
         given = "".join("\0 " if text and word.value == text.value else f"{word.source} " for word in words)
         doubt = "" if re.fullmatch(known, given) else f"{name} runs a command that is not followed"
@@ -223,12 +233,19 @@ def commands_run(words: Sequence[Word], variables: Variables) -> tuple[list[Run]
         return [], ""
     start, values, doubt = read_options(words, _XARGS)
     replaced = [values[flag] for flag in ("I", "J", "i", "replace") if flag in values]
-    # Beside a count, or a second placeholder, xargs may go back to adding words at the end.
-    if replaced and (
-        len(replaced) > 1 or values.keys() & {"L", "l", "max-lines"} or not replaced[0].is_literal
-    ):
-        doubt = doubt or "the placeholder of xargs is uncertain"
     placeholder = (replaced[0].value or "{}") if replaced else ""
+    # Beside a count, or a second placeholder, xargs may go back to adding words at the end.
+    counts = any(values[flag].source != "1" for flag in ("n", "max-args") if flag in values)
+    is_certain = (
+        len(replaced) == 1
+        and replaced[0].is_literal
+        and not (counts or values.keys() & {"L", "l", "max-lines"})
+    )
+    in_an_option = any(
+        placeholder in word.value.partition("=")[0] for word in words[start:] if word.value.startswith("-")
+    )
+    if replaced and (in_an_option or not (is_certain and re.fullmatch(r"\{\w*\}|[%@_]|[A-Z]+", placeholder))):
+        doubt = doubt or "the placeholder of xargs is uncertain"
     return [Run(start, None, placeholder)] * (start < len(words)), doubt
 
 
@@ -243,10 +260,16 @@ def _run_by_find(words: Sequence[Word], variables: Variables) -> tuple[list[Run]
             is_uncertain |= bool(start)
             start = start or at + 1
     # A word that is made at run time could be -exec, or could end one early. Either needs a further `;`.
-    made = [at for at, word in enumerate(words) if variables.may_be_keyword(word)]
+    made = {at for at, word in enumerate(words) if variables.may_be_keyword(word)}
+    last_end = max([0, *made, *(at for at, value in enumerate(values[:-1]) if value in (";", "+"))])
+    # After an option, an -exec might be only that option's value.
+    sure = (
+        run
+        for run in runs
+        if "-fprintf" not in values[: run.start] and not values[run.start - 2].startswith("-")
+    )
+    inside = {at for run in sure for at in range(run.start, run.stop or 0)} if made else set()
     for at in made:
-        ends = [later for later in range(at + 2, len(words)) if later in made or values[later] in (";", "+")]
-        is_inside = any(run.start <= at < (run.stop or 0) for run in runs)
-        runs_next = not values[at + 1].startswith("-") and (not is_inside or at + 1 in made)
-        is_uncertain |= words[at].splits or bool(ends and (runs_next or (is_inside and len(made) > 1)))
+        could_run = len(made) > 1 if at in inside else not values[at + 1].startswith("-")
+        is_uncertain |= words[at].splits or (could_run and last_end > at + 1)
     return runs, "an argument of find could make it run another command" * is_uncertain
