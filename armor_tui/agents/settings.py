@@ -39,12 +39,10 @@ class Hook(NamedTuple):
     def our_flags(self) -> list[str] | None:
         """The words after `armor hook AGENT`, if that is what it runs."""
         words = self.words
-        ours = (
-            at
-            for at, word in enumerate(words)
-            if re.search(r"(^|/)armor([-_]tui)?$", word) and words[at + 1 : at + 2] == ["hook"]
-        )
-        return next((words[at + 3 :] for at in ours), None)
+        for at, word in enumerate(words):
+            if re.search(r"(^|/)armor([-_]tui)?$", word) and words[at + 1 : at + 2] == ["hook"]:
+                return words[at + 3 :]
+        return None
 
 
 def _read_json(path: Path) -> Json:
@@ -68,10 +66,8 @@ def read_settings(path: Path) -> dict[str, Json]:
 def hooks_in(settings: dict[str, Json]) -> Iterator[Hook]:
     for event, groups in settings.get("hooks", {}).items():
         for at, group in enumerate(groups):
-            yield from (
-                Hook(event, (at, number), group, handler)
-                for number, handler in enumerate(group.get("hooks", []))
-            )
+            for number, handler in enumerate(group.get("hooks", [])):
+                yield Hook(event, (at, number), group, handler)
 
 
 def hooks_change(path: Path, wanted: dict[str, Json]) -> FileChange:

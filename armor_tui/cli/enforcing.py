@@ -46,12 +46,14 @@ def _change_table(change: FileChange) -> Table:
 
 
 def _change_settings(context: Context, arguments: Namespace, changes: list[FileChange]) -> bool:
+    """Show the changes and make them. False for a dry run."""
     show(list(map(_change_table, changes)) or [say("The settings are like that already.")])
-    for change in changes if not arguments.dry_run else ():
-        installer.carry_out(change, context.paths)
     if arguments.dry_run:
         show([say("Nothing was changed.")])
-    return not arguments.dry_run
+        return False
+    for change in changes:
+        installer.carry_out(change, context.paths)
+    return True
 
 
 def install(arguments: Namespace) -> int:

@@ -15,9 +15,11 @@ from armor_tui.policy.tools import COMMON_TOOLS
 from armor_tui.storage.paths import find_paths
 from armor_tui.workflow.actor import current_actor
 from armor_tui.workflow.typed_commands.listing import export_text, help_tables
-from armor_tui.workflow.typed_commands.reply import Reply
 from armor_tui.workflow.typed_commands.runner import run
 from armor_tui.workflow.views.table import Table
+
+_FLAGS = ("--policy", "--data", "--json", "--help", "-h")
+_BEFORE_PATH = ("touching", "access to")
 
 
 def run_words(arguments: list[str]) -> int:
@@ -27,11 +29,8 @@ def run_words(arguments: list[str]) -> int:
         len(words) == 1 and words[0] not in ("yes", "no", "ticket") and " " not in words[0]
     ):
         topic = " ".join(words[:2]).lower()
-        show(
-            help_tables(
-                topic if any(form.keywords == topic for form in FORMS) else words[0].replace("help", "")
-            )
-        )
+        is_form = any(form.keywords == topic for form in FORMS)
+        show(help_tables(topic if is_form else words[0].replace("help", "")))
         return 0 if "--help" in flags or words == ["help"] else 2
     paths = find_paths(flags.get("--policy"), data=flags.get("--data"))
     if words == ["mcp", "serve"]:
@@ -48,11 +47,7 @@ def run_words(arguments: list[str]) -> int:
         # Not as a table, whose long lines would be wrapped.
         print(export_text(reply.data))
         return 0
-    return answer(reply, as_json="--json" in flags)
-
-
-def answer(reply: Reply, *, as_json: bool) -> int:
-    if as_json:
+    if "--json" in flags:
         show_json(reply.data)
     else:
         show(reply.tables)
@@ -73,13 +68,7 @@ def _split_flags(arguments: list[str]) -> tuple[list[str], dict[str, str]]:
     rest = iter(arguments)
     for argument in rest:
         name, equals, value = argument.partition("=")
-        if (words and words[-1].lower() in BEFORE_TEXT) or name not in (
-            "--policy",
-            "--data",
-            "--json",
-            "--help",
-            "-h",
-        ):
+        if name not in _FLAGS or (words and words[-1].lower() in BEFORE_TEXT):
             words.append(argument)
         elif name in ("--policy", "--data"):
             flags[name] = value if equals else next(rest, "")
@@ -110,11 +99,7 @@ def _unexpand_home(words: list[str]) -> list[str]:
     home = os.path.expanduser("~").rstrip("/") + "/"
     return [
         "~/" + word.removeprefix(home)
-        if word.startswith(home) and home != "/" and _names_a_path(words[:at])
+        if word.startswith(home) and home != "/" and " ".join(words[:at]).lower().endswith(_BEFORE_PATH)
         else word
         for at, word in enumerate(words)
     ]
-
-
-def _names_a_path(before: list[str]) -> bool:
-    return " ".join(before[-2:]).lower().endswith(("touching", "access to"))

@@ -39,10 +39,8 @@ def trust_entry(hooks_file: Path, hook: Hook) -> tuple[str, str]:
     definition = {"event_name": event, "hooks": [{"async": False, "timeout": HOOK_TIMEOUT, **hook.handler}]}
     definition |= {key: hook.group[key] for key in ("matcher",) if key in hook.group}
     text = json.dumps(definition, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
-    return (
-        f"{hooks_file}:{event}:{hook.place[0]}:{hook.place[1]}",
-        f"sha256:{hashlib.sha256(text.encode()).hexdigest()}",
-    )
+    digest = hashlib.sha256(text.encode()).hexdigest()
+    return f"{hooks_file}:{event}:{hook.place[0]}:{hook.place[1]}", f"sha256:{digest}"
 
 
 def distrust(codex: Agent, hook: Hook) -> str | None:
