@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from armor_tui.ui.keys import GROUPS, Keymap
+from armor_tui.ui.keys import GROUPS, Action, Keymap
 
 _HEADING = """\
 # Keys
@@ -14,10 +14,10 @@ _HEADING = """\
 
 def key_reference() -> str:
     keymap, lines = Keymap({}), [_HEADING]
-    for title, actions in GROUPS.items():
+    for title in GROUPS:
         lines += [f"## {title}", "", "| Keys | Does | Action |", "|---|---|---|"]
-        for action in actions:
-            keys = " ".join(f"`{key}`" for key in keymap.keys(action.id))
+        for action in (action for action in Action if action.group == title):
+            keys = " ".join(f"`{key}`" for key in keymap.keys(action))
             lines.append(f"| {keys} | {action.purpose} | `{action.id}` |")
         lines.append("")
     return "\n".join(lines)

@@ -22,7 +22,7 @@ async def screenshot() -> str:
         app = ArmorApp(session, DEFAULT_SAMPLE)
         async with app.run_test(size=(120, 34)) as pilot:
             await pilot.press("2", "j", "j", "j", "1")
-            while app.desk.is_assessing:
+            while app.state.is_assessing:
                 await pilot.pause(0.05)
             await pilot.pause()
             return app.export_screenshot()

@@ -32,7 +32,7 @@ def _open(paths: Paths, sample: str | None = None) -> int:
 
     session = Session(full_context(paths, current_actor()))
     code = run_editor(session, sample)
-    unkept = [open_policy for open_policy in session.open_policies.values() if not open_policy.is_kept()]
+    unkept = session.keep_drafts()
     for open_policy in unkept:
         print(json.dumps(open_policy.draft.policy.to_json(), indent=2), flush=True)
         command = "policy" if open_policy is session.rules else "command-policy"

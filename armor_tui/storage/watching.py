@@ -2,8 +2,9 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from enum import Enum, auto
 from pathlib import Path
 
 from armor_tui.storage.paths import Paths
@@ -11,35 +12,42 @@ from armor_tui.storage.paths import Paths
 _TICK_MS = 400
 
 
-def _folders(paths: Paths) -> dict[Path, int]:
-    """The existing folders to watch, with their inodes. A watch on a file would miss its replacement."""
+class Changed(Enum):
+    DATA = auto()
+    SETTINGS = auto()
+
+
+def _data_folders(paths: Paths) -> list[Path]:
     linked = Path(os.path.realpath(paths.policy)).parent
-    found = {}
-    for folder in (paths.folder, paths.policy.parent, linked, paths.private, paths.private / "approvals"):
+    return [*{paths.folder, paths.policy.parent, linked, paths.private, paths.private / "approvals"}]
+
+
+def _data_files(paths: Paths) -> Iterator[Path]:
+    for folder in _data_folders(paths):
         with suppress(OSError):
-            found[folder] = folder.stat().st_ino
-    return found
+            for file in folder.iterdir():
+                if file.name.endswith((".json", ".jsonl")) or file.name == paths.policy.name:
+                    yield file
 
 
-def _state(folders: dict[Path, int], paths: Paths) -> list[tuple[str, int, int, int]]:
-    state = []
-    for folder in folders:
-        with suppress(OSError), os.scandir(folder) as entries:
-            for entry in entries:
-                ours = entry.name.endswith((".json", ".jsonl")) or entry.name == paths.policy.name
-                with suppress(OSError):
-                    if ours:
-                        found = entry.stat()
-                        state.append((entry.path, found.st_ino, found.st_size, found.st_ctime_ns))
-    return state
+def _stats(files: Iterable[Path]) -> Iterator[tuple[Path, os.stat_result]]:
+    for file in files:
+        with suppress(OSError):
+            yield file, file.stat()
 
 
-def _wake_ups(paths: Paths, stop: threading.Event) -> Iterator[None]:
+def _folders(paths: Paths, settings: Sequence[Path]) -> dict[Path, int]:
+    """The existing folders to watch, with their inodes. A watch on a file would miss its replacement."""
+    folders = [*_data_folders(paths), *(file.parent for file in settings)]
+    return {folder: found.st_ino for folder, found in _stats(folders)}
+
+
+def _wake_ups(paths: Paths, settings: Sequence[Path], stop: threading.Event) -> Iterator[None]:
     """At each file event, and on a timer for what events miss: a folder that is made, deleted or replaced."""
     import watchfiles
 
     while not stop.is_set():
-        folders = _folders(paths)
+        folders = _folders(paths, settings)
         if folders:
             with suppress(OSError, RuntimeError):
                 for _ in watchfiles.watch(
@@ -54,17 +62,18 @@ def _wake_ups(paths: Paths, stop: threading.Event) -> Iterator[None]:
                     raise_interrupt=False,
                 ):
                     yield
-                    if _folders(paths) != folders:
+                    if _folders(paths, settings) != folders:
                         break
         stop.wait(_TICK_MS / 2000)
         yield
 
 
-def watch(paths: Paths, stop: threading.Event, on_change: Callable[[], object]) -> None:
-    """Call `on_change` once at the start, and after each burst of changes, until `stop` is set."""
-    before = None
-    for _ in _wake_ups(paths, stop):
-        now = _state(_folders(paths), paths)
-        if now != before and not stop.is_set():
-            before = now
-            on_change()
+def changes(paths: Paths, settings: Sequence[Path], stop: threading.Event) -> Iterator[Changed]:
+    """Which files have changed: both kinds at the start, then after each burst, until `stop` is set."""
+    before: dict[Changed, object] = {}
+    for _ in _wake_ups(paths, settings, stop):
+        for kind, files in ((Changed.DATA, _data_files(paths)), (Changed.SETTINGS, settings)):
+            now = {file: (found.st_ino, found.st_size, found.st_ctime_ns) for file, found in _stats(files)}
+            if now != before.get(kind) and not stop.is_set():
+                before[kind] = now
+                yield kind

@@ -1,125 +1,113 @@
 """The one table of keys. Dispatch, the key bar, help, the palette and the docs all read it."""
 
-from collections.abc import Mapping
-from typing import NamedTuple
+from collections.abc import Callable, Mapping
+from enum import Enum
 
 from armor_tui.base.text import did_you_mean
 
-
-class Action(NamedTuple):
-    id: str
-    keys: str
-    label: str
-    purpose: str
-    # What to say when the key is pressed where it does nothing.
-    needs: str = ""
-
-
+GROUPS = ("Move", "Edit the draft", "Try", "Start from what you have", "Review", "General")
+_MOVE, _EDIT, _TRY, _START, _REVIEW, _GENERAL = GROUPS
 _LIST = "It works in the first pane of the Rules tab."
-GROUPS: dict[str, tuple[Action, ...]] = {
-    "Move": (
-        Action("down", "j,down", "Down", "Next row"),
-        Action("up", "k,up", "Up", "Previous row"),
-        Action("top", "g,home", "Top", "First row"),
-        Action("bottom", "G,end", "Bottom", "Last row"),
-        Action("page_down", "pagedown", "Page down", "Next page"),
-        Action("page_up", "pageup", "Page up", "Previous page"),
-        Action("next_pane", "tab", "Next", "Next pane or field"),
-        Action("previous_pane", "shift+tab", "Previous", "Previous pane or field"),
-        Action("list_pane", "1", "List", "Go to the list"),
-        Action("tests_pane", "2", "Tests", "Go to the tests"),
-        Action("findings_pane", "3", "Findings", "Go to the findings"),
-        Action("detail_pane", "4", "Detail", "Go to the selected entry's detail"),
-        Action("why_pane", "5", "Why", "Go to the selected call's trace"),
-        Action("next_tab", "]", "Next tab", "Next tab"),
-        Action("previous_tab", "[", "Previous tab", "Previous tab"),
-    ),
-    "Edit the draft": (
-        Action("add", "a", "Add", "Add at the top; in Activity, draft a rule from the call", _LIST),
-        Action("edit", "e", "Edit", "Edit the selected row", _LIST),
-        Action("accept", "enter", "Open", "Edit or choose the selected row; save a form"),
-        Action("delete", "d", "Delete", "Delete the selected row", _LIST),
-        Action("move_down", "J,alt+down", "Lower", "Move the rule down", _LIST),
-        Action("move_up", "K,alt+up", "Raise", "Move the rule up", _LIST),
-        Action(
-            "cycle",
-            "space",
-            "Cycle",
-            "Cycle a rule's effect or a test's expectation; switch a mapping",
-            _LIST,
-        ),
-        Action("default", "s", "Default", "Set the default decision"),
-        Action("template", "T", "Template", "Replace the rules by a template"),
-        Action("guard", "b", "Guard", "Add a guard: ready-made rules against a common danger"),
-        Action("profile", "P", "Profile", "Switch to a profile, or save one"),
-        Action("command", ":", "Command", "Type a command, such as policy add deny bash"),
-        Action("undo", "u", "Undo", "Undo"),
-        Action("redo", "ctrl+r", "Redo", "Redo"),
-        Action("external", "E", "Editor", "Edit the draft in $EDITOR"),
-        Action("save", "ctrl+s", "Save", "Save a form from any of its fields"),
-    ),
-    "Try": (
-        Action("try", "t", "Try", "Try a call"),
-        Action(
-            "pin",
-            "p",
-            "Save test",
-            "Save the selected call as a test",
-            "Try a call first, or go to the tests.",
-        ),
-        Action("scope", "o", "Scope", "Set the workspace, project, ticket and folder of tried calls"),
-        Action("fix", "f", "Fix", "Draft the fix of a finding", "Select a finding, or a rule marked with !."),
-    ),
-    "Start from what you have": (
-        Action("import", "i", "Import", "Import Claude Code's or Codex's permissions"),
-        Action("replay", "R", "Replay", "Replay the agents' logs against the draft; esc cancels"),
-        Action("suggest", "S", "Suggest", "Suggest allow rules from the logs"),
-    ),
-    "Review": (
-        Action("review", "c", "Review", "Stage the draft and review it, or review the waiting proposal"),
-        Action("apply", "A", "Apply", "Apply what is on screen", "A change is applied from its review."),
-        Action("discard", "D", "Discard", "Discard the proposal or the draft"),
-        Action("raw", "r", "Raw JSON", "Show the proposal as JSON"),
-        Action("waiting", "w", "Held calls", "Answer a call that is held"),
-        Action("unconfirmed", "v", "Unconfirmed", "Show the change that nobody confirmed"),
-    ),
-    "General": (
-        Action("copy", "y", "Copy", "Copy the selected row or the review"),
-        Action("filter", "/", "Filter", "Filter the list"),
-        Action("palette", "ctrl+p", "Palette", "Find any action by name"),
-        Action("theme", "ctrl+t", "Theme", "Choose a theme"),
-        Action("help", "?", "Help", "Show the keys"),
-        Action("back", "escape", "Back", "Close, cancel, or clear the filter"),
-        Action("quit", "q,ctrl+c", "Quit", "Quit. A draft is kept for next time"),
-    ),
-}
-ACTIONS = {action.id: action for group in GROUPS.values() for action in group}
+
+
+class Action(Enum):
+    def __init__(self, group: str, keys: str, label: str, purpose: str, needs: str = "") -> None:
+        """`needs` is what to say when the key is pressed where it does nothing."""
+        self.id = self.name.lower()  # As users write it in their settings.
+        self.group, self.keys, self.label, self.purpose, self.needs = group, keys, label, purpose, needs
+
+    DOWN = _MOVE, "j,down", "Down", "Next row"
+    UP = _MOVE, "k,up", "Up", "Previous row"
+    TOP = _MOVE, "g,home", "Top", "First row"
+    BOTTOM = _MOVE, "G,end", "Bottom", "Last row"
+    PAGE_DOWN = _MOVE, "pagedown", "Page down", "Next page"
+    PAGE_UP = _MOVE, "pageup", "Page up", "Previous page"
+    NEXT_PANE = _MOVE, "tab", "Next", "Next pane or field"
+    PREVIOUS_PANE = _MOVE, "shift+tab", "Previous", "Previous pane or field"
+    LIST_PANE = _MOVE, "1", "List", "Go to the list"
+    TESTS_PANE = _MOVE, "2", "Tests", "Go to the tests"
+    FINDINGS_PANE = _MOVE, "3", "Findings", "Go to the findings"
+    DETAIL_PANE = _MOVE, "4", "Detail", "Go to the selected entry's detail"
+    WHY_PANE = _MOVE, "5", "Why", "Go to the selected call's trace"
+    NEXT_TAB = _MOVE, "]", "Next tab", "Next tab"
+    PREVIOUS_TAB = _MOVE, "[", "Previous tab", "Previous tab"
+
+    ADD = _EDIT, "a", "Add", "Add at the top; in Activity, draft a rule from the call", _LIST
+    EDIT = _EDIT, "e", "Edit", "Edit the selected row", _LIST
+    ACCEPT = _EDIT, "enter", "Open", "Edit or choose the selected row; save a form"
+    DELETE = _EDIT, "d", "Delete", "Delete the selected row", _LIST
+    MOVE_DOWN = _EDIT, "J,alt+down", "Lower", "Move the rule down", _LIST
+    MOVE_UP = _EDIT, "K,alt+up", "Raise", "Move the rule up", _LIST
+    CYCLE = _EDIT, "space", "Cycle", "Cycle a rule's effect or a test's expectation; switch a mapping", _LIST
+    DEFAULT = _EDIT, "s", "Default", "Set the default decision"
+    TEMPLATE = _EDIT, "T", "Template", "Replace the rules by a template"
+    GUARD = _EDIT, "b", "Guard", "Add a guard: ready-made rules against a common danger"
+    PROFILE = _EDIT, "P", "Profile", "Switch to a profile, or save one"
+    COMMAND = _EDIT, ":", "Command", "Type a command, such as policy add deny bash"
+    UNDO = _EDIT, "u", "Undo", "Undo"
+    REDO = _EDIT, "ctrl+r", "Redo", "Redo"
+    EXTERNAL = _EDIT, "E", "Editor", "Edit the draft in $EDITOR"
+    SAVE = _EDIT, "ctrl+s", "Save", "Save a form from any of its fields"
+
+    TRY = _TRY, "t", "Try", "Try a call"
+    PIN = _TRY, "p", "Save test", "Save the selected call as a test", "Try a call first, or go to the tests."
+    SCOPE = _TRY, "o", "Scope", "Set the workspace, project, ticket and folder of tried calls"
+    FIX = _TRY, "f", "Fix", "Draft the fix of a finding", "Select a finding, or a rule marked with !."
+
+    IMPORT = _START, "i", "Import", "Import Claude Code's or Codex's permissions"
+    REPLAY = _START, "R", "Replay", "Replay the agents' logs against the draft; esc cancels"
+    SUGGEST = _START, "S", "Suggest", "Suggest allow rules from the logs"
+
+    REVIEW = _REVIEW, "c", "Review", "Stage the draft and review it, or review the waiting proposal"
+    APPLY = _REVIEW, "A", "Apply", "Apply what is on screen", "A change is applied from its review."
+    DISCARD = _REVIEW, "D", "Discard", "Discard the proposal or the draft"
+    RAW = _REVIEW, "r", "Raw JSON", "Show the proposal as JSON"
+    WAITING = _REVIEW, "w", "Held calls", "Answer a call that is held"
+    UNCONFIRMED = _REVIEW, "v", "Unconfirmed", "Show the change that nobody confirmed"
+
+    COPY = _GENERAL, "y", "Copy", "Copy the selected row or the review"
+    FILTER = _GENERAL, "/", "Filter", "Filter the list"
+    PALETTE = _GENERAL, "ctrl+p", "Palette", "Find any action by name"
+    THEME = _GENERAL, "ctrl+t", "Theme", "Choose a theme"
+    HELP = _GENERAL, "?", "Help", "Show the keys"
+    BACK = _GENERAL, "escape", "Back", "Close, cancel, or clear the filter"
+    QUIT = _GENERAL, "q,ctrl+c", "Quit", "Quit. A draft is kept for next time"
+
+
+# What an action runs. If it returns an awaitable, the next key waits for it.
+Handler = Callable[[], object]
+Handlers = dict[Action, Handler]
+# An entry of the key bar: an action, or one or two actions and the label they have here.
+Hint = Action | tuple[Action, str] | tuple[Action, Action, str]
+Hints = tuple[Hint, ...]
 
 
 class Keymap:
     """The table with the user's own bindings on top."""
 
     def __init__(self, own: Mapping[str, str]) -> None:
+        known = {action.id: action for action in Action}
         self.problems = [
-            f'There is no action "{name}" to bind.{did_you_mean(name, list(ACTIONS))}'
+            f'There is no action "{name}" to bind.{did_you_mean(name, list(known))}'
             for name in own
-            if name not in ACTIONS
+            if name not in known
         ]
-        self._actions = {
-            key: name for name, action in ACTIONS.items() if name not in own for key in _split(action.keys)
-        }
-        self._actions |= {key: name for name, keys in own.items() if name in ACTIONS for key in _split(keys)}
-        self.problems += [f'The action "{name}" has no key left.' for name in ACTIONS if not self.keys(name)]
+        self._actions = {key: each for each in Action if each.id not in own for key in _split(each.keys)}
+        self._actions |= {key: known[name] for name in own if name in known for key in _split(own[name])}
+        self.problems += [
+            f'The action "{each.id}" has no key left.' for each in Action if not self.keys(each)
+        ]
+        self.by_id = {action.id: self[action] for action in Action}
 
-    def action(self, key: str, character: str | None) -> str | None:
+    def action(self, key: str, character: str | None) -> Action | None:
         typed = character if character and character.isprintable() and "+" not in key else ""
         return self._actions.get(key) or self._actions.get(typed)
 
-    def keys(self, action: str) -> list[str]:
-        return [key.replace("escape", "esc") for key, name in self._actions.items() if name == action]
+    def keys(self, action: Action) -> list[str]:
+        return [key.replace("escape", "esc") for key, bound in self._actions.items() if bound is action]
 
-    def __getitem__(self, action: str) -> str:
-        """The action's first key. With `str.format_map`, this fills in a hint."""
+    def __getitem__(self, action: Action) -> str:
+        """The action's first key."""
         return next(iter(self.keys(action)), "(no key)")
 
 

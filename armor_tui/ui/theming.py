@@ -1,12 +1,25 @@
-"""A palette as a Textual theme, and as a style for each role."""
+"""The user's colours and keys, which are all that a widget knows of the app."""
+
+from typing import cast
 
 from rich.style import Style
+from textual.app import App
+from textual.dom import DOMNode
 from textual.theme import Theme
 
-from armor_tui.storage.settings import Palette
+from armor_tui.base.errors import ArmorError
+from armor_tui.storage.settings import (
+    Palette,
+    Settings,
+    read_palettes,
+    read_settings,
+    remember_theme,
+    settings_path,
+)
+from armor_tui.ui.keys import Handlers, Keymap
 
 
-def textual_theme(name: str, palette: Palette) -> Theme:
+def _textual_theme(name: str, palette: Palette) -> Theme:
     # Only Textual's own variables are used, so the style sheet holds under any theme.
     return Theme(
         name=f"armor-{name}",
@@ -25,7 +38,7 @@ def textual_theme(name: str, palette: Palette) -> Theme:
     )
 
 
-def role_styles(palette: Palette) -> dict[str, Style]:
+def _role_styles(palette: Palette) -> dict[str, Style]:
     styles = {
         "": Style(color=palette.text),
         "strong": Style(color=palette.text, bold=True),
@@ -39,8 +52,45 @@ def role_styles(palette: Palette) -> dict[str, Style]:
         f"{role} badge": style + Style(bgcolor=palette.background, reverse=True)
         for role, style in styles.items()
     }
-    return (
-        styles
-        | badges
-        | {"cursor": Style(bgcolor=palette.selection), "resting": Style(bgcolor=palette.surface)}
-    )
+    cursors = {"cursor": Style(bgcolor=palette.selection), "resting": Style(bgcolor=palette.surface)}
+    return styles | badges | cursors
+
+
+class ThemedApp(App[None]):
+    def __init__(self, *, remembers_theme: bool) -> None:
+        super().__init__()
+        self._remembers_theme = remembers_theme
+        self.palettes, self.problems = read_palettes()
+        try:
+            settings = read_settings()
+        except ArmorError as error:
+            settings = Settings()
+            self.problems.append(f"Settings skipped. {error}")
+        self.keymap = Keymap(settings.keys)
+        self.problems += [f"{settings_path()}: {problem}" for problem in self.keymap.problems]
+        if settings.theme not in self.palettes:
+            self.problems.append(f'{settings_path()}: there is no theme "{settings.theme}".')
+        self.show_palette(settings.theme if settings.theme in self.palettes else Settings().theme)
+
+    def show_palette(self, name: str) -> None:
+        theme = _textual_theme(name, self.palettes[name])
+        self.palette_name, self.role_styles = name, _role_styles(self.palettes[name])
+        self.register_theme(theme)
+        self.theme = theme.name
+
+    def choose_palette(self, name: str) -> None:
+        self.show_palette(name)
+        if self._remembers_theme:
+            remember_theme(name)
+
+
+class Keyed(DOMNode):
+    """A widget or screen that may answer keys."""
+
+    @property
+    def themed(self) -> ThemedApp:
+        return cast(ThemedApp, self.app)
+
+    def actions(self) -> Handlers:
+        """What it can do now. A key runs the nearest handler at or above the focus."""
+        return {}

@@ -106,9 +106,9 @@ class Session:
         seen = (*discovered_tools(self.context.paths), *(test.call.tool for test in self.saved_tests))
         return list(dict.fromkeys((*COMMON_TOOLS, ANY_TOOL, *in_use, *map(canonical, seen))))
 
-    def keep_drafts(self) -> None:
-        for open_policy in self.open_policies.values():
-            open_policy.keep_draft()
+    def keep_drafts(self) -> list[OpenPolicy[Any]]:
+        """Write each draft's safety copy, and return the policies for which that failed."""
+        return [open_policy for open_policy in self.open_policies.values() if not open_policy.is_kept()]
 
     def left_draft(self) -> KeptDraft[Any] | None:
         idle = (open_policy for open_policy in self.open_policies.values() if not open_policy.draft.is_dirty)

@@ -32,7 +32,7 @@ class Editor:
     async def settle(self):
         await self.pilot.pause()
         await self.until(
-            lambda: not self.app.desk.is_assessing and all(worker.is_finished for worker in self.app.workers)
+            lambda: not self.app.state.is_assessing and all(worker.is_finished for worker in self.app.workers)
         )
         await self.pilot.pause()
 

@@ -28,7 +28,7 @@ async def test_an_edit_that_cannot_be_kept_is_never_lost_in_silence(context, pat
         paths.private.unlink()
         await editor.press("enter")
         assert "NOT KEPT" not in editor.text
-        editor.app.desk.reload()
+        editor.app.reload()
         assert context.proposals() == []
     assert [entry.id for entry in Session(context).left_draft().policy.entries] == ["c"]
 
@@ -52,7 +52,7 @@ async def test_review_waits_for_the_lock_in_the_background(context, paths):
 async def test_a_question_typed_ahead_follows_the_proof(context, paths, monkeypatch):
     proceed = threading.Event()
     monkeypatch.setattr(
-        "armor_tui.ui.screens.change.review", lambda *given: proceed.wait(15) and review(*given)
+        "armor_tui.ui.dialogs.change.review", lambda *given: proceed.wait(15) and review(*given)
     )
     write_rules(paths, rule("a", "allow"), rule("b", "deny", "*"))
     async with opened(context) as editor:

@@ -56,7 +56,7 @@ async def test_a_runaway_regex_is_reported_and_the_editor_goes_on(context, paths
     async with opened(context) as editor:
         await editor.sees("slow regex")
         await editor.press("t")
-        editor.app.main.bench.tests.line.input.text = "a" * 50 + "!"
+        editor.app.main.bench.tests.input.text = "a" * 50 + "!"
         await editor.sees("ran out")
 
 

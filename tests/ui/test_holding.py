@@ -15,7 +15,7 @@ async def test_a_held_call_waits_for_the_open_editor_and_steals_no_key(context, 
         waiting = start_hook(payload("make deploy"))
         await editor.sees("HELD  bash make deploy")
         await editor.type("w")
-        assert editor.app.main.bench.tests.line.input.text == "w"
+        assert editor.app.main.bench.tests.input.text == "w"
         await editor.press("escape w enter")
         assert outcome(waiting)[0] == "pass"
 
@@ -46,3 +46,5 @@ async def test_where_only_the_plugin_enforces_its_verdicts_lead(context, paths, 
     async with opened(context) as editor:
         await editor.sees("plugin only")
         await editor.sees("ALLOW   ALLOW  –          bash git status")
+        (home / ".codex" / "hooks.json").unlink()
+        await editor.sees("NOT ENFORCED")

@@ -1,31 +1,31 @@
 """Single lines: tabs, status, labels and key hints."""
 
-from collections.abc import Callable, Sequence
-
 from textual import events
+from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from armor_tui.ui.desk import AtDesk
-from armor_tui.ui.keys import ACTIONS
+from armor_tui.ui.keys import Action, Hint, Hints
 from armor_tui.ui.layout import row_width
+from armor_tui.ui.theming import Keyed
 from armor_tui.ui.widgets.lines import draw
 from armor_tui.workflow.views.table import Cell, Row
-
-# An action, or an action and the label it has here.
-Hint = str | tuple[str, str]
 
 
 def badge(cell: Cell) -> Cell:
     return Cell(f" {cell.text.strip()} ", f"{cell.role} badge")
 
 
-class Bar(Widget, AtDesk):
-    def __init__(self, left: Row = (), *, id: str | None = None, classes: str = "") -> None:
-        super().__init__(id=id, classes=classes)
+class Bar(Widget, Keyed):
+    class Clicked(Message):
+        def __init__(self, word: str) -> None:
+            super().__init__()
+            self.word = word
+
+    def __init__(self, left: Row = (), *, classes: str = "") -> None:
+        super().__init__(classes=classes)
         self.left: Row = left
         self.right: Row = ()
-        self.on_pick: Callable[[str], object] = lambda _: None
 
     def show(self, left: Row, right: Row = ()) -> None:
         if (left, right) != (self.left, self.right):
@@ -43,12 +43,12 @@ class Bar(Widget, AtDesk):
 
     def render_line(self, y: int) -> Strip:
         width = self.size.width
-        return draw(self.cells(width) if y == 0 else [], width, self.desk.styles, self.rich_style)
+        return draw(self.cells(width) if y == 0 else [], width, self.themed.role_styles, self.rich_style)
 
     def on_click(self, event: events.Click) -> None:
         for at, cell in enumerate(self.left):
             if event.x < row_width(self.left[: at + 1]):
-                self.on_pick(cell.text.strip())
+                self.post_message(self.Clicked(cell.text.strip()))
                 return
 
 
@@ -59,24 +59,22 @@ def label(text: str) -> Bar:
 class KeyBar(Bar):
     """The keys that matter now. When they do not fit, those before the last two give way, from the right."""
 
-    def __init__(self, hints: Sequence[Hint] = ()) -> None:
+    def __init__(self, hints: Hints = ()) -> None:
         super().__init__()
         self._hints = hints
 
-    def offer(self, hints: Sequence[Hint]) -> None:
+    def offer(self, hints: Hints) -> None:
         if hints != self._hints:
             self._hints = hints
             self.refresh()
 
     def cells(self, width: int) -> Row:
-        named = [(hint, ACTIONS[hint].label) if isinstance(hint, str) else hint for hint in self._hints]
-        pairs = [
-            [
-                Cell(" " + "/".join(self.desk.keymap[name] for name in names.split()), "accent"),
-                Cell(f" {text} ", "muted"),
-            ]
-            for names, text in named
-        ]
+        pairs = [self._pair(hint) for hint in self._hints]
         while len(pairs) > 2 and sum(map(row_width, pairs)) > width:
             del pairs[-3]
         return [cell for pair in pairs for cell in pair]
+
+    def _pair(self, hint: Hint) -> Row:
+        actions, text = ((hint,), hint.label) if isinstance(hint, Action) else (hint[:-1], hint[-1])
+        keys = "/".join(self.themed.keymap[action] for action in actions)
+        return [Cell(f" {keys}", "accent"), Cell(f" {text} ", "muted")]

@@ -36,23 +36,11 @@ class Disguise:
 
 class LineInput(Input):
     def __init__(
-        self,
-        text: str = "",
-        placeholder: str = "",
-        *,
-        suggester: Suggester | None = None,
-        id: str | None = None,
-        classes: str = "",
+        self, text: str = "", placeholder: str = "", *, suggester: Suggester | None = None, classes: str = ""
     ) -> None:
         disguise = Disguise()
-        super().__init__(
-            disguise.put_on(text),
-            placeholder,
-            suggester=suggester,
-            select_on_focus=False,
-            id=id,
-            classes=classes,
-        )
+        shown = disguise.put_on(text)
+        super().__init__(shown, placeholder, suggester=suggester, select_on_focus=False, classes=classes)
         self._disguise = disguise
         self.cursor_blink = False
 
@@ -71,10 +59,8 @@ class LineInput(Input):
     def on_paste(self, event: events.Paste) -> None:
         # Textual would keep only the first line, and a call judged in part is judged wrongly.
         event.prevent_default().stop()
-        self.replace(
-            self._disguise.put_on(event.text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\n")),
-            *self.selection,
-        )
+        text = event.text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\n")
+        self.replace(self._disguise.put_on(text), *self.selection)
 
 
 class Choice(Bar, can_focus=True):
@@ -83,10 +69,8 @@ class Choice(Bar, can_focus=True):
     class Changed(Message):
         pass
 
-    def __init__(
-        self, options: Sequence[Cell], index: int = 0, *, id: str | None = None, classes: str = ""
-    ) -> None:
-        super().__init__(id=id, classes=classes)
+    def __init__(self, options: Sequence[Cell], index: int = 0, *, classes: str = "") -> None:
+        super().__init__(classes=classes)
         self.options, self.index = options, index
 
     @property

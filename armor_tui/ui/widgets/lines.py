@@ -1,6 +1,7 @@
 """Panes drawn a line at a time, so that their cost does not grow with their length."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from rich.segment import Segment
 from rich.style import Style
@@ -11,8 +12,9 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from armor_tui.base.text import visible
-from armor_tui.ui.desk import AtDesk
+from armor_tui.ui.keys import Action, Handlers
 from armor_tui.ui.layout import lay_out_all, one_line
+from armor_tui.ui.theming import Keyed
 from armor_tui.workflow.views.table import Row, Table
 
 
@@ -21,14 +23,15 @@ def draw(row: Row, width: int, styles: dict[str, Style], base: Style) -> Strip:
     return Strip(segments).adjust_cell_length(width, base)
 
 
-def set_titles(widget: Widget, title: str | None = None, subtitle: str | None = None) -> None:
+def set_titles(widget: Widget, title: str, subtitle: str = "") -> None:
     """Titles are passed as Content, since a plain string would be read as markup."""
-    for name, text in (("border_title", title), ("border_subtitle", subtitle)):
-        if text is not None and (getattr(widget, name) or "") != (content := Content(visible(text))).markup:
-            setattr(widget, name, content if text else None)
+    if (widget.border_title or "") != (content := Content(visible(title))).markup:
+        widget.border_title = content if title else None
+    if (widget.border_subtitle or "") != (content := Content(visible(subtitle))).markup:
+        widget.border_subtitle = content if subtitle else None
 
 
-class Lines(ScrollView, AtDesk, can_focus=True, inherit_bindings=False):
+class Lines(ScrollView, Keyed, can_focus=True, inherit_bindings=False):
     @property
     def width(self) -> int:
         return self.scrollable_content_region.width
@@ -47,23 +50,16 @@ class Lines(ScrollView, AtDesk, can_focus=True, inherit_bindings=False):
     def step(self, lines: int) -> None:
         self.go_to(self.scroll_offset.y + lines)
 
-    def do_down(self) -> None:
-        self.step(1)
-
-    def do_up(self) -> None:
-        self.step(-1)
-
-    def do_page_down(self) -> None:
-        self.step(max(self.height - 1, 1))
-
-    def do_page_up(self) -> None:
-        self.step(-max(self.height - 1, 1))
-
-    def do_top(self) -> None:
-        self.step(-self.virtual_size.height)
-
-    def do_bottom(self) -> None:
-        self.step(self.virtual_size.height)
+    def actions(self) -> Handlers:
+        page, length = max(self.height - 1, 1), self.virtual_size.height
+        return {
+            Action.DOWN: partial(self.step, 1),
+            Action.UP: partial(self.step, -1),
+            Action.PAGE_DOWN: partial(self.step, page),
+            Action.PAGE_UP: partial(self.step, -page),
+            Action.TOP: partial(self.step, -length),
+            Action.BOTTOM: partial(self.step, length),
+        }
 
 
 class TextPane(Lines):
@@ -106,4 +102,4 @@ class TextPane(Lines):
         row = self._lines[at] if beyond < 0 else []
         if 0 <= beyond < self._more:
             row = one_line(self._more_row(beyond), self.size.width - 1)
-        return draw(row, self.width, self.desk.styles, self.rich_style)
+        return draw(row, self.width, self.themed.role_styles, self.rich_style)

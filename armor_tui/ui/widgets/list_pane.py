@@ -1,9 +1,10 @@
 """A list with a cursor and a filter."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Generic, TypeVar
 
 from textual import events
+from textual.message import Message
 from textual.strip import Strip
 
 from armor_tui.base.errors import Refusal
@@ -17,12 +18,14 @@ Item = TypeVar("Item")
 class ListPane(Lines, Generic[Item]):
     HAS_HEADER = False
 
-    def __init__(self, *, id: str | None = None, classes: str = "") -> None:
-        super().__init__(id=id, classes=classes)
+    class Selected(Message):
+        """The cursor was moved, or the filter changed."""
+
+    def __init__(self, *, classes: str = "") -> None:
+        super().__init__(classes=classes)
         self.items: Sequence[Item] = ()
         self.cursor = 0
         self.wanted = ""
-        self.on_select: Callable[[], object] = lambda: None
         self._all: Sequence[Item] = ()
 
     def row(self, item: Item, index: int, width: int) -> Row:
@@ -54,10 +57,8 @@ class ListPane(Lines, Generic[Item]):
     @property
     def place(self) -> str:
         """Where the cursor is, for the border."""
-        found = f"/{self.wanted} · " if self.wanted else ""
-        return (
-            f"{found}{self.cursor + 1:,} of {len(self.items):,}" if self.items else found.removesuffix(" · ")
-        )
+        position = f"{self.cursor + 1:,} of {len(self.items):,}" if self.items else ""
+        return " · ".join(filter(None, (self.wanted and f"/{self.wanted}", position)))
 
     def show(self, items: Sequence[Item], cursor: int | None = None) -> None:
         if items is not self._all:
@@ -68,7 +69,7 @@ class ListPane(Lines, Generic[Item]):
     def set_filter(self, text: str) -> None:
         self.wanted = text
         self._refilter(None)
-        self.on_select()
+        self.post_message(self.Selected())
 
     def _refilter(self, cursor: int | None) -> None:
         held, words = self.selected, self.wanted.lower().split()
@@ -108,18 +109,14 @@ class ListPane(Lines, Generic[Item]):
 
     def step(self, lines: int) -> None:
         self._put_cursor(self.cursor + lines)
-        self.on_select()
-
-    def do_copy(self) -> None:
-        self.app.copy_to_clipboard(self.text_of(self.chosen()))
-        self.desk.say("Copied.")
+        self.post_message(self.Selected())
 
     def on_click(self, event: events.Click) -> None:
         if (offset := event.get_content_offset(self)) is not None:
             self.step(offset.y + self.scroll_offset.y - self.HAS_HEADER - self.cursor)
 
     def render_line(self, y: int) -> Strip:
-        styles, base, width = self.desk.styles, self.rich_style, self.width
+        styles, base, width = self.themed.role_styles, self.rich_style, self.width
         index = y + self.scroll_offset.y - self.HAS_HEADER
         row: Row = []
         if not self.items:

@@ -9,8 +9,6 @@ from armor_tui.ui.widgets.inputs import Disguise
 
 
 class TextBox(TextArea):
-    OWN_KEYS = ("enter",)
-
     def __init__(self, text: str, placeholder: str = "") -> None:
         disguise = Disguise()
         shown = disguise.put_on(text.replace("\r\n", "\n"), keep="\n\t")

@@ -1,0 +1,1 @@
+"""Actions that work on every tab, or that several tabs share."""

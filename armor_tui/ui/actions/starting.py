@@ -1,0 +1,161 @@
+"""Starting from what the user already has: logs to replay and learn from, and files to import."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from armor_tui.agents.importers import importable_files
+from armor_tui.agents.logs import find_logs, read_logs
+from armor_tui.analysis.replay import Replay, replay
+from armor_tui.analysis.suggestions import Suggestion, add_suggestions, suggest
+from armor_tui.base.errors import Refusal
+from armor_tui.base.text import count
+from armor_tui.policy.language.templates import TEMPLATES
+from armor_tui.policy.rules.wording import in_words, quote
+from armor_tui.storage.calls.call_store import CallStore
+from armor_tui.storage.paths import short_path
+from armor_tui.ui.actions.commands import command_option, guard_options, open_prompt
+from armor_tui.ui.actions.reviewing import review
+from armor_tui.ui.dialogs.picker import Checklist, Option, Picker
+from armor_tui.ui.editor import Editor
+from armor_tui.ui.keys import Action, Handler
+from armor_tui.workflow.views.replay import NOTHING_TO_SUGGEST, totals_line
+from armor_tui.workflow.views.table import Cell, Table, say
+
+_USUAL_GUARDS = ("force-push", "wipe", "secrets", "pipe-to-shell")
+_LEARNING = say(
+    "Suggests narrow allow rules for you to pick from. The logs are only read, and nothing leaves this machine."
+)
+
+
+def _logs(editor: Editor) -> list[Path]:
+    return [] if editor.state.sample else find_logs(editor.session.context.paths)
+
+
+def _with_calls(editor: Editor, then: Callable[[CallStore], object]) -> None:
+    if editor.state.sample:
+        raise Refusal("The demo reads none of your logs.")
+    if not (files := _logs(editor)):
+        raise Refusal("No logs of Codex, Claude Code or the hook were found.")
+
+    def keep(store: CallStore) -> None:
+        editor.session.logged = store
+        then(store)
+
+    editor.start_job(f"Reading {count(len(files), 'log')}", partial(read_logs, files), keep)
+
+
+def replay_logs(editor: Editor) -> None:
+    def judge(store: CallStore) -> None:
+        def done(result: Replay) -> None:
+            # After an edit, the hits come with the new draft's assessment.
+            if policies == editor.session.drafted:
+                editor.state.take_hits(result.hits)
+            editor.say(f"{totals_line(result, store.unread)} Review now shows what a change does to them.")
+
+        policies, title = editor.session.drafted, f"Judging {count(store.calls, 'call')}"
+        editor.start_job(title, lambda report: replay(store.each(report), policies, policies), done)
+
+    _with_calls(editor, judge)
+
+
+def suggest_rules(editor: Editor, or_else: Handler | None = None) -> None:
+    """If the person has gone on working meanwhile, the suggestions wait: no dialog opens under their fingers."""
+    editor.session.rules.require_editable()
+
+    def work_out(store: CallStore) -> None:
+        policies = editor.session.drafted
+        editor.start_job("Looking for rules", lambda report: suggest(store.each(report), policies), ready)
+
+    async def ready(found: list[Suggestion]) -> None:
+        if not found:
+            editor.say(NOTHING_TO_SUGGEST)
+            if or_else and editor.keys_pressed == pressed:
+                await editor.perform(or_else)
+        elif editor.keys_pressed == pressed:
+            await _pick_suggestions(editor, found)
+        else:
+            editor.state.offered = partial(_pick_suggestions, editor, found)
+            editor.say(
+                f"{count(len(found), 'suggestion')} ready. {editor.keymap[Action.SUGGEST]} shows them."
+            )
+
+    pressed = editor.keys_pressed
+    if editor.state.offered:
+        editor.perform_soon(editor.state.offered)
+    elif editor.session.logged:
+        work_out(editor.session.logged)
+    else:
+        _with_calls(editor, work_out)
+
+
+async def _pick_suggestions(editor: Editor, found: list[Suggestion]) -> None:
+    open_policy = editor.session.rules
+
+    def option(suggestion: Suggestion) -> Option:
+        words, examples = in_words(suggestion.rule), [[Cell(text)] for text in suggestion.examples]
+        tables = [say(words, "strong"), Table("It would have let through", examples)]
+        return Option(words.removeprefix("allow "), count(suggestion.times, "call"), lambda: None, tables)
+
+    async def draft(ticked: list[int]) -> None:
+        policy = add_suggestions(open_policy.draft.policy, [found[at] for at in ticked])
+        open_policy.edit(policy, "suggested from the logs")
+        await review(editor)
+
+    options = list(map(option, found))
+    await Checklist("Allow what is asked for most", options, set(range(len(found))), draft).pick()
+
+
+def _import_options(editor: Editor) -> list[Option]:
+    files = [] if editor.state.sample else importable_files()
+    return [
+        command_option(editor, f"import {path.name}", short_path(path), f"policy import {quote(str(path))}")
+        for path in files
+    ]
+
+
+async def choose_import(editor: Editor) -> None:
+    about = [say("A policy file, Claude Code's settings.json, or a .rules file of Codex.", "muted")]
+    other = Option("Another file…", "", partial(open_prompt, editor, "policy import "), about, "accent")
+    await Picker("Import permissions", [*_import_options(editor), other]).pick()
+
+
+async def set_up(editor: Editor) -> None:
+    """The first run: everything that was found, ticked, and then the usual review."""
+    imports, guards, logs = _import_options(editor), guard_options(editor), _logs(editor)
+    templates = [
+        command_option(editor, f"template {name}", template.about, f"policy template {name}")
+        for name, template in TEMPLATES.items()
+        if template.clauses
+    ]
+    default = command_option(
+        editor, "hold by default", "Ask a person when no rule matches", "policy default hold"
+    )
+    learn = [Option("learn from logs", f"{count(len(logs), 'log')} found", lambda: None, [_LEARNING])] * bool(
+        logs
+    )
+    options = [*imports, *learn, default, *guards, *templates]
+    usual = [*imports, *learn, default, *(guard for guard in guards if guard.name in _USUAL_GUARDS)]
+
+    async def draft(ticked: list[int]) -> None:
+        chosen = [options[at] for at in ticked]
+        if sum(option in templates for option in chosen) > 1:
+            raise Refusal("A template replaces every rule, so tick only one.")
+        # A template replaces what is there, and a guard must end up above the imports.
+        for option in (*templates, *imports, *reversed(guards), default):
+            keeps_its_default = option is default and editor.session.rules.draft.policy.default_rule
+            if option in chosen and not keeps_its_default:
+                await editor.perform(option.choose, redraw=False)
+        if learn and learn[0] in chosen:
+            suggest_rules(editor, or_else=partial(review, editor))
+        else:
+            await review(editor)
+
+    await Checklist("Set up a policy", options, set(map(options.index, usual)), draft).pick()
+
+
+def found_line(editor: Editor) -> str:
+    """What a first run could start from."""
+    files, logs = [] if editor.state.sample else importable_files(), _logs(editor)
+    found = [*map(short_path, files), *([f"{count(len(logs), 'log')} to learn from"] if logs else [])]
+    return f"Found: {', '.join(found)}." if found else ""

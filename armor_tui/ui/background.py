@@ -1,0 +1,72 @@
+"""Work in a thread, whose results arrive between two keys."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import ParamSpec
+
+from textual.app import App
+from textual.message import Message
+from textual.worker import Worker, get_current_worker
+
+from armor_tui.analysis.proof.budget import Cancelled
+from armor_tui.ui.keys import Handler
+
+Given = ParamSpec("Given")
+Report = Callable[[float], None]
+_SECONDS_BETWEEN_REPORTS = 0.2
+_PAINT_SECONDS = 0.02
+
+
+class Perform(Message):
+    """Asks the app, from any thread and without blocking, to run a handler in its turn among the keys."""
+
+    def __init__(self, handler: Handler) -> None:
+        super().__init__()
+        self.handler = handler
+
+
+class Background:
+    """One piece of work at a time. Once it is cancelled or replaced, none of its results arrive."""
+
+    def __init__(self, app: App[None], last_key_at: Callable[[], float]) -> None:
+        self._app, self._last_key_at = app, last_key_at
+        self._worker: Worker[None] | None = None
+
+    def start(self, work: Callable[[], object]) -> None:
+        def until_cancelled() -> None:
+            with suppress(Cancelled):
+                work()
+
+        self.cancel()
+        self._worker = self._app.run_worker(until_cancelled, thread=True)
+
+    def cancel(self) -> None:
+        if self._worker:
+            self._worker.cancel()
+        self._worker = None
+
+    def is_cancelled(self) -> bool:
+        """For the work to ask. It also pauses the work while a key is being painted."""
+        if (since := time.monotonic() - self._last_key_at()) < _PAINT_SECONDS:
+            time.sleep(_PAINT_SECONDS - since)
+        return get_current_worker().is_cancelled
+
+    def deliver(self, receive: Callable[Given, object], *args: Given.args, **kwargs: Given.kwargs) -> None:
+        """For the work to call `receive` on the app's thread."""
+        worker = get_current_worker()
+        self._app.post_message(Perform(lambda: worker is self._worker and receive(*args, **kwargs)))
+
+    def reporter(self, show: Callable[[float], object] | None = None) -> Report:
+        """For the work to report its progress with. A report raises once the work is cancelled."""
+        last = 0.0
+
+        def report(share: float) -> None:
+            nonlocal last
+            if self.is_cancelled():
+                raise Cancelled
+            if show and time.monotonic() - last > _SECONDS_BETWEEN_REPORTS:
+                last = time.monotonic()
+                self.deliver(show, share)
+
+        return report

@@ -1,0 +1,191 @@
+"""Reviewing a proposal, or a change that is in force although nobody confirmed it."""
+
+from collections.abc import Iterator
+from typing import Any, Final, Self
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+
+from armor_tui.analysis.proof.change import Direction
+from armor_tui.base import js
+from armor_tui.base.errors import ArmorError, Refusal
+from armor_tui.base.text import shorten
+from armor_tui.ui.dialogs.change import ChangeScreen, notice
+from armor_tui.ui.keys import Action, Handler, Handlers, Hint, Hints
+from armor_tui.ui.widgets.bars import Bar
+from armor_tui.ui.widgets.inputs import LineInput
+from armor_tui.workflow.actor import who
+from armor_tui.workflow.confirm import require_fresh
+from armor_tui.workflow.open_policy import OpenPolicy
+from armor_tui.workflow.staging import Staged
+from armor_tui.workflow.unconfirmed import Unconfirmed
+from armor_tui.workflow.views.status import time_left
+from armor_tui.workflow.views.table import Cell, Table, say
+
+_READING: Hints = (Action.RAW, Action.COPY, (Action.DOWN, Action.UP, "Scroll"), Action.BACK)
+
+
+class ReviewScreen(ChangeScreen):
+    def __init__(
+        self, open_policy: OpenPolicy[Any], shown: Staged[Any], after_set_aside: Handler | None = None
+    ) -> None:
+        """`after_set_aside` is given when this proposal stands in the way of the person's own draft."""
+        super().__init__(open_policy, shown.base.policy, shown.proposal.policy, shown.proposal.attached)
+        # All that Apply can apply. If the files change, a new screen takes this one's place.
+        self.shown: Final = shown
+        self._after_set_aside = after_set_aside
+        self.answer = LineInput()
+        self.question = Bar(classes="label")
+        self.prompt = Horizontal(self.question, self.answer, classes="line")
+        self.prompt.display = False
+        self._swapped = self._unread = False
+
+    def compose(self) -> ComposeResult:
+        *panes, keys = super().compose()
+        yield from (*panes, self.prompt, keys)
+
+    def raw_json(self) -> js.Json:
+        return self.shown.proposal.raw
+
+    def successor(self) -> Self | None:
+        proposal, base = self.open_policy.proposal, self.open_policy.active
+        if proposal is None or (proposal is self.shown.proposal and base is self.shown.base):
+            return None
+        screen = type(self)(self.open_policy, Staged(proposal, base), self._after_set_aside)
+        differs = screen.shown.fingerprint != self.shown.fingerprint
+        screen._swapped, screen._unread = differs or self._swapped, differs or self._unread
+        return screen
+
+    def redraw(self) -> None:
+        (proposal, base), context = self.shown, self.open_policy.context
+        self.heading.show(
+            [
+                Cell(" Review ", "accent badge"),
+                Cell(f" {shorten(proposal.id, 16)}  ", "muted"),
+                Cell(f"v{self.open_policy.version} → v{self.open_policy.version + 1}", "strong"),
+                Cell(f"  staged by {'you' if self.open_policy.is_staged else who(proposal.staged_by)}"),
+            ],
+            [Cell(time_left(proposal, context.clock()) + " ", "muted")],
+        )
+        discard: Hint = (Action.DISCARD, "Set aside") if self._after_set_aside else Action.DISCARD
+        is_open = self.open_policy.proposal and not proposal.obstacle(base, context.clock())
+        reading = (*[Action.APPLY] * bool(is_open and context.actor.is_person), discard, *_READING)
+        self.keys.offer(((Action.ACCEPT, "Answer"), Action.BACK) if self.prompt.display else reading)
+        if self.prompt.display:
+            # The proof may arrive after the question, which then stays for the keys that were typed ahead.
+            self.question.show([Cell(f" {self._warning()} Type yes to apply: ", "hold")])
+            self.question.refresh(layout=True)
+        super().redraw()
+
+    def _warning(self) -> str:
+        if self.review is None:
+            return "The proof is not ready yet."
+        change = self.review.change
+        if change.is_no_looser:
+            return "The proof is in." if change.is_safe else "This can skip the agent's own prompt."
+        loosens = change.direction in (Direction.LOOSER, Direction.MIXED)
+        return "This loosens the policy." if loosens else "This is not proven safe."
+
+    def notices(self) -> Iterator[Table]:
+        (proposal, base), context = self.shown, self.open_policy.context
+        if self.open_policy.proposal is None:
+            yield notice("GONE", "deny", "This proposal is no longer waiting.")
+        elif obstacle := proposal.obstacle(base, context.clock()):
+            again = " Go back and review your draft again." if self.open_policy.is_staged else ""
+            yield notice("REFUSED", "deny", f"This cannot be applied: {obstacle}.{again}")
+        elif self._swapped:
+            text = "The proposal or the policy changed while you read. This is the new state."
+            yield notice("CHANGED", "deny", text)
+        elif not context.actor.is_person:
+            yield notice("READ ONLY", "hold", f"Only a person can apply this, and {context.actor.doubt}.")
+        if base.policy.fault:
+            text = f"{base.path.name} cannot be understood. It will be kept as a .bak file beside it."
+            yield notice("REPLACES", "hold", text)
+        if self._after_set_aside:
+            text = "This proposal came first. Apply it or set it aside; your draft is kept."
+            yield notice("WAITING", "hold", text)
+        if proposal.slot.reason and not self.open_policy.is_staged:
+            yield say(f"Its stated reason: {shorten(proposal.slot.reason, 140)}", "muted")
+
+    def actions(self) -> Handlers:
+        own: Handlers = {Action.APPLY: self._ask, Action.ACCEPT: self._answer, Action.DISCARD: self._discard}
+        return super().actions() | own | ({Action.BACK: self._close_prompt} if self.prompt.display else {})
+
+    def _close_prompt(self) -> None:
+        self.prompt.display, self.answer.text = False, ""
+        self.set_focus(None)
+
+    def _ask(self) -> None:
+        self.open_policy.context.actor.require_person("apply a change")
+        require_fresh(self.open_policy.context, self.shown)
+        if self._unread:
+            self._unread = False
+            raise Refusal("This changed while you were reading, so nothing was applied. Read it again first.")
+        if self.review and self.review.change.is_safe:
+            self._apply()
+        else:
+            self.prompt.display = True
+            self.set_focus(self.answer)
+
+    def _answer(self) -> None:
+        if not self.prompt.display:
+            raise Refusal(f"Enter alone never applies. Press {self.editor.keymap[Action.APPLY]}.")
+        agreed = self.answer.text.strip().lower() == "yes"
+        if agreed and self.review is None:
+            raise Refusal("The review is not ready yet. Read it, then answer.")
+        self._close_prompt()
+        if not agreed:
+            raise Refusal("Not applied: that takes the word yes.")
+        self._apply()
+
+    def _apply(self) -> None:
+        try:
+            written = self.open_policy.apply(self.shown)
+        except ArmorError:
+            self.editor.reload()
+            raise
+        self.app.pop_screen()
+        name, is_enforced = self.open_policy.active.path.name, self.editor.state.enforcing != "nothing"
+        unenforced = "" if is_enforced else " Nothing enforces it yet: see `armor doctor`."
+        backup = f" The old file is kept as {written.backup.name}." if written.backup else ""
+        self.editor.say(f"Applied. {name} is now v{written.version}.{backup}{unenforced}")
+
+    def _discard(self) -> object:
+        was_draft, undo = self.open_policy.is_staged, self.editor.keymap[Action.UNDO]
+        self.open_policy.discard(self.shown)
+        self.app.pop_screen()
+        self.editor.say(f"Discarded. {undo} brings the draft back." if was_draft else "Proposal discarded.")
+        return self._after_set_aside and self._after_set_aside()
+
+
+class UnconfirmedScreen(ChangeScreen):
+    HINTS = (
+        (Action.APPLY, "Accept it"),
+        (Action.UNDO, "Draft the policy before it"),
+        Action.RAW,
+        Action.COPY,
+        Action.BACK,
+    )
+
+    def __init__(self, open_policy: OpenPolicy[Any], found: Unconfirmed[Any]) -> None:
+        super().__init__(open_policy, found.before, open_policy.active.policy)
+        self._before, self._stored = found.before, open_policy.active
+        self.heading.show([Cell(" Unconfirmed ", "deny badge"), Cell(f" {found.what}")])
+        self.keys.offer(self.HINTS)
+
+    def raw_json(self) -> js.Json:
+        return self._stored.policy.to_json()
+
+    def notices(self) -> Iterator[Table]:
+        yield notice("IN FORCE", "deny", "This change is already enforced, and nobody confirmed it.")
+
+    def actions(self) -> Handlers:
+        return super().actions() | {Action.APPLY: self._accept, Action.UNDO: self._undo}
+
+    def _accept(self) -> None:
+        self.open_policy.accept_unconfirmed(self._stored)
+        self.app.pop_screen()
+
+    def _undo(self) -> None:
+        self.open_policy.edit(self._before, "undid a change that nobody confirmed")
+        self.app.pop_screen()

@@ -1,1 +1,0 @@
-"""Steps that span several screens."""

@@ -1,0 +1,190 @@
+"""The main screen: the tabs, what needs attention, and the keys that work on every tab."""
+
+from functools import partial
+from typing import Any
+
+from textual import on
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+from textual.events import DescendantFocus
+from textual.widget import Widget
+
+from armor_tui.storage.paths import short_path
+from armor_tui.ui.actions.editing import step_draft
+from armor_tui.ui.actions.general import quit_editor, show_palette
+from armor_tui.ui.editor import DraftRule, TryCall
+from armor_tui.ui.keys import Action, Handler, Handlers
+from armor_tui.ui.screen import KeyedScreen
+from armor_tui.ui.tabs.registry import TABS
+from armor_tui.ui.tabs.rules.tab import RuleList
+from armor_tui.ui.tabs.tab_list import ListAndDetail, PolicyList, TabList
+from armor_tui.ui.tabs.workbench.workbench import Workbench
+from armor_tui.ui.widgets.bars import Bar, KeyBar, badge, label
+from armor_tui.ui.widgets.inputs import LineInput
+from armor_tui.ui.widgets.lines import TextPane
+from armor_tui.workflow.views.status import alerts, status
+from armor_tui.workflow.views.table import Cell, Table, effect_cell
+
+_BAR = 16
+_ENFORCING = {
+    "both": Cell("hook + plugin", "allow"),
+    "hook": Cell("hook", "allow"),
+    "plugin": Cell("plugin only", "hold"),
+    "nothing": Cell("NOT ENFORCED", "deny"),
+}
+
+
+class MainScreen(KeyedScreen):
+    def __init__(self) -> None:
+        super().__init__()
+        self.tabs = [build() for build in TABS]
+        self.rules = next(tab for tab in self.tabs if isinstance(tab, RuleList))
+        self.bench = Workbench(*(tab for tab in self.tabs if isinstance(tab, PolicyList)))
+        self.view: Workbench | ListAndDetail = self.bench
+        self._views: dict[Widget, Workbench | ListAndDetail] = dict.fromkeys(self.bench.tabs, self.bench)
+        self.top, self.status, self.keys = Bar(classes="raised"), Bar(classes="raised"), KeyBar()
+        self.alerts = TextPane(id="alerts", classes="snug", focusable=False)
+        self.filter = LineInput(placeholder="words to look for")
+        self._filter_line = Horizontal(label("Filter"), self.filter, classes="line")
+
+    def compose(self) -> ComposeResult:
+        yield from (self.top, self.alerts, self.bench, self._filter_line, self.status, self.keys)
+
+    def on_mount(self) -> None:
+        self._focus_list()
+        self.redraw()
+
+    def on_bar_clicked(self, message: Bar.Clicked) -> None:
+        for tab in self.tabs:
+            if message.word == tab.NAME:
+                self.editor.perform_soon(partial(self.show_tab, tab))
+
+    def on_input_changed(self) -> None:
+        if self.focused is self.filter:
+            self.view.tab.set_filter(self.filter.text)
+
+    @on(DescendantFocus)
+    def redraw(self) -> None:
+        self._filter_line.display = self.focused is self.filter
+        self.view.redraw()
+        self._show_top()
+        self._show_status()
+        if self.focused is self.filter:
+            self.keys.offer(((Action.ACCEPT, "Keep the filter"), (Action.BACK, "Clear it")))
+        else:
+            self.keys.offer(
+                self.view.hints if self.is_typing else (*self.view.hints, Action.HELP, Action.QUIT)
+            )
+
+    def _show_top(self) -> None:
+        state, rules = self.editor.state, self.session.rules.active.policy
+        active = state.open_policy.active
+        tabs = [
+            Cell(f" {tab.NAME} ", "accent badge" if tab is self.view.tab else "muted") for tab in self.tabs
+        ]
+        place = f"demo: {state.sample}" if state.sample else short_path(active.path)
+        default = [] if rules.fault else [Cell("default ", "muted"), effect_cell(rules.default), Cell(" ")]
+        enforcing = [Cell(" "), _ENFORCING[state.enforcing], Cell(" ")] if state.enforcing else []
+        version = Cell(f"v{active.version}  ", "strong")
+        self.top.show(tabs, [Cell(f"{place}  ", "muted"), version, *default, *enforcing])
+
+    def _show_status(self) -> None:
+        state, keymap = self.editor.state, self.editor.keymap
+        word, text, hint, verdict = status(state.open_policy, state.assessment)
+        cells = [Cell(f" {text}")]
+        for cell in (verdict, Cell(hint.format_map(keymap.by_id), "muted")):
+            cells += [Cell(" · ", "muted"), cell] if cell and cell.text else []
+        if state.progress:
+            title, share = state.progress
+            done = round(share * _BAR)
+            rest = f"{'─' * (_BAR - done)} {share:.0%} · {keymap[Action.BACK]} cancels"
+            cells = [Cell(f" {title} ", "muted"), Cell("━" * done, "accent"), Cell(rest, "muted")]
+        self.status.show([badge(word), *cells])
+        rows = [
+            [alert.badge, Cell(" · ".join(filter(None, (alert.text, alert.hint.format_map(keymap.by_id)))))]
+            for alert in alerts(self.session, state.open_policy)
+        ]
+        self.alerts.display = bool(rows)
+        self.alerts.show([Table("", rows)])
+
+    def actions(self) -> Handlers:
+        actions: Handlers = {
+            Action.NEXT_TAB: partial(self._step_tab, 1),
+            Action.PREVIOUS_TAB: partial(self._step_tab, -1),
+            Action.NEXT_PANE: partial(self._step_pane, 1),
+            Action.PREVIOUS_PANE: partial(self._step_pane, -1),
+            Action.LIST_PANE: self._focus_list,
+            Action.BACK: self._go_back,
+            Action.FILTER: self._open_filter,
+            Action.TRY: partial(self.receive, TryCall()),
+            Action.UNDO: partial(step_draft, self.editor, forward=False),
+            Action.REDO: partial(step_draft, self.editor, forward=True),
+            Action.PALETTE: partial(show_palette, self),
+            Action.QUIT: partial(quit_editor, self.editor),
+        }
+        if self.focused is self.filter:
+            actions |= {action: self.view.tab.actions()[action] for action in (Action.DOWN, Action.UP)}
+            actions[Action.ACCEPT] = lambda: self._close_filter(self.filter.text)
+            actions[Action.BACK] = partial(self._close_filter, "")
+        return actions
+
+    def handler(self, action: Action) -> Handler | None:
+        if found := super().handler(action):
+            return found
+        from armor_tui.ui.actions.everywhere import ACTIONS
+
+        return partial(ACTIONS[action], self.editor) if action in ACTIONS else None
+
+    def unhandled(self, action: Action) -> bool:
+        if action.needs and not self.is_typing:
+            self.editor.say(f"{action.label} does nothing here. {action.needs}")
+        return not self.is_typing
+
+    async def receive(self, message: TryCall | DraftRule) -> None:
+        if isinstance(message, TryCall):
+            if self.view is not self.bench:
+                await self.show_tab(self.rules)
+            self.bench.try_call(message.call)
+        else:
+            from armor_tui.analysis.drafting import rule_for
+
+            self.session.rules.require_editable()
+            await self.show_tab(self.rules)
+            await self.rules.add(*rule_for(self.session.drafted, message.call))
+
+    async def show_tab(self, tab: TabList[Any]) -> None:
+        self.bench.tab = tab if isinstance(tab, PolicyList) else self.rules
+        self.editor.state.open_policy = self.bench.tab.open_policy
+        if tab not in self._views:
+            self._views[tab] = ListAndDetail(tab)
+            await self.mount(self._views[tab], after=self.bench)
+        self.view = self._views[tab]
+        for view in self._views.values():
+            view.display = view is self.view
+        self._focus_list()
+
+    async def _step_tab(self, step: int) -> None:
+        await self.show_tab(self.tabs[(self.tabs.index(self.view.tab) + step) % len(self.tabs)])
+
+    def _step_pane(self, step: int) -> None:
+        panes = self.view.panes
+        at = panes.index(self.focused) if self.focused in panes else -step
+        self.set_focus(panes[(at + step) % len(panes)], scroll_visible=False)
+
+    def _focus_list(self) -> None:
+        self.set_focus(self.view.tab, scroll_visible=False)
+
+    def _go_back(self) -> None:
+        if self.editor.state.progress:
+            self.editor.cancel_job()
+        elif self.focused is self.view.tab:
+            self.view.tab.set_filter("")
+        self._focus_list()
+
+    def _open_filter(self) -> None:
+        self._filter_line.display, self.filter.text = True, self.view.tab.wanted
+        self.set_focus(self.filter)
+
+    def _close_filter(self, text: str) -> None:
+        self.view.tab.set_filter(text)
+        self._focus_list()

@@ -1,0 +1,59 @@
+"""What the editor knows beyond its session. Nothing here knows a widget."""
+
+from collections import Counter
+from typing import Any
+
+from armor_tui.policy.judging.verdict import ARMOR, ARMORCODEX
+from armor_tui.ui.keys import Handler
+from armor_tui.workflow.assessment import Assessment
+from armor_tui.workflow.open_policy import OpenPolicy
+from armor_tui.workflow.session import Session
+
+
+class EditorState:
+    def __init__(self, session: Session, sample: str | None) -> None:
+        self.session, self.sample = session, sample
+        # The policy that undo, discard and review act on.
+        self.open_policy: OpenPolicy[Any] = session.rules
+        self.assessment, self.is_assessing = Assessment(), True
+        self.enforcing: str | None = None
+        # The long job's title, and the share of it that is done.
+        self.progress: tuple[str, float] | None = None
+        # A dialog whose content got ready while the person was busy. An edit outdates it.
+        self.offered: Handler | None = None
+        self._replayed_hits: Counter[str | None] | None = None
+        self._assessed_for: object = None
+
+    @property
+    def hits(self) -> Counter[str | None]:
+        """How many calls each rule decides, by id: of the replayed logs, or else of the hook's own."""
+        return self._replayed_hits or self.session.activity.hits
+
+    def take_hits(self, hits: Counter[str | None]) -> None:
+        self._replayed_hits = hits
+
+    def take_assessment(self, assessment: Assessment) -> None:
+        self.assessment = assessment
+
+    def finish_assessing(self) -> None:
+        self.is_assessing = False
+
+    def notice_change(self) -> bool:
+        """Whether anything that the assessment rests on has changed since this was last asked."""
+        session = self.session
+        # Documents count by identity too, since an assessment is matched to its draft that way.
+        documents = [
+            (id(each.active.policy), id(each.draft.policy)) for each in session.open_policies.values()
+        ]
+        inputs = documents, session.active, session.drafted, session.tests, session.enforcer
+        if has_changed := inputs != self._assessed_for:
+            self._assessed_for, self.is_assessing, self.offered = inputs, True, None
+        return has_changed
+
+    def survey(self) -> None:
+        """Find out what is enforcing. Where only the plugin is, its verdicts lead."""
+        from armor_tui.agents.enforcement import survey
+
+        if not self.sample:
+            self.enforcing = survey(self.session.context.paths).summary
+            self.session.enforcer = ARMORCODEX if self.enforcing == "plugin" else ARMOR

@@ -1,0 +1,157 @@
+"""What the tabs that edit a policy share: a list, with its detail, the findings, the tests and their trace."""
+
+from functools import partial
+from typing import Any
+
+from textual import on
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.widget import Widget
+
+from armor_tui.base.errors import ArmorError, Refusal
+from armor_tui.policy.call import Call
+from armor_tui.policy.judging.evaluator import decide
+from armor_tui.ui.editor import InEditor
+from armor_tui.ui.keys import Action, Handlers, Hints
+from armor_tui.ui.tabs.tab_list import EditorList, PolicyList
+from armor_tui.ui.tabs.workbench.finding_list import FindingList
+from armor_tui.ui.tabs.workbench.tests_pane import TestsPane
+from armor_tui.ui.widgets.inputs import LineInput
+from armor_tui.ui.widgets.lines import TextPane, set_titles
+from armor_tui.ui.widgets.list_pane import ListPane
+from armor_tui.workflow.views.table import say
+from armor_tui.workflow.views.trace import trace_row, trace_title, traced_rules, verdict_tables
+
+
+class Workbench(Widget, InEditor):
+    def __init__(self, *tabs: PolicyList[Any]) -> None:
+        super().__init__()
+        self.tabs, self.tab = tabs, tabs[0]
+        self.detail = TextPane(classes="pane", spaced=False)
+        self.findings = FindingList(classes="pane")
+        self.tests = TestsPane()
+        self.why = TextPane(id="why", classes="pane", spaced=False)
+        self._right = Vertical(self.detail, self.findings, self.why, id="right")
+        self._lower: Widget = self.tests
+        self._explained: object = None
+
+    def compose(self) -> ComposeResult:
+        yield Vertical(*self.tabs, self.tests, id="left")
+        yield self._right
+
+    @property
+    def panes(self) -> list[Widget]:
+        """In the order of their numbers."""
+        return [self.tab, self.tests.tests, self.findings, self.detail, self.why]
+
+    @property
+    def hints(self) -> Hints:
+        if (focused := self.screen.focused) is self.tests.input:
+            return (Action.ACCEPT, "Keep"), Action.BACK
+        return focused.HINTS if isinstance(focused, EditorList) else self.tab.HINTS
+
+    def redraw(self) -> None:
+        self._arrange()
+        self.findings.redraw()
+        self.tests.tests.redraw()
+        self.tests.redraw_line()
+        self._show_detail()
+
+    def _arrange(self) -> None:
+        """Trying a call gives its trace more room. On a small screen the lower panes take turns."""
+        narrow, focused = self.screen.has_class("narrow"), self.screen.focused
+        lower = (self.tests, self.findings, self.detail, self.why)
+        self._lower = next(
+            (pane for pane in lower if focused and pane in focused.ancestors_with_self), self._lower
+        )
+        typing = focused is self.tests.input
+        trying = typing or focused in (self.tests.tests, self.why)
+        for tab in self.tabs:
+            tab.display = tab is self.tab and not (narrow and typing)
+        for pane in lower:
+            in_turn = pane is self._lower or (typing and pane is self.why)
+            pane.display = in_turn if narrow else not (trying and pane is self.detail)
+        self._right.display = not narrow or typing or self._lower is not self.tests
+        self.set_class(trying, "trying").set_class(typing, "typing")
+
+    def _show_titles(self) -> None:
+        on_finding = self.screen.focused is self.findings
+        titles: dict[Widget, str] = {
+            self.tests: f"2 Tests · {self.tests.summary}",
+            self.findings: f"3 Findings · {self.findings.summary}",
+            self.detail: "4 Finding" if on_finding else f"4 {self.tab.DETAIL_TITLE}",
+            self.why: "5 Why",
+        }
+        for pane, title in titles.items():
+            others = " │ ".join(other for other in titles.values() if other != title)
+            takes_turns = self.screen.has_class("narrow") and pane is self._lower
+            set_titles(
+                pane,
+                title,
+                others if takes_turns else self.findings.fix_hint if pane is self.findings else "",
+            )
+
+    @on(ListPane.Selected)
+    def _show_detail(self) -> None:
+        self.tab.redraw()
+        self.detail.show((self.findings if self.screen.focused is self.findings else self.tab).detail())
+        self._show_titles()
+        self._show_why()
+
+    @on(LineInput.Changed)
+    def _show_why(self) -> None:
+        session, test = self.session, self.tests.tests.selected
+        call = self.tests.typed() or (test.call if test else None)
+        # Judged against the draft that has been assessed, whose index is ready, so that no key waits for one.
+        policies = self.assessment.of
+        if (asked := (call, policies, session.enforcer)) == self._explained:
+            return
+        self._explained = asked
+        if not isinstance(call, Call) or policies is None:
+            self.why.show([say(str(call) if isinstance(call, ArmorError) else "", "muted")])
+            return
+        verdict = decide(policies, call, session.enforcer)
+        tables = verdict_tables(policies, call, verdict, session.enforcer)
+        heading = say(trace_title(verdict) if traced_rules(verdict) else "", "accent")
+        self.why.show([*tables, heading], len(traced_rules(verdict)), partial(trace_row, verdict))
+
+    def go_to(self, pane: Widget) -> None:
+        self.screen.set_focus(pane, scroll_visible=False)
+
+    def try_call(self, call: Call | None) -> None:
+        if call:
+            self.tests.keep(call)
+        self.go_to(self.tests.tests if call else self.tests.input)
+
+    def actions(self) -> Handlers:
+        return {
+            Action.TESTS_PANE: partial(self.go_to, self.tests.tests),
+            Action.FINDINGS_PANE: partial(self.go_to, self.findings),
+            Action.DETAIL_PANE: partial(self.go_to, self.detail),
+            Action.WHY_PANE: partial(self.go_to, self.why),
+            Action.ADD: self._add,
+            Action.ACCEPT: self._go_to_entry,
+            Action.FIX: self._fix,
+            Action.SCOPE: self.tests.choose_scope,
+        }
+
+    async def _add(self) -> None:
+        self.go_to(self.tab)
+        await self.tab.add()
+
+    def _go_to_entry(self) -> None:
+        if self.screen.focused is self.findings:
+            self.tab.select(self.findings.chosen().entry)
+            self.go_to(self.tab)
+
+    def _fix(self) -> None:
+        """Draft the selected row's own fix, or else the one that the findings offer."""
+        if self.assessment.findings_of != self.session.drafted:
+            raise Refusal("The last edit is still being checked. Try again in a moment.")
+        own = self.assessment.by_entry.get(self.tab.selected, []) if self.screen.focused is self.tab else []
+        fix = next((found.fix for found in (*own, self.findings.selected) if found and found.fix), None)
+        if fix is None:
+            raise Refusal("There is no ready fix for this.")
+        policy = fix.build()
+        self.session.open_policy_of(policy).edit(policy)
+        self.editor.say(f"Drafted: {fix.label}.")
