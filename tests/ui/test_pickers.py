@@ -49,3 +49,13 @@ async def test_the_import_picker_takes_a_found_file_or_a_typed_one(context, path
         await editor.press("enter")
         await editor.apply()
     assert "other" in ids_on_disk(paths)
+
+
+@flow
+async def test_the_guard_picker_tells_an_older_form_from_the_present_one(context, paths, monkeypatch):
+    async with opened(context) as editor:
+        await editor.press("b enter b")
+        await editor.sees("(added)")
+        monkeypatch.setattr("armor_tui.ui.actions.commands.outdated_guard_of", lambda rule: rule.id)
+        await editor.press("escape b")
+        assert ("(older form)" in editor.text, "(added)" in editor.text) == (True, False)

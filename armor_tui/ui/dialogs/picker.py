@@ -54,6 +54,7 @@ class Picker(Dialog[Option]):
         self._search = LineInput(placeholder="Type to search") if searchable else None
         has_previews = any(option.preview for option in options)
         self._preview = TextPane(classes="pane", focusable=False) if has_previews else None
+        self._previewed: Option | None = None
         self.box.set_class(has_previews, "tall")
 
     def contents(self) -> ComposeResult:
@@ -68,8 +69,8 @@ class Picker(Dialog[Option]):
 
     @on(ListPane.Selected)
     def redraw(self) -> None:
-        if self._preview:
-            preview = self.options.selected.preview if self.options.selected else ()
+        if self._preview and (option := self.options.selected) is not self._previewed:
+            self._previewed, preview = option, option.preview if option else ()
             try:
                 self._preview.show(preview() if callable(preview) else preview)
             except ArmorError as error:

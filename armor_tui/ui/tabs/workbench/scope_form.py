@@ -15,7 +15,8 @@ class ScopeForm(Form[Scope]):
 
     def __init__(self, scope: Scope) -> None:
         super().__init__("Where a tried call is made")
-        given = zip(("Workspace", "Project", "Ticket", "Folder"), scope, strict=True)
+        values = scope.workspace, scope.project, scope.ticket, scope.cwd
+        given = zip(("Workspace", "Project", "Ticket", "Folder"), values, strict=True)
         self.inputs = {name: LineInput(value or "", "none") for name, value in given}
 
     def fields(self) -> ComposeResult:
