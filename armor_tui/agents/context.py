@@ -1,11 +1,27 @@
 """A context that can also read and protect the agents' own files, which the layers below know nothing of."""
 
+import os
+
 from armor_tui.agents.importers import read_import
 from armor_tui.agents.protected import agent_files
-from armor_tui.storage.paths import Paths
-from armor_tui.workflow.actor import Actor
+from armor_tui.policy.judging.evaluator import Policies
+from armor_tui.storage.paths import Paths, find_paths
+from armor_tui.workflow.actor import Actor, current_actor
 from armor_tui.workflow.context import Context
 
 
 def full_context(paths: Paths, actor: Actor) -> Context:
     return Context(paths, actor, read_import=read_import, agent_files=agent_files())
+
+
+def load_policy(path: str | os.PathLike[str] | None = None) -> Policies:
+    """Load a policy file and its side files, by default the active ones, to pass to `judge`.
+
+    Raises ArmorError if one cannot be understood.
+    """
+    return context_for(path).policies()
+
+
+def context_for(policy: str | os.PathLike[str] | None) -> Context:
+    """For whoever runs this process, on the named policy or else the active one."""
+    return full_context(find_paths(policy), current_actor())

@@ -4,12 +4,12 @@ from argparse import Namespace
 from difflib import unified_diff
 
 from armor_tui.agents import install as installer
+from armor_tui.agents.context import context_for
 from armor_tui.agents.enforcement import survey
 from armor_tui.agents.hook import main as answer_event
 from armor_tui.agents.registry import AGENTS
 from armor_tui.agents.settings import FileChange
 from armor_tui.base.errors import ArmorError
-from armor_tui.cli.context import context_for
 from armor_tui.cli.output import show, show_json
 from armor_tui.storage.calls import held_calls
 from armor_tui.storage.decoding import decode
@@ -57,7 +57,7 @@ def _change_settings(context: Context, arguments: Namespace, changes: list[FileC
 
 
 def install(arguments: Namespace) -> int:
-    context, agent = context_for(arguments), AGENTS[arguments.agent]
+    context, agent = context_for(arguments.policy), AGENTS[arguments.agent]
     context.actor.require_person("install the hook")
     context.policies()  # With a broken policy, the hook would deny every call.
     changes = installer.plan(agent, context.paths, install=True, auto_approve=arguments.auto_approve)
@@ -76,7 +76,7 @@ def install(arguments: Namespace) -> int:
 
 
 def uninstall(arguments: Namespace) -> int:
-    context, agent = context_for(arguments), AGENTS[arguments.agent]
+    context, agent = context_for(arguments.policy), AGENTS[arguments.agent]
     context.actor.require_person("remove the hook")
     changes = installer.plan(agent, context.paths, install=False)
     if _change_settings(context, arguments, changes) and changes:
@@ -112,7 +112,7 @@ def _file_problems(context: Context) -> list[str]:
 
 
 def doctor(arguments: Namespace) -> int:
-    context = context_for(arguments)
+    context = context_for(arguments.policy)
     enforcement, problems = survey(context.paths), _file_problems(context)
     if arguments.json:
         details = [status._asdict() for status in enforcement.statuses]
@@ -130,7 +130,7 @@ def doctor(arguments: Namespace) -> int:
 
 
 def list_held(arguments: Namespace) -> int:
-    waiting = held_calls.waiting(context_for(arguments).paths)
+    waiting = held_calls.waiting(context_for(arguments.policy).paths)
     if arguments.json:
         show_json([{"id": held.id, **held.call.to_json(), "reason": held.reason} for held in waiting])
     else:
@@ -144,7 +144,7 @@ def list_held(arguments: Namespace) -> int:
 
 
 def _answer(arguments: Namespace, state: str, done: str) -> int:
-    context = context_for(arguments)
+    context = context_for(arguments.policy)
     context.actor.require_person("answer a held call")
     held = approvals.find_held(context, arguments.id)
     approvals.answer(context, held, state)

@@ -6,9 +6,9 @@ from argparse import Namespace
 from dataclasses import asdict
 from pathlib import Path
 
+from armor_tui.agents.context import context_for
 from armor_tui.base.errors import MAX_FILE_BYTES, ArmorError
 from armor_tui.base.text import count
-from armor_tui.cli.context import context_for
 from armor_tui.cli.output import show, show_json
 from armor_tui.policy.call import SavedTest
 from armor_tui.policy.judging.enforcers import disagreement
@@ -26,7 +26,7 @@ from armor_tui.workflow.views.trace import trace_table, verdict_tables
 
 
 def test(arguments: Namespace) -> int:
-    context = context_for(arguments)
+    context = context_for(arguments.policy)
     policies = context.policies(sound=arguments.enforcer == ARMOR)
     if arguments.pending:
         policies = context.proposed(policies)

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 
+from armor_tui.agents.context import context_for
 from armor_tui.agents.logs import Progress, find_logs, read_logs
 from armor_tui.analysis import replay as replaying
 from armor_tui.analysis import suggestions as suggesting
 from armor_tui.base.text import count
-from armor_tui.cli.context import context_for
 from armor_tui.cli.output import show, show_json
 from armor_tui.policy.language.commands import Edit
 from armor_tui.policy.rules import editing
@@ -36,7 +36,7 @@ def _progress(title: str) -> Iterator[Progress]:
 
 
 def replay(arguments: Namespace) -> int:
-    context = context_for(arguments)
+    context = context_for(arguments.policy)
     before = context.policies()
     after = context.proposed(before) if arguments.pending else before
     files = find_logs(context.paths, arguments.paths)
@@ -76,7 +76,7 @@ def replay(arguments: Namespace) -> int:
 
 
 def suggest(arguments: Namespace) -> int:
-    context = context_for(arguments)
+    context = context_for(arguments.policy)
     policies = context.policies()
     with _progress("Reading logs") as report:
         store = read_logs(find_logs(context.paths, arguments.paths), report)

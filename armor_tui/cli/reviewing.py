@@ -3,13 +3,13 @@
 from argparse import Namespace
 from pathlib import Path
 
+from armor_tui.agents.context import context_for
 from armor_tui.analysis.checks import run_checks
 from armor_tui.analysis.checks.findings import Severity
 from armor_tui.analysis.diff import changes, diff
 from armor_tui.analysis.proof.change import compare
 from armor_tui.base.errors import ArmorError
 from armor_tui.base.text import count
-from armor_tui.cli.context import context_for
 from armor_tui.cli.output import show, show_json
 from armor_tui.policy.document import with_outer_keys
 from armor_tui.policy.judging.evaluator import Policies
@@ -24,7 +24,7 @@ from armor_tui.workflow.views.table import Cell, Table, say
 
 
 def check(arguments: Namespace) -> int:
-    context = context_for(arguments)
+    context = context_for(arguments.policy)
     # In CI, a mistyped path must not pass as an empty policy.
     if arguments.policy and not any(
         locate(context.paths, policy_format).file.exists() for policy_format in FORMATS
@@ -78,7 +78,7 @@ def show_diff(arguments: Namespace) -> int:
             "Give two files, OLD and NEW, or none to compare the active policy with the proposal."
         )
     else:
-        context = context_for(arguments)
+        context = context_for(arguments.policy)
         before = context.policies()
         after = context.proposed(before) if context.proposals() else before
     change = compare(before, after)

@@ -5,26 +5,13 @@ from armor_tui.base.js import trim
 SHELL = "bash"
 ANY_TOOL = "*"
 # Claude Code's other tools that run a line. A call of one is judged under its own name and as `bash`.
-MONITOR, POWERSHELL = OTHER_SHELLS = ("monitor", "powershell")
+POWERSHELL = "powershell"
+OTHER_SHELLS = ("monitor", POWERSHELL)
 SHELL_ALIASES = ("exec_command", "shell", "local_shell", "unified_exec", "container.exec")
 FILE_WRITERS = ("apply_patch", "edit", "write", "multiedit", "notebookedit")
 COMMON_TOOLS = (SHELL, *FILE_WRITERS, "read", "grep", "glob", "webfetch", "websearch")
 # Programs that people take for tools. An agent runs them through the shell.
-PROGRAMS = (
-    "aws",
-    "chmod",
-    "curl",
-    "docker",
-    "git",
-    "kubectl",
-    "npm",
-    "pip",
-    "rm",
-    "ssh",
-    "sudo",
-    "terraform",
-    "wget",
-)
+PROGRAMS = "aws chmod curl docker git kubectl npm pip rm ssh sudo terraform wget".split()
 
 
 def canonical(name: str) -> str:

@@ -20,26 +20,8 @@ _OTHERS = (
     "functions getln history integer let limit print private pushln r sched setopt suspend ttyctl unfunction unhash "
     "unlimit unsetopt vared zcompile zformat zle zmodload zparseopts zregexparse zstyle"
 )
-SET_OPTIONS = (
-    "allexport",
-    "errexit",
-    "errtrace",
-    "noclobber",
-    "noglob",
-    "nounset",
-    "pipefail",
-    "verbose",
-    "xtrace",
-)
-_SHOPT_OPTIONS = (
-    "dotglob",
-    "failglob",
-    "globstar",
-    "inherit_errexit",
-    "nocaseglob",
-    "nocasematch",
-    "nullglob",
-)
+SET_OPTIONS = "allexport errexit errtrace noclobber noglob nounset pipefail verbose xtrace".split()
+_SHOPT_OPTIONS = "dotglob failglob globstar inherit_errexit nocaseglob nocasematch nullglob".split()
 _TEST_SHAPES = {
     **dict.fromkeys((f"-{letter}" for letter in "bcdefghknprstuvwxzGLNORS"), "u"),
     **dict.fromkeys("= == != < > -eq -ne -lt -le -gt -ge -nt -ot -ef".split(), "b"),

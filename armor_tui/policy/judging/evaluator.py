@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from copy import copy
+from functools import partial
 from typing import NamedTuple
 
 from armor_tui.base import js
@@ -76,7 +77,9 @@ def judge(policies: Policies, call: Call, enforcer: str = ARMOR, select: Selecto
         return Verdict(
             Effect.DENY, None, f"denied: the line is refused because {shell_line.refused}. Split it up."
         )
-    subject = Subject(canonical(call.tool), call.input, Matching(_classifier(call.tool)), bool(shell_line))
+    subject = Subject(
+        canonical(call.tool), call.input, Matching(partial(_classify, call.tool)), bool(shell_line)
+    )
     texts = js.texts(call.input)
     if shell_line:
         texts += {*shell_line.lines, *(form for command in shell_line.commands for form in command.forms)}
@@ -114,18 +117,10 @@ def _with_answers(verdict: Verdict, answers: list[Answer]) -> Verdict:
     return verdict
 
 
-def _classifier(tool: str) -> Callable[[js.Json], frozenset[str]]:
-    """It remembers its answers, since several rules may ask about one input."""
-    known: dict[str, frozenset[str]] = {}
+def _classify(tool: str, call_input: js.Json) -> frozenset[str]:
+    from armor_tui.policy.data_classes import classify
 
-    def classes_in(call_input: js.Json) -> frozenset[str]:
-        from armor_tui.policy.data_classes import classify
-
-        if (key := repr(call_input)) not in known:
-            known[key] = classify(tool, call_input)
-        return known[key]
-
-    return classes_in
+    return classify(tool, call_input)
 
 
 def matches_alone(rule: Rule, call: Call) -> bool:

@@ -93,14 +93,7 @@ def _guesses(tokens: list[Token], error: NotUnderstood) -> Iterator[list[Token]]
         word := nearest(rest[0].text, [choice.split()[0] for choice in error.choices])
     ):
         yield [*before, Token(word), *rest[1:]]
-    if "containing" in error.choices and rest[0].text.lower() not in (
-        "or",
-        "but",
-        "except",
-        "not",
-        "unless",
-        "if",
-    ):
+    if "containing" in error.choices and rest[0].text.lower() not in "or but except not unless if".split():
         yield [*before, Token("containing"), Token(" ".join(token.text for token in rest), quoted=True)]
     if "bash" in error.choices and (rest[0].quoted or rest[0].text in PROGRAMS):
         yield [*before, Token("bash"), *rest]

@@ -3,13 +3,14 @@
 import re
 import threading
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import pairwise
 
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
-from armor_tui.shell.salvage.words import read_word
-from armor_tui.shell.syntax import TooComplex
+from armor_tui.shell.scanner import Scanner
+from armor_tui.shell.syntax import Made, TooComplex, Unreadable, Word
 
 _threads = threading.local()
 # The grammar takes quadratic time over a pipeline, in a step that cannot be interrupted.
@@ -20,6 +21,18 @@ _MOST_CLOSING_TRIES = 40
 _MOST_REPAIRS = 30
 _ONE_LINE_NODES = ("command", "declaration_command", "unset_command", "redirected_statement")
 _PLAIN_REST_OF_LINE = re.compile(rb"""(?:[^'"\\`({\[<\n]|'[^'\n]*'|"[^"\\`({\[\n]*")*\n""")
+
+
+def read_word(source: str) -> Word:
+    """As the scanner reads it if it can, and else just without its quotes."""
+    with suppress(Unreadable):
+        scanner = Scanner(source)
+        if (word := scanner.word()) and not scanner.next:
+            return word
+    quotes = r"""\$?'([^']*?)(?:\\0[^']*)?'|\$?"((?:\\.|[^"\\])*)"|\\(.)"""
+    return Word(
+        source, re.sub(quotes, lambda found: found[found.lastindex or 0], source, flags=re.DOTALL), (Made(),)
+    )
 
 
 def encode(text: str) -> bytes:
@@ -134,24 +147,20 @@ def _is_literal(root: Node, source: bytes, at: int) -> bool:
     return node is not None and node.type in ("comment", "raw_string")
 
 
-def substitutions(text: str) -> Iterator[str | None]:
-    """The scripts in the `$(…)` and backticks of a text that the grammar did not look into. None for an unclosed one."""
+def substitutions(text: str) -> Iterator[str]:
+    """The scripts in the `$(…)` and backticks of a text that the grammar did not look into."""
     at = 0
-    while found := re.compile(r"\\.|`((?:\\.|[^`\\])*)`|`|\$\(", re.DOTALL).search(text, at):
+    while found := re.compile(r"\\.|`((?:\\.|[^`\\])*)`|\$\(", re.DOTALL).search(text, at):
         at = found.end()
         if found[1] is not None:
             yield backtick_script(found[1])
-        elif found[0] == "`":
-            yield None
-        elif found[0] == "$(":
-            end = _closing(text, at)
-            if end is None:
-                yield None
-            elif not (
-                text[at] == "(" and text[end - 1] == ")" and re.fullmatch(r"[\w\s$*/%+()-]*", text[at:end])
-            ):
-                yield text[at:end]
-                at = end + 1
+        elif (
+            found[0] == "$("
+            and (end := _closing(text, at))
+            and not re.fullmatch(r"\([\w\s$*/%+()-]*\)", text[at:end])
+        ):
+            yield text[at:end]
+            at = end + 1
 
 
 def backtick_script(inside: str) -> str:

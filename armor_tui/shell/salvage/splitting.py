@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from armor_tui.shell.salvage import grammar
-from armor_tui.shell.salvage.words import read_word
+from armor_tui.shell.salvage.grammar import read_word
 from armor_tui.shell.syntax import Around, Piece, Redirect, Simple, Word, heading, literal
 
 _REDIRECTS = ("file_redirect", "heredoc_redirect", "herestring_redirect")
@@ -90,8 +90,6 @@ class Splitter:
         own = [child for child in node.children if child.type in _REDIRECTS]
         spans, later = self._spans([*own, *trailing], around)
         redirects = tuple(span.item for span in spans if isinstance(span.item, Redirect))
-        if len(redirects) < len(spans):
-            self._found(heading(self._text(node)), around)
         inside = around._replace(redirects=(*redirects, *around.redirects))
         before = self._count
         if head := self._heading(node):
@@ -193,14 +191,8 @@ class Splitter:
             else None
         )
         text = grammar.decode(self._source[start : end.start() if end else None])
-        if (
-            not end
-            or end.end() != node.end_byte
-            or re.search(r"[;&|<>()]", re.sub(r"""'[^']*'|"[^"]*\"""", "", delimiter.source))
-        ):
-            self._found(heading(f"<<{delimiter.source}"), around)
-            if end:
-                self._nested(grammar.decode(self._source[end.end() :]), around)
+        if end and (end.end() != node.end_byte or re.search(r"[;&|<>()]", delimiter.value)):
+            self._nested(grammar.decode(self._source[end.end() :]), around)
         if grammar.is_quoted_delimiter(grammar.encode(delimiter.source)):
             return literal(text)
         self._unread_substitutions(text, around)
@@ -208,19 +200,12 @@ class Splitter:
 
     def _unread_substitutions(self, text: str, around: Around) -> None:
         for script in grammar.substitutions(text):
-            if script is None:
-                self._found(heading(text), around)
-            else:
-                self._nested(script, around)
+            self._nested(script, around)
 
     def _expansions(self, node: Node, around: Around, *, in_braces: bool = False) -> None:
         """Find the commands inside a word."""
         text = self._text(node)
-        if node.type == "comment":
-            # bash starts a comment only at the start of a word.
-            if node.start_byte and self._source[node.start_byte - 1] not in b" \t\n;&|()":
-                self._found(heading(text), around)
-        elif text.startswith("`") and node.type in _SUBSTITUTIONS:
+        if text.startswith("`") and node.type in _SUBSTITUTIONS:
             self._unread_substitutions(text, around)
         elif node.type in _SUBSTITUTIONS:
             self._compound(node, around, ())
@@ -230,20 +215,6 @@ class Splitter:
             self._statement(node, around)
         elif node.type in _UNREAD_LEAVES or (node.type == "raw_string" and in_braces):
             self._unread_substitutions(text, around)
-            if node.type == "word" and re.search(
-                r"[<>]\(" if in_braces else r"[\n;&|]", re.sub(r"(?s)\\.", "", text)
-            ):
-                self._found(heading(text), around)
-        elif node.type in ("raw_string", "ansi_c_string"):
-            # Arithmetic runs the substitutions in a subscript, however it was quoted.
-            if re.search(r"\w\[(\$\(|`)", text):
-                self._found(heading(text), around)
         else:
-            if node.type == "expansion" and re.search(r"@P\}$", text):
-                self._found(heading(text), around)
-            elif node.type.endswith("expansion") and re.search(
-                r"(?<![\w/])[A-Z_][A-Z0-9_]*\s*:?=(?!=)", text
-            ):
-                self._emit([Piece("", Word(text, ""))], around)
             for child in node.named_children:
                 self._expansions(child, around, in_braces=in_braces or node.type.endswith("expansion"))
