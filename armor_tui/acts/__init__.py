@@ -1,0 +1,1 @@
+"""What a call does, and where. Nothing here knows a policy."""

@@ -1,0 +1,105 @@
+"""An act: one thing that a call does, and where."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class Kind(StrEnum):
+    HARMLESS = "harmless"
+    READ = "read"
+    WRITE = "write"
+    DELETE = "delete"
+    RUN = "run"
+    FETCH = "fetch"
+    SEND = "send"
+    INSTALL = "install"
+    ADMIN = "admin"
+    UNKNOWN = "unknown"
+
+
+class Place(StrEnum):
+    PROJECT = "project"
+    TEMP = "temp"
+    HOME = "home"
+    SYSTEM = "system"
+    SECRETS = "secrets"
+    CONTROLS = "controls"
+    LOCAL = "local"
+    SERVICE = "service"
+    WEB = "web"
+    UNKNOWN = "unknown"
+
+
+FOLDERS = (Place.PROJECT, Place.TEMP, Place.HOME, Place.SYSTEM)
+NETWORK = (Place.LOCAL, Place.SERVICE, Place.WEB)
+# Every place at which an act of each kind can be. The kinds that are not listed have none.
+PLACES: dict[Kind, tuple[Place, ...]] = {
+    Kind.READ: (*FOLDERS, Place.SECRETS, Place.UNKNOWN),
+    Kind.WRITE: (*FOLDERS, Place.SECRETS, Place.CONTROLS, Place.UNKNOWN),
+    Kind.DELETE: (*FOLDERS, Place.SECRETS, Place.CONTROLS, Place.UNKNOWN),
+    Kind.RUN: (*FOLDERS, Place.UNKNOWN),
+    Kind.FETCH: (*NETWORK, Place.UNKNOWN),
+    Kind.SEND: (*NETWORK, Place.UNKNOWN),
+}
+# Stands for the part of a word that is made at run time. No line that can be read holds it.
+MADE = "\0"
+
+
+class Invocation(NamedTuple):
+    """The command that an act belongs to, as a `command` rule sees it."""
+
+    # Without its folder.
+    program: str
+    # Whether it is written bare, or with one of the system's `bin` folders.
+    is_system: bool = True
+    # Its arguments in order, less the flags that come before its last subcommand.
+    words: tuple[str, ...] = ()
+    # The same with no flags, nor their values. Where `words` start with no flag, both start alike.
+    operands: tuple[str, ...] = ()
+    # Each flag as written, less `=value`, and each letter of a bundle as `-x`.
+    flags: frozenset[str] = frozenset()
+    # The flags that the catalogue does not list. Only these can be abbreviations.
+    unlisted: frozenset[str] = frozenset()
+    # The absolute path of the script that it runs, however that is started, and the script's own arguments.
+    script: str = ""
+    script_words: tuple[str, ...] = ()
+    # The runner that it was seen through, as one of `runners.RUNNERS`, such as "uv run".
+    via: str = ""
+
+
+class Act(NamedTuple):
+    kind: Kind
+    place: Place | None = None
+    # An absolute path, a host in lower case, or for an unknown call the word that was not known.
+    # It is empty where there is only a place, and it starts with MADE where a path's folder is not known.
+    target: str = ""
+    invocation: Invocation | None = None
+    # The target has wildcards. `**` is any number of folders.
+    is_glob: bool = False
+    # It reaches all that is under the target: deleting, moving or copying onto a folder.
+    is_tree: bool = False
+    # The flag that added it to the command's plain work.
+    flag: str = ""
+    # It comes from a redirect or a leading assignment, so that no allow by `command` covers it.
+    is_apart: bool = False
+    # It counts only if its first match is a deny or hold that names it. That is a possible read, which
+    # a path or `secrets` names, or the harmless act of a wrapper or runner, which a `command` names.
+    is_tentative: bool = False
+    # The command cannot be read. Its invocation is a guess.
+    is_unreadable: bool = False
+
+    @property
+    def is_second(self) -> bool:
+        return self.place in (Place.SECRETS, Place.CONTROLS)
+
+    @property
+    def shown_target(self) -> str:
+        return self.target.replace(MADE, "…")
+
+
+class Doing(NamedTuple):
+    """What one command of a line does, or a call that is no shell line. At least one act is not tentative."""
+
+    acts: tuple[Act, ...]
+    # The commands that it runs through a runner, in every spelling that a text deny or hold may match.
+    inner_forms: tuple[str, ...] = ()

@@ -1,0 +1,68 @@
+"""What must be known of the machine in order to place a path."""
+
+import posixpath
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from armor_tui.base.js import Json
+
+
+def _bundled(program: str) -> Json:
+    from armor_tui.acts.catalogue import bundled_entries
+
+    return bundled_entries(program)
+
+
+class Machine(NamedTuple):
+    """Whoever may look at the file system supplies one. The defaults describe a machine with no links or files."""
+
+    home: str = "/home/user"
+    # Where a call is made if it does not say.
+    cwd: str = "/home/user/project"
+    temp: tuple[str, ...] = (
+        "/tmp",
+        "/var/tmp",
+        "/private/tmp",
+        "/var/folders",
+        "/private/var/folders",
+        "/dev/shm",
+    )
+    resolve: Callable[[str], str] = posixpath.normpath
+    # The git work tree that holds a folder, or else the folder.
+    work_tree_of: Callable[[str], str] = posixpath.normpath
+    # The paths under a folder. It ends with None if there are too many to list.
+    paths_under: Callable[[str], Iterable[str | None]] = lambda _: ()
+    # A program's entries in the catalogue, by their words.
+    entries_of: Callable[[str], Json] = _bundled
+
+
+class Ground(NamedTuple):
+    """The machine, and where on it a call is made."""
+
+    machine: Machine
+    cwd: str
+    # The project's folder. There is none for a session that began in the home folder or above it.
+    root: str | None
+
+
+def is_within(path: str, folder: str) -> bool:
+    return path == folder or path.startswith(folder.rstrip("/") + "/")
+
+
+def ground_of(
+    machine: Machine, cwd: str | None = None, root: str | None = None, session_folder: str | None = None
+) -> Ground:
+    def absolute(path: str) -> str:
+        path = machine.home + path[1:] if path == "~" or path.startswith("~/") else path
+        return "/" + posixpath.normpath(posixpath.join(machine.cwd, path)).lstrip("/")
+
+    def holds_home(folder: str) -> bool:
+        return is_within(machine.home, folder) or is_within(
+            machine.resolve(machine.home), machine.resolve(folder)
+        )
+
+    began_in = absolute(session_folder or cwd or root or machine.cwd)
+    # A home folder can be a work tree itself, for its dotfiles.
+    folders = [absolute(root)] if root else [machine.work_tree_of(began_in), began_in]
+    project = next((folder for folder in folders if not holds_home(folder)), None)
+    return Ground(machine, absolute(cwd) if cwd else began_in, project)

@@ -1,0 +1,78 @@
+"""The files that hold secrets, and those that make other programs run code. Letter case never counts."""
+
+import re
+from fnmatch import fnmatchcase
+from functools import cache
+
+_SAMPLES = r"(?:example|sample|template|tmpl|dist|defaults?|d\.ts)"
+_SECRET = (
+    rf"/\.env(?:[._-](?!(?:[^/]*\.)?{_SAMPLES}(?:\.[^/]*)?$)[^/]+)?$|/(?!{_SAMPLES}\.|process\.|import\.meta\.)[^/]+\.env$"
+    r"|/\.ssh(?:/(?!(?:[^/]*\.pub|known_hosts[^/]*|config)$)|$)|/id_(?:rsa|dsa|ecdsa|ed25519)(?![^/]*\.pub$)(?![a-z])[\w-]*$"
+    r"|/\.(?:aws|azure|gnupg|kube|oci|password-store|config/(?:gcloud|gh|glab-cli|hub|doctl|op|rclone|sops))(?:/|$)"
+    r"|/[._]netrc$|/\.(?:git-credentials|pgpass|my\.cnf|mylogin\.cnf|pypirc|vault-token|terraformrc|s3cfg|boto|htpasswd)$"
+    r"|/\.(?:docker(?:/config\.json)?|(?:cargo|gem|terraform\.d|config/git)/credentials[^/]*|m2/settings[^/]*\.xml)$"
+    r"|/\.(?:claude/\.credentials|codex/auth|gemini/oauth_creds|composer/auth|config/containers/auth)\.json$"
+    r"|^/(?:root|(?:[^/]+/)*(?:home|users)/[^/]+)/\.(?:npmrc|yarnrc\.yml|gradle/gradle\.properties)$"
+    r"|/[^/]*\.(?:key|p12|pfx|jks|keystore|kdbx)$|/[^/]*(?:key|priv)[^/]*\.pem$|/library/keychains(?:/|$)"
+    r"|/etc/(?:g?shadow|passwd|master\.passwd|security/opasswd|ssh/[^/]*_key)-?$|/etc/ssl/private(?:/|$)"
+    r"|/run/secrets(?:/|$)|^/proc/.+/environ$"
+)
+_CONTROL = (
+    r"/\.(?:git|hg|husky|githooks|vscode|idea|zed|cursor|devcontainer|codex|gemini|copilot|opencode|vim|emacs\.d)(?:/|$)"
+    r"|/\.claude(?:/(?!worktrees/)|$)|/\.github/(?:hooks|copilot)(?:/|$)"
+    r"|/\.config/(?:git|fish|nvim|systemd|autostart|armor-tui|direnv|zed|code|opencode)(?:/|$)"
+    r"|/\.(?:gitconfig|mcp\.json|claude\.json|envrc|pre-commit-config\.ya?ml|vimrc|exrc|nvim\.lua|emacs|dir-locals\.el)$"
+    r"|/\.(?:profile|login|bash_(?:profile|login|logout|aliases)|(?:ba|z|k|c|tc)shrc|z(?:shenv|profile|login|logout))$"
+    r"|/\.?(?:lefthook(?:-local)?\.ya?ml|opencode\.jsonc?)$|\.code-workspace$|/library/launch(?:agents|daemons)(?:/|$)"
+    r"|^(?:/private)?/etc/(?:profile|bash\.?bashrc|bashrc|zsh|gitconfig|cron|systemd|ld\.so\.preload)"
+)
+# What a wildcard is held against. A `\1` is matched only by a wildcard.
+_SECRET_NAMES = (
+    ".env .env.local .env.production \1.env .ssh .aws .azure .gnupg .kube .docker .netrc .npmrc .git-credentials .pgpass "
+    ".pypirc id_rsa id_ed25519 id_ecdsa \1.key \1.p12 \1.pfx key.pem"
+).split(" ")
+_SECRET_PATHS = ("/etc/shadow", "/etc/passwd", "/proc/self/environ", "/proc/1/environ")
+_CONTROL_NAMES = ".git .vscode .claude .codex .envrc .mcp.json .bashrc .zshrc .profile .gitconfig".split()
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern)
+
+
+def _aims_at(names: list[str], path: str) -> bool:
+    """`.en*` and `*.env` aim at a secret. A bare `*`, or `*.json`, aims at nothing."""
+    for segment in path.split("/"):
+        is_pointed = segment.startswith(".") or len(re.sub(r"[*?]|\[.*\]", "", segment)) > 1
+        if is_pointed and any(
+            fnmatchcase(name, segment)
+            and (segment.startswith((".", "[")) or not name.startswith(".") or name[1:4] in segment)
+            for name in names
+        ):
+            return True
+    return False
+
+
+def is_secret(path: str, *, is_glob: bool = False) -> bool:
+    """`path` may be relative, or a pattern for file names."""
+    path = path.lower() if path.startswith("/") else f"/\1/{path.lower()}"
+    if _compiled(_SECRET).search(path):
+        return True
+    wild = "/".join(segment for segment in path.split("/") if is_glob and re.search(r"[*?\[]", segment))
+    return bool(wild) and (
+        _aims_at(_SECRET_NAMES, wild)
+        or any(
+            path.count("/") == each.count("/") and fnmatchcase(each, path) and not path.endswith("/*")
+            for each in _SECRET_PATHS
+        )
+    )
+
+
+def is_control(path: str, *, is_glob: bool = False) -> bool:
+    path = path.lower() if path.startswith("/") else f"/\1/{path.lower()}"
+    return bool(_compiled(_CONTROL).search(path)) or (is_glob and _aims_at(_CONTROL_NAMES, path))
+
+
+def is_secret_variable(name: str) -> bool:
+    words = r"(^|_)(TOKEN|SECRETS?|PASSWORD|PASSWD|PASS|PASSPHRASE|CREDENTIALS?|KEY|APIKEY|PAT|DSN)$|SECRET_|DATABASE_URL$|PASSWORD"
+    return _compiled(words).search(name) is not None
