@@ -3,6 +3,7 @@
 from argparse import Namespace
 from pathlib import Path
 
+from armor_tui.acts.ground import Machine
 from armor_tui.agents.context import context_for
 from armor_tui.analysis.checks import run_checks
 from armor_tui.analysis.checks.findings import Severity
@@ -64,7 +65,7 @@ def _from_file(name: str) -> tuple[Policies, str]:
     )
     stored.require_sound()
     return stored.format.put(
-        Policies(RULES.empty(), home=str(Path.home())), stored.policy
+        Policies(RULES.empty(), machine=Machine(home=str(Path.home()), cwd=str(Path.cwd()))), stored.policy
     ), stored.format.name
 
 

@@ -18,6 +18,8 @@ class Scope(NamedTuple):
     cwd: str | None = None
     # An agent chooses each call's `cwd`, but not the folder its session began in.
     session_folder: str | None = None
+    # The project's folder. Unless it is given, it follows from where the session began.
+    root: str | None = None
 
 
 class Call(NamedTuple):

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from armor_tui.acts.ground import Machine
 from armor_tui.base.errors import ArmorError
 from armor_tui.policy.document import Doc
 from armor_tui.policy.judging.evaluator import Policies
@@ -41,7 +42,12 @@ class Context(NamedTuple):
         for stored in (rules, commands):
             if sound or stored.protected:
                 stored.require_sound()
-        policies = Policies(rules.policy, commands.policy, home=str(Path.home()), objection=self.protection)
+        policies = Policies(
+            rules.policy,
+            commands.policy,
+            machine=Machine(home=str(Path.home()), cwd=str(Path.cwd())),
+            objection=self.protection,
+        )
         try:
             return policies._replace(tickets=load_tickets(self.paths))
         except ArmorError as error:

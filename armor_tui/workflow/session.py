@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from armor_tui.acts.ground import Machine
 from armor_tui.base.errors import ArmorError
 from armor_tui.policy.call import Call, SavedTest, shell_call
 from armor_tui.policy.document import Doc
@@ -43,7 +44,11 @@ class Session:
             policy_format.name: OpenPolicy(context, policy_format) for policy_format in FORMATS
         }
         self.rules, self.commands = self.open_policies[RULES.name], self.open_policies[COMMANDS.name]
-        self._side = Policies(RuleSet(), home=str(Path.home()), objection=context.protection)
+        self._side = Policies(
+            RuleSet(),
+            machine=Machine(home=str(Path.home()), cwd=str(Path.cwd())),
+            objection=context.protection,
+        )
         self.saved_tests: list[SavedTest] = []
         self.side_errors: list[str] = []
         # Whose verdicts the editor leads with.

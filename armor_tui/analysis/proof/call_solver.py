@@ -15,7 +15,16 @@ from armor_tui.base import js
 from armor_tui.base.js import Json
 from armor_tui.policy.judging.index import index_of
 from armor_tui.policy.judging.matching import Matching
-from armor_tui.policy.rules.conditions import Condition, HasData, HasText, HasValue, Operator, Path, Test
+from armor_tui.policy.rules.conditions import (
+    Condition,
+    HasAct,
+    HasData,
+    HasText,
+    HasValue,
+    Operator,
+    Path,
+    Test,
+)
 from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
 
 _NUMBER = Test(Operator.SEARCH, r"^-?(\d+(\.\d+)?(e[+-]\d+)?|Infinity)$")
@@ -71,6 +80,8 @@ class _Sorted(NamedTuple):
                     found.values.append(condition)
                 case HasData(data_class):
                     found.classes.append(data_class)
+                case HasAct():
+                    raise Unknown("an act is no part of an input")
                 case _:
                     assert_never(condition)
         return found

@@ -26,7 +26,7 @@ def least_scopes(mapping: Mapping) -> list[Scope]:
 
 
 def layers_in(policies: Policies, scope: Scope) -> list[Layer]:
-    return list(layers_for(policies.commands, {}, scope, policies.home))
+    return list(layers_for(policies.commands, {}, scope, policies.machine.home))
 
 
 def _scopes(old: Policies, new: Policies) -> list[Scope]:

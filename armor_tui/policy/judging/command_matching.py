@@ -5,7 +5,16 @@ from collections.abc import Sequence
 from typing import NamedTuple, assert_never
 
 from armor_tui.policy.judging.subject import Subject
-from armor_tui.policy.rules.conditions import COMMAND, Condition, HasData, HasText, HasValue, Operator, Test
+from armor_tui.policy.rules.conditions import (
+    COMMAND,
+    Condition,
+    HasAct,
+    HasData,
+    HasText,
+    HasValue,
+    Operator,
+    Test,
+)
 from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
 from armor_tui.policy.tools import SHELL
 from armor_tui.shell.command import Command
@@ -19,6 +28,8 @@ def _is_on_the_command(condition: Condition) -> bool:
             return path in (None, COMMAND)
         case HasData():
             return True
+        case HasAct():
+            return False
         case _:
             assert_never(condition)
 

@@ -5,6 +5,7 @@ from copy import copy
 from functools import partial
 from typing import NamedTuple
 
+from armor_tui.acts.ground import Machine
 from armor_tui.base import js
 from armor_tui.policy.call import Call
 from armor_tui.policy.command_policies.layers import layers_for
@@ -27,8 +28,7 @@ class Policies(NamedTuple):
     rules: RuleSet
     commands: CommandPolicies = CommandPolicies()
     tickets: dict[str, Ticket] = {}
-    # What `~` means in a mapping's target.
-    home: str = "/~"
+    machine: Machine = Machine()
     # Why the tickets cannot be understood.
     fault: str = ""
     # Self-protection. It looks at the file system, so whoever loads the policies supplies it.
@@ -90,7 +90,7 @@ def judge(policies: Policies, call: Call, enforcer: str = ARMOR, select: Selecto
         verdict = _by_rules(policies.rules, select(policies.rules, subject.tool, texts), subject, shell_line)
     if shell_line or subject.tool == SHELL:
         answers = []
-        for layer in layers_for(policies.commands, policies.tickets, call.scope, policies.home):
+        for layer in layers_for(policies.commands, policies.tickets, call.scope, policies.machine.home):
             said = _by_rules(layer.rules, select(layer.rules, SHELL, texts), copy(subject), shell_line)
             answers.append(Answer(layer, said.decision, list(said.parts)))
         verdict = _with_answers(verdict, answers)

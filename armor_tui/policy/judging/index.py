@@ -7,7 +7,7 @@ from typing import assert_never
 
 from ahocorasick_rs import AhoCorasick
 
-from armor_tui.policy.rules.conditions import Condition, HasData, HasText, HasValue, Operator, Test
+from armor_tui.policy.rules.conditions import Condition, HasAct, HasData, HasText, HasValue, Operator, Test
 from armor_tui.policy.rules.literals import required
 from armor_tui.policy.rules.rule import Rule, RuleSet
 from armor_tui.policy.tools import covers
@@ -23,7 +23,7 @@ def _required_by(condition: Condition) -> list[frozenset[str]]:
             return (
                 required(Test(Operator.EQUALS, condition.value)) if isinstance(condition.value, str) else []
             )
-        case HasData():
+        case HasData() | HasAct():
             return []
         case _:
             assert_never(condition)

@@ -7,6 +7,7 @@ from armor_tui.base import js, regex
 from armor_tui.base.js import Json
 from armor_tui.policy.rules.conditions import (
     Condition,
+    HasAct,
     HasData,
     HasText,
     HasValue,
@@ -49,6 +50,8 @@ class Matching:
                 return value is not MISSING and self._fits(condition.value, value, on_stall)
             case HasData(data_class):
                 return data_class in self._classify(call_input)
+            case HasAct():
+                return False  # It asks about acts, and so holds for no input, whatever the tool is called.
             case _:
                 assert_never(condition)
 

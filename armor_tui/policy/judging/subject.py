@@ -5,7 +5,7 @@ from typing import assert_never
 
 from armor_tui.base.js import Json
 from armor_tui.policy.judging.matching import MISSING, Matching, value_at
-from armor_tui.policy.rules.conditions import Condition, HasData, HasText, HasValue
+from armor_tui.policy.rules.conditions import Condition, HasAct, HasData, HasText, HasValue
 from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
 from armor_tui.policy.rules.wording import field_name, guard_of, summary, tests_in_words, usual_path
 from armor_tui.policy.tools import SHELL, covers
@@ -60,6 +60,8 @@ class Subject:
 
     def _why_not(self, condition: Condition) -> str:
         match condition:
+            case HasAct():
+                return "only for acts"
             case HasData(data_class):
                 return f"no {data_class} data"
             case HasText(_, tests) if any(test.operand in self.matching.stalled for test in tests):

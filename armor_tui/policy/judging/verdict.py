@@ -1,12 +1,15 @@
 """The answer for a call."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
+from armor_tui.acts.act import Act
 from armor_tui.policy.call import Call
 from armor_tui.policy.judging.subject import Subject
 from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
 from armor_tui.policy.rules.wording import summary
 from armor_tui.policy.tools import canonical, codex_spelling
+from armor_tui.shell.command import Command
 
 if TYPE_CHECKING:
     from armor_tui.policy.command_policies.layers import Layer
@@ -46,6 +49,17 @@ class Answer(NamedTuple):
         )
 
 
+class ActVerdict(NamedTuple):
+    """What the rules say of one act."""
+
+    act: Act
+    decision: Effect
+    # None if no rule matches, or if the act is held only because its command cannot be read.
+    rule: Rule | None
+    # None for a call that is no shell line.
+    command: Command | None = None
+
+
 class Verdict(NamedTuple):
     decision: Effect
     rule: Rule | None
@@ -57,6 +71,21 @@ class Verdict(NamedTuple):
     parts: "tuple[Part, ...]" = ()
     answers: tuple[Answer, ...] = ()
     decided_by: Answer | None = None
+    # A policy with no act rule has no need of the acts, so they are only worked out on demand.
+    find_acts: Callable[[], tuple[ActVerdict, ...]] = tuple
+
+    @property
+    def acts(self) -> tuple[ActVerdict, ...]:
+        """Every act that counts, in the order of the line. The plugin knows of none."""
+        return self.find_acts()
+
+    @property
+    def deciding_act(self) -> ActVerdict | None:
+        """There is none where something other than the rules decides."""
+        if self.cause or self.decided_by:
+            return None
+        command = next((part.subject.command for part in self.parts if part.subject is self.subject), None)
+        return next((each for each in self.acts if each.rule is self.rule and each.command is command), None)
 
     @property
     def auto_approved(self) -> bool:

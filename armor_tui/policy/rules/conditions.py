@@ -11,6 +11,7 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple, assert_never
 
+from armor_tui.acts.act import Kind, Place
 from armor_tui.base import js
 from armor_tui.base.js import Json
 
@@ -59,7 +60,25 @@ class HasData(NamedTuple):
     data_class: str
 
 
-Condition = HasText | HasValue | HasData
+PLACE_NAMES = frozenset(place.value for place in Place)
+
+
+class HasAct(NamedTuple):
+    """The one condition of an act rule. Each list is as written, is any-of, and asks nothing if it is empty."""
+
+    # None stands for every kind.
+    kind: Kind | None
+    # The names of places, path patterns and hosts.
+    places: tuple[str, ...] = ()
+    commands: tuple[str, ...] = ()
+    flags: tuple[str, ...] = ()
+
+    @property
+    def tool(self) -> str:
+        return f"@{self.kind or '*'}"
+
+
+Condition = HasText | HasValue | HasData | HasAct
 
 
 def as_text(condition: Condition) -> HasText | None:
@@ -69,7 +88,7 @@ def as_text(condition: Condition) -> HasText | None:
             return condition
         case HasValue(path, source):
             return HasText(path, (Test(Operator.EQUALS, condition.value if source[0] == '"' else source),))
-        case HasData():
+        case HasData() | HasAct():
             return None
         case _:
             assert_never(condition)

@@ -8,7 +8,8 @@ from typing import assert_never
 from armor_tui.base.errors import ArmorError
 from armor_tui.base.js import Json
 from armor_tui.base.text import did_you_mean
-from armor_tui.policy.rules.conditions import Condition, HasData, HasText, HasValue, Path
+from armor_tui.policy.rules.act_json import act_params
+from armor_tui.policy.rules.conditions import Condition, HasAct, HasData, HasText, HasValue, Path
 from armor_tui.policy.rules.from_json import RULE_KEYS, fold, read_rule
 from armor_tui.policy.rules.guards import GUARDS
 from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
@@ -40,6 +41,10 @@ def _write_condition(raw: dict[str, Json], condition: Condition) -> None:
     match condition:
         case HasData(data_class):
             raw["dataClass"] = data_class
+        case HasAct():
+            raw["tool"] = condition.tool
+            if params := act_params(condition):
+                raw["params"] = params
         case HasValue(path):
             if path[-1] in (above := _object_at(raw, ("params", *path[:-1]), path)):
                 raise _clash(path)

@@ -7,6 +7,7 @@ from armor_tui.base import js, regex
 from armor_tui.base.errors import MAX_NAME, MAX_NESTING, MAX_RULES, ArmorError
 from armor_tui.base.js import Json
 from armor_tui.base.text import did_you_mean, nearest
+from armor_tui.policy.rules.act_json import ACT_KEYS, act_condition, checked_params
 from armor_tui.policy.rules.conditions import (
     OPERATORS,
     HasData,
@@ -73,13 +74,14 @@ def read_rule(raw: Json) -> Rule:
 
 def from_clean(raw: Json, clean: dict[str, Json]) -> Rule:
     """The rule whose fields, all spelled exactly, are `clean`."""
-    conditions = list(from_params(clean.get("params", {})))
+    tool, params = canonical(clean["tool"]), clean.get("params", {})
+    conditions = [act_condition(tool, params)] if tool.startswith("@") else list(from_params(params))
     if "anyParam" in clean:
         conditions.append(HasText(None, matcher_tests(clean["anyParam"])))
     if "dataClass" in clean:
         conditions.append(HasData(clean["dataClass"]))
     effect = Effect.HOLD if clean["action"] == Effect.HOLD.action else Effect(clean["action"])
-    return Rule(raw, clean["id"], effect, canonical(clean["tool"]), tuple(conditions))
+    return Rule(raw, clean["id"], effect, tool, tuple(conditions))
 
 
 def respell(raw: Json) -> dict[str, Json]:
@@ -100,7 +102,17 @@ def respell(raw: Json) -> dict[str, Json]:
             fields.pop(key, None)
         else:
             fields[key] = read(fields[key])
-    return fields
+    return _as_act_rule(fields) if fields["tool"].startswith("@") else fields
+
+
+def _as_act_rule(fields: dict[str, Json]) -> dict[str, Json]:
+    for key in fields:
+        if key in ("anyParam", "dataClass"):
+            raise ArmorError(f'an act rule cannot have "{key}". Write a rule for a tool instead.')
+        if fold(key) in ACT_KEYS:
+            raise ArmorError(f'"{key}" must stand inside "params".')
+    params = checked_params(canonical(fields["tool"]), respell_keys(fields.get("params", {}), ACT_KEYS))
+    return fields | {"params": params} if params else fields
 
 
 def _text(value: Json) -> str:

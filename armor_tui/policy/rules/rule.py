@@ -7,7 +7,7 @@ from enum import StrEnum
 from functools import cached_property
 
 from armor_tui.base.js import Json
-from armor_tui.policy.rules.conditions import Condition, HasData, HasText, as_text
+from armor_tui.policy.rules.conditions import Condition, HasAct, HasData, HasText, as_text
 from armor_tui.policy.tools import ANY_TOOL, SHELL, covers
 
 DATA_CLASSES = ("PCI", "PAYMENT", "PII", "PHI")
@@ -57,6 +57,11 @@ class Rule:
         """What its conditions look for, for examples and advice."""
         return list(filter(None, map(as_text, self.conditions)))
 
+    @cached_property
+    def act(self) -> HasAct | None:
+        """What it asks of an act, if it is an act rule."""
+        return next((each for each in self.conditions if isinstance(each, HasAct)), None)
+
     @property
     def data_class(self) -> str | None:
         return next((each.data_class for each in self.conditions if isinstance(each, HasData)), None)
@@ -96,10 +101,14 @@ class RuleSet:
         return dict(zip(self.entries, range(1, len(self.entries) + 1), strict=True))
 
     @cached_property
+    def act_rules(self) -> list[Rule]:
+        return [rule for rule in self.entries if rule.tool.startswith("@") and rule.act]
+
+    @cached_property
     def guards_the_shell(self) -> bool:
         """Whether a command that cannot be read might be slipping past a rule."""
         return any(
-            rule.effect is not Effect.ALLOW and rule.conditions and covers(rule.tool, SHELL)
+            rule.effect is not Effect.ALLOW and rule.conditions and (covers(rule.tool, SHELL) or rule.act)
             for rule in self.entries
         )
 

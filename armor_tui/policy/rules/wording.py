@@ -12,6 +12,7 @@ from armor_tui.policy.rules.conditions import (
     COMMAND,
     OPERATORS,
     Condition,
+    HasAct,
     HasData,
     HasText,
     HasValue,
@@ -118,7 +119,7 @@ def typed_tests(condition: Condition) -> list[TypedTest]:
         case HasValue(path, source):
             is_bare = isinstance(condition.value, str) and _read_value(condition.value) == source
             return [TypedTest(path, None, condition.value if is_bare else source)]
-        case HasData():
+        case HasData() | HasAct():
             return []
         case _:
             assert_never(condition)
@@ -142,6 +143,9 @@ def _condition_in_words(condition: Condition, tool: str) -> tuple[int, str]:
             )
         case HasData(data_class):
             return 2, f"for {data_class}"
+        case HasAct():
+            lists = zip(("in", "command", "with"), condition[1:], strict=True)
+            return 0, " ".join(f"{key} {' or '.join(map(quote, texts))}" for key, texts in lists if texts)
         case _:
             assert_never(condition)
 

@@ -38,7 +38,9 @@ def key_of(call: Call) -> str:
         if call.line is None
         else {key: value for key, value in call.input.items() if key != "description"}
     )
-    return js.fingerprint([canonical(call.tool), essence, call.scope._replace(session_folder=None)])
+    *scope, root = call.scope._replace(session_folder=None)
+    # Stored answers hold keys that were made from a scope with no root.
+    return js.fingerprint([canonical(call.tool), essence, [*scope, root] if root else scope])
 
 
 def id_of(key: str) -> str:

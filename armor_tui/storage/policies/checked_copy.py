@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from armor_tui.acts.ground import Machine
 from armor_tui.base.errors import ArmorError
 from armor_tui.base.js import Json
 from armor_tui.policy.command_policies.model import read_command_policies, read_tickets
@@ -63,7 +64,7 @@ def load_policies(paths: Paths, check: Callable[[], Policies]) -> Policies:
                 rules,
                 read_command_policies(copy["commands"]),
                 read_tickets(copy["tickets"]),
-                str(Path.home()),
+                Machine(home=str(Path.home()), cwd=str(Path.cwd())),
             )
     policies = check()
     if all(abs(started - part[-1]) > _SETTLED_NS for part in signature):
