@@ -1,6 +1,7 @@
 """The command language at the shell."""
 
 import os
+import re
 import sys
 from collections.abc import Sequence
 
@@ -19,7 +20,7 @@ from armor_tui.workflow.typed_commands.runner import run
 from armor_tui.workflow.views.table import Table
 
 _FLAGS = ("--policy", "--data", "--json", "--help", "-h")
-_BEFORE_PATH = ("touching", "access to")
+_BEFORE_PATH = re.compile(r"(?i)(?:\b(?:touching|(?<!equal )to|in|from|or|command)|,)$")
 
 
 def run_words(arguments: list[str]) -> int:
@@ -62,13 +63,18 @@ def ask(tables: Sequence[Table]) -> bool:
     return sys.stdin.readline().strip().lower() in ("y", "yes")
 
 
+def _expects_text(words: list[str]) -> bool:
+    lists_flags = len(words) > 1 and words[-1].lower() == "or" and words[-2].startswith("-")
+    return lists_flags or (bool(words) and words[-1].lower() in BEFORE_TEXT)
+
+
 def _split_flags(arguments: list[str]) -> tuple[list[str], dict[str, str]]:
     words: list[str] = []
     flags = {}
     rest = iter(arguments)
     for argument in rest:
         name, equals, value = argument.partition("=")
-        if name not in _FLAGS or (words and words[-1].lower() in BEFORE_TEXT):
+        if name not in _FLAGS or _expects_text(words):
             words.append(argument)
         elif name in ("--policy", "--data"):
             flags[name] = value if equals else next(rest, "")
@@ -94,12 +100,16 @@ def _reject_expanded_star(words: list[str]) -> None:
             )
 
 
+def _expects_path(words: list[str]) -> bool:
+    return _BEFORE_PATH.search(" ".join(words)) is not None
+
+
 def _unexpand_home(words: list[str]) -> list[str]:
     """The shell has expanded `~` in a path to guard, and the agent may write that path either way."""
     home = os.path.expanduser("~").rstrip("/") + "/"
     return [
-        "~/" + word.removeprefix(home)
-        if word.startswith(home) and home != "/" and " ".join(words[:at]).lower().endswith(_BEFORE_PATH)
+        "~/" + word[len(home) :]
+        if f"{word}/".startswith(home) and home != "/" and _expects_path(words[max(at - 2, 0) : at])
         else word
         for at, word in enumerate(words)
     ]

@@ -1,14 +1,15 @@
 """The words for rules.
 
 clauses    = clause { ("," | "and" | ", and") clause }
-clause     = effect ( "access to" TEXT | tool { ("," | "and") tool } ) { ["and"] condition }
+clause     = effect ( acts { ("," | "and") acts } | "everything else" | calls )
+calls      = ( "access to" TEXT | tool { ("," | "and") tool } ) { ["and"] condition }
 condition  = [ "where" FIELD | "anywhere" ] ( operator TEXT | QUOTED ) | "for" class
 """
 
-import re
-
 from armor_tui.base.errors import ArmorError
-from armor_tui.policy.language.tokens import Cursor, Token
+from armor_tui.base.text import nearest
+from armor_tui.policy.language.act_clauses import KINDS, read_acts, sees_acts
+from armor_tui.policy.language.tokens import Cursor
 from armor_tui.policy.rules.conditions import HasData, Operator, Path
 from armor_tui.policy.rules.editing import make_rule
 from armor_tui.policy.rules.mcp_servers import spellings
@@ -38,6 +39,8 @@ _NO_TOOLS = {word for phrase in (*EFFECTS, *_EVERY_TOOL, *_CONDITION_STARTS) for
 _NO_TOOLS |= {"a", "and", "anything", "but", "except", "it", "nothing", "only", "or", "that", "the", "this"}
 _TOOL = r"\*|[\w.:-]*\w\*?"
 _USUAL = ("", "")
+# The id of the rule that `everything else` makes. Its place is the last, wherever it was written.
+DEFAULT_ID = "default"
 
 
 def read_clauses(cursor: Cursor) -> list[Rule]:
@@ -67,6 +70,11 @@ def _clause(cursor: Cursor) -> list[Rule]:
     effect = cursor.need(EFFECTS, "an effect: allow, deny or hold")
     if effect is Effect.HOLD:
         cursor.takes("for")
+    if cursor.takes_unoffered("everything else", "anything else"):
+        return [make_rule(effect, ANY_TOOL, rule_id=DEFAULT_ID)]
+    if sees_acts(cursor):
+        return _act_rules(cursor, effect)
+    cursor.offered.setdefault(cursor.at, []).append("everything else")
     tools = [ANY_TOOL] if cursor.sees(["access to"]) else [_tool(cursor)]
     while _continues(cursor, unless=(*EFFECTS, *_CONDITION_STARTS)):
         tools.append(_tool(cursor))
@@ -82,15 +90,35 @@ def _clause(cursor: Cursor) -> list[Rule]:
     return rules
 
 
+def _act_rules(cursor: Cursor, effect: Effect) -> list[Rule]:
+    rules = []
+    while True:
+        rules += [make_rule(effect, act.tool, [act]) for act in read_acts(cursor)]
+        end = cursor.at
+        if not (_separator(cursor) and sees_acts(cursor)):
+            cursor.at = end
+            return rules
+
+
+def _is_meant_as_an_act(word: str) -> bool:
+    """A slip in the name of a kind would otherwise become a rule for no real tool."""
+    firsts = [words.split()[0] for words in KINDS]
+    return word in firsts or (word.endswith("ng") and nearest(word, firsts, cutoff=0.85) is not None)
+
+
 def _tool(cursor: Cursor) -> str:
-    if (token := cursor.next) and not token.quoted and "," in token.text.strip(","):
-        cursor.tokens[cursor.at : cursor.at + 1] = map(Token, filter(None, re.split("(,)", token.text)))
-    cursor.split_comma()
+    cursor.split_commas()
+    if cursor.is_at(KINDS):
+        raise ArmorError(
+            "A clause is about tools or about acts. Repeat the effect, as in: hold bash, hold sending."
+        )
     if cursor.takes(*_EVERY_TOOL):
         return ANY_TOOL
     cursor.offered.setdefault(cursor.at, []).extend(COMMON_TOOLS)
     if cursor.next and cursor.next.text.lower() in (*_NO_TOOLS, *PROGRAMS):
         raise cursor.failure("a tool's name, or * for any")
+    if cursor.next and not cursor.next.quoted and _is_meant_as_an_act(cursor.next.text.lower()):
+        raise cursor.failure("an act such as reading, or a tool's name")
     return cursor.value("a tool's name, or * for any", _TOOL)
 
 

@@ -4,17 +4,21 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from difflib import get_close_matches
+from itertools import takewhile
 
 from armor_tui.base.errors import ArmorError
 from armor_tui.base.text import nearest
+from armor_tui.policy.language.act_clauses import KINDS
 from armor_tui.policy.language.command_forms import COMMAND_FORMS
 from armor_tui.policy.language.commands import Form, TypedCommand
 from armor_tui.policy.language.rule_forms import RULE_FORMS, SENTENCES
 from armor_tui.policy.language.tokens import Cursor, NotUnderstood, Token, from_arguments, spell, tokenize
+from armor_tui.policy.rules.act_wording import KEYWORDS, OBJECTS
 from armor_tui.policy.tools import PROGRAMS
 
 FORMS = (*RULE_FORMS, *COMMAND_FORMS)
 _MOST_CORRECTIONS = _MOST_FORMS = 3
+_VERBS = {"edit": "writing", "editing": "writing", "remove": "deleting", "webfetch": "fetching"}
 
 
 def _forms(older: bool) -> dict[str, Form]:
@@ -89,8 +93,9 @@ def _guesses(tokens: list[Token], error: NotUnderstood) -> Iterator[list[Token]]
     before, rest = tokens[: error.at], tokens[error.at :]
     if not rest:
         return
+    yield from _act_guesses(before, rest, error.choices)
     if rest[0].text not in PROGRAMS and (
-        word := nearest(rest[0].text, [choice.split()[0] for choice in error.choices])
+        word := nearest(rest[0].text, [choice.removeprefix("the ").split()[0] for choice in error.choices])
     ):
         yield [*before, Token(word), *rest[1:]]
     if "containing" in error.choices and rest[0].text.lower() not in "or but except not unless if".split():
@@ -101,13 +106,37 @@ def _guesses(tokens: list[Token], error: NotUnderstood) -> Iterator[list[Token]]
         yield from ([Token("policy"), *filler, *tokens[error.at :]] for filler in ([], [Token("add")]))
 
 
+def _act_guesses(before: list[Token], rest: list[Token], choices: Sequence[str]) -> Iterator[list[Token]]:
+    if not before:
+        return
+    *start, last = before
+    said = [token.text.lower() for token in before if not token.quoted]
+    if rest[0].text.lower() in ("in", "from", "to", "outside", *OBJECTS) and "containing" in choices:
+        # `deny write in src`: the name of a tool, where that of an act was meant.
+        verb = _VERBS.get(last.text.lower()) or nearest(last.text, list(KINDS))
+        yield from ([[*start, *tokenize(verb), *rest]] if verb else [])
+    if said[-1:] == ["and"] and {*said} & {"in", "from", "to", "outside", "command", "with", *OBJECTS}:
+        yield [*start, Token("or"), *rest]
+    elif "or" in choices and "command" in said and "with" not in said:
+        words = list(takewhile(lambda token: token.text.lower() not in (*KEYWORDS, ","), rest))
+        if rest[0].text.startswith("-"):
+            yield [*before, Token("with"), *rest]
+        elif words:
+            words = list(takewhile(lambda token: not token.text.startswith("-"), words))
+            joined = Token(" ".join(token.text for token in (last, *words)), quoted=True)
+            yield [*start, joined, *rest[len(words) :]]
+    elif "outside" in choices and not nearest(rest[0].text, list(choices)):
+        yield [*before, Token(next(word for word in choices if word in ("in", "from", "to"))), *rest]
+
+
 def _corrected(tokens: list[Token], error: NotUnderstood, older: bool, tries: int) -> str | None:
     for guess in _guesses(tokens, error) if tries else ():
         cursor = Cursor(guess)
         try:
             return _read(cursor, older).text
         except NotUnderstood as later:
-            if later.at > error.at and (found := _corrected(cursor.tokens, later, older, tries - 1)):
+            got_further = later.at > error.at or len(cursor.tokens) < len(tokens)
+            if got_further and (found := _corrected(cursor.tokens, later, older, tries - 1)):
                 return found
         except ArmorError:
             continue
@@ -122,6 +151,10 @@ def completions(text: str) -> list[str]:
         with suppress(ArmorError):
             _read(cursor, older=False)
         offered = cursor.offered.get(len(cursor.tokens), [])
-        words = (choice if cursor.usage else choice.split()[0] for choice in offered)
+        words = [choice if cursor.usage else choice.split()[0] for choice in offered]
+        if started:
+            words = [
+                word if word.startswith(started.lower()) else word.removeprefix("the ") for word in words
+            ]
         return [word for word in dict.fromkeys(words) if word.startswith(started.lower()) and word[0] != ","]
     return []

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from armor_tui.base.errors import ArmorError
-from armor_tui.policy.language.clauses import EFFECTS, read_clauses
+from armor_tui.policy.language.clauses import DEFAULT_ID, EFFECTS, read_clauses
 from armor_tui.policy.language.commands import Edit, Form, request
 from armor_tui.policy.language.templates import TEMPLATES
 from armor_tui.policy.language.tokens import Cursor
@@ -19,8 +19,11 @@ _ID = "a rule's id"
 
 def _add_in_turn(rules: RuleSet, new: Sequence[Rule]) -> RuleSet:
     """Each goes to the top in turn, so the first written gets the first id and the last the first place."""
-    added = editing.insert(rules, new).entries
-    return rules.with_entries(added[: len(new)][::-1] + added[len(new) :])
+    top = [rule for rule in new if rule.id != DEFAULT_ID]
+    added = editing.insert(rules, top).entries
+    rules = rules.with_entries(added[: len(top)][::-1] + added[len(top) :])
+    defaults = [rule.effect for rule in new if rule.id == DEFAULT_ID]
+    return editing.set_default(rules, defaults[-1]) if defaults else rules
 
 
 def _add(cursor: Cursor) -> Edit:
@@ -82,7 +85,7 @@ def _trust(effect: Effect, cursor: Cursor) -> Edit:
 
 
 RULE_FORMS = (
-    Form("policy add", "EFFECT TOOL [CONDITION]…, …", "add rules at the top", _add),
+    Form("policy add", "EFFECT ACT [in PLACE] | EFFECT TOOL [CONDITION]…, …", "add rules at the top", _add),
     Form("policy remove", "ID", "remove a rule", _remove),
     Form("policy move", "ID POSITION", "move a rule; positions start at 1", _move),
     Form("policy default", "allow|deny|hold", "set what happens when no rule matches", _default),

@@ -1,5 +1,6 @@
-"""Whole policies to start from: the plugin's four, and one that lets an agent look around."""
+"""Whole policies to start from: one for coding, the plugin's four, and one that lets an agent look around."""
 
+from functools import reduce
 from typing import NamedTuple
 
 from armor_tui.policy.language.clauses import read_clauses
@@ -12,7 +13,7 @@ class Template(NamedTuple):
     about: str
     # In priority order, in the words of the command language.
     clauses: str
-    guard: str = ""
+    guards: tuple[str, ...] = ()
 
     def applied_to(self, rules: RuleSet) -> RuleSet:
         wanted = read_clauses(Cursor(tokenize(self.clauses))) if self.clauses else []
@@ -20,10 +21,23 @@ class Template(NamedTuple):
         there = {(rule.effect, rule.reach): rule for rule in rules.entries if not rule.error}
         named = insert(rules, wanted).entries[: len(wanted)]
         replaced = rules.with_entries(there.get((rule.effect, rule.reach), rule) for rule in named)
-        return add_guard(replaced, self.guard) if self.guard else replaced
+        return reduce(add_guard, reversed(self.guards), replaced)
 
 
 TEMPLATES = {
+    "coding": Template(
+        "Work freely in the project, ask before leaving it, never read secrets",
+        'deny command "git push" with --force or -f or --mirror, '
+        "deny reading secrets, "
+        "allow harmless calls, "
+        "allow reading in the project or temp or system, "
+        "allow writing in the project or temp, "
+        "allow deleting in temp, "
+        "allow running in the project, "
+        "allow fetching from local or service, "
+        "hold everything else",
+        guards=("wipe", "pipe-to-shell"),
+    ),
     "balanced": Template("Hold shell commands and patches; allow the rest", "hold apply_patch, hold bash"),
     "strict-read-only": Template(
         "Hold every shell command; deny the rest", "deny apply_patch, hold bash, deny *"
@@ -36,7 +50,7 @@ TEMPLATES = {
         r'allow bash matching "^git (status|diff|log|show|blame|ls-files)( |$)", '
         r'allow bash matching "^sed -n \x27?\d+,\d+p\x27?( \w[\w./-]*)*$", '
         "allow read and grep and glob, deny *",
-        guard="secrets",
+        guards=("secrets",),
     ),
     "all-allow": Template("No rules: allow every call", ""),
 }

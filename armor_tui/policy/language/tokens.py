@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
 from armor_tui.base.errors import ArmorError
-from armor_tui.policy.rules.wording import quote
+from armor_tui.policy.rules.quoting import quote
 
 MAX_COMMAND_CHARS = 100_000
 # After one of these comes a text of the user's own, even if it looks like a flag.
@@ -125,6 +125,16 @@ class Cursor:
     def takes(self, *phrases: str) -> bool:
         return self.take(dict.fromkeys(phrases, True)) is not None
 
+    def is_at(self, phrases: Iterable[str]) -> bool:
+        """As `sees`, for phrases that completion should not offer."""
+        offered, self.offered = self.offered, {}
+        found = self.sees(phrases)
+        self.offered = offered
+        return found
+
+    def takes_unoffered(self, *phrases: str) -> bool:
+        return any(self.is_at([phrase]) and self.takes(phrase) for phrase in phrases)
+
     def take(self, meanings: Mapping[str, Meaning]) -> Meaning | None:
         for phrase, meaning in meanings.items():
             if self.sees([phrase]):
@@ -148,6 +158,13 @@ class Cursor:
         token = self.next
         if token and not token.whole and token.text[1:].endswith(",") and self.at + 1 < len(self.tokens):
             self.tokens[self.at : self.at + 1] = [token._replace(text=token.text[:-1]), Token(",")]
+
+    def split_commas(self) -> None:
+        """The same, and also for the commas inside a bare word that has no braces."""
+        token = self.next
+        if token and not token.quoted and "," in token.text.strip(",") and "{" not in token.text:
+            self.tokens[self.at : self.at + 1] = map(Token, filter(None, re.split("(,)", token.text)))
+        self.split_comma()
 
     def end(self) -> None:
         if self.next:

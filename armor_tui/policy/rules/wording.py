@@ -7,7 +7,7 @@ from typing import NamedTuple, assert_never
 
 from armor_tui.base import js
 from armor_tui.base.errors import ArmorError
-from armor_tui.base.text import is_visible
+from armor_tui.policy.rules.act_wording import KIND_WORDS, act_in_words
 from armor_tui.policy.rules.conditions import (
     COMMAND,
     OPERATORS,
@@ -21,6 +21,7 @@ from armor_tui.policy.rules.conditions import (
     Test,
 )
 from armor_tui.policy.rules.guards import guard_name, outdated_guard_name
+from armor_tui.policy.rules.quoting import in_quotes, quote
 from armor_tui.policy.rules.rule import Rule
 from armor_tui.policy.tools import SHELL
 
@@ -57,17 +58,6 @@ class TypedTest(NamedTuple):
     path: Path | None
     operator: Operator | None
     text: str
-
-
-def quote(text: str) -> str:
-    """The text as one word of the language, where a backslash is an ordinary character."""
-    if not is_visible(text):
-        return "e" + json.dumps(text)
-    if re.fullmatch(r"[\w./~@:=+-]+", text):
-        return text
-    if '"' in text and "'" not in text:
-        return f"'{text}'"
-    return '"' + text.replace('"', '""') + '"'
 
 
 def usual_path(tool: str) -> Path | None:
@@ -144,8 +134,7 @@ def _condition_in_words(condition: Condition, tool: str) -> tuple[int, str]:
         case HasData(data_class):
             return 2, f"for {data_class}"
         case HasAct():
-            lists = zip(("in", "command", "with"), condition[1:], strict=True)
-            return 0, " ".join(f"{key} {' or '.join(map(quote, texts))}" for key, texts in lists if texts)
+            return 0, act_in_words(condition)
         case _:
             assert_never(condition)
 
@@ -158,14 +147,21 @@ def conditions_in_words(rule: Rule) -> str:
 def in_words(rule: Rule) -> str:
     if rule.error:
         return js.dumps(rule.raw)
-    return f"{rule.effect} {rule.tool} {conditions_in_words(rule)}".rstrip()
+    is_misread = any(words.split()[0] == rule.tool for words in KIND_WORDS.values())
+    tool = "" if rule.act else in_quotes(rule.tool) if is_misread else rule.tool
+    return " ".join(filter(None, (rule.effect, tool, conditions_in_words(rule))))
 
 
 def summary(rule: Rule) -> str:
-    """What a list shows after the effect and the tool."""
+    """What a list shows after the effect and the tool. An act rule shows no tool."""
     if name := guard_of(rule):
         return f"guard {name}"
     return js.dumps(rule.raw) if rule.error else conditions_in_words(rule)
+
+
+def headline(rule: Rule) -> str:
+    """The summary, after the tool if that is shown."""
+    return summary(rule) if rule.act else f"{rule.tool} {summary(rule)}".rstrip()
 
 
 def guard_of(rule: Rule) -> str | None:

@@ -7,7 +7,8 @@ from armor_tui.policy.language.commands import Edit, TypedCommand
 from armor_tui.policy.language.parser import parse
 from armor_tui.policy.language.templates import TEMPLATES
 from armor_tui.policy.rules.guards import GUARDS, Guard
-from armor_tui.policy.rules.wording import guard_of, outdated_guard_of, quote
+from armor_tui.policy.rules.quoting import quote
+from armor_tui.policy.rules.wording import guard_of, outdated_guard_of
 from armor_tui.storage.policies.profiles import read_profiles
 from armor_tui.ui.actions.reviewing import review
 from armor_tui.ui.dialogs.command_prompt import CommandPrompt, preview_edit

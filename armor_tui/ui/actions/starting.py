@@ -11,7 +11,8 @@ from armor_tui.analysis.suggestions import Suggestion, add_suggestions, suggest
 from armor_tui.base.errors import Refusal
 from armor_tui.base.text import count
 from armor_tui.policy.language.templates import TEMPLATES
-from armor_tui.policy.rules.wording import in_words, quote
+from armor_tui.policy.rules.quoting import quote
+from armor_tui.policy.rules.wording import in_words
 from armor_tui.storage.calls.call_store import CallStore
 from armor_tui.storage.paths import short_path
 from armor_tui.ui.actions.commands import command_option, guard_options, open_prompt

@@ -22,7 +22,7 @@ from armor_tui.ui.widgets.lines import TextPane
 from armor_tui.workflow.session import Session
 from armor_tui.workflow.typed_commands.sources import resolve
 from armor_tui.workflow.views.review import flip_rows
-from armor_tui.workflow.views.rules import caveats_table, diff_table
+from armor_tui.workflow.views.rules import caveats_table, diff_table, limits_table
 from armor_tui.workflow.views.table import Cell, Table, say
 
 _REMEMBERED = 100
@@ -35,9 +35,11 @@ def preview_edit(session: Session, edit: Edit) -> list[Table]:
     open_policy = session.open_policies[edit.format]
     policy = edit.apply(open_policy.draft.policy)
     outcomes = run_tests(session.drafted, open_policy.format.put(session.drafted, policy), session.tests)
+    differences = diff(open_policy.draft.policy, policy)
     return [
         caveats_table(edit.attached.caveats),
-        diff_table(diff(open_policy.draft.policy, policy), ""),
+        limits_table(differences),
+        diff_table(differences, ""),
         Table("Tests that would change", flip_rows(outcomes)),
     ]
 

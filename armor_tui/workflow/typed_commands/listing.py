@@ -28,11 +28,17 @@ from armor_tui.workflow.views.table import Cell, Row, Table, effect_cell, say
 
 _WORDS = (
     ("EFFECT", "allow, deny or hold"),
+    ("ACT", "reading, writing, deleting, running, fetching, sending, installing, administering,"),
+    ("", 'harmless calls, unknown calls, or: command "git push" [with --force or -f]'),
+    ("PLACE", "the project, temp, home, system, secrets, controls, unknown, or a path pattern;"),
+    ("", "from or to: local, service, the web, or a host. Join several with or; outside is the rest"),
     ("TOOL", "a name, a prefix such as mcp__github__*, or '*'; join several with and"),
     ("CONDITION", "containing, starting with, ending with, equal to, matching or touching, and a text;"),
     ("", "or: for payment data, for card data, for health data, for personal data"),
 )
 _EXAMPLES = (
+    "armor policy add deny writing in migrations",
+    'armor policy add allow command "git status" or "git log"',
     'armor policy add hold bash starting with "git push"',
     "armor policy add allow bash and apply_patch, deny apply_patch",
     "armor policy add deny '*' for payment data",

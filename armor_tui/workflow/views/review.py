@@ -8,7 +8,7 @@ from armor_tui.policy.call import Call
 from armor_tui.policy.judging.verdict import ARMOR
 from armor_tui.policy.language.typed_call import shown_call
 from armor_tui.policy.rules.rule import Effect
-from armor_tui.workflow.views.rules import diff_table, severity_cell, tally
+from armor_tui.workflow.views.rules import diff_table, limits_table, severity_cell, tally
 from armor_tui.workflow.views.table import Cell, Row, Table, effect_cell
 
 _VERDICTS = {
@@ -92,4 +92,10 @@ def effects_table(review: Review) -> Table:
 
 
 def review_tables(review: Review) -> list[Table]:
-    return [verdict_table(review.change), diff_table(review.rows), effects_table(review), risks_table(review)]
+    return [
+        verdict_table(review.change),
+        limits_table(review.rows),
+        diff_table(review.rows),
+        effects_table(review),
+        risks_table(review),
+    ]

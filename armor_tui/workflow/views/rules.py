@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from armor_tui.acts.act import Kind
 from armor_tui.analysis.checks.findings import Finding, Severity, gravest_first
 from armor_tui.analysis.diff import ADDED, EDITED, MOVED, REMOVED, SAME, Difference
 from armor_tui.base import js
@@ -10,12 +11,16 @@ from armor_tui.base.text import count
 from armor_tui.policy.command_policies.model import Definition
 from armor_tui.policy.language.commands import Caveat
 from armor_tui.policy.rules.editing import unknown_keys
-from armor_tui.policy.rules.rule import Rule, RuleSet
+from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
 from armor_tui.policy.rules.wording import summary
 from armor_tui.workflow.views.command_policies import command_rows
 from armor_tui.workflow.views.table import Cell, Row, Table, effect_cell
 
 MARK_ROLES = {ADDED: "accent", REMOVED: "deny", EDITED: "accent", MOVED: "accent", SAME: ""}
+_NO_SANDBOX = (
+    "An agent that may write and run in the project can do anything that its process can. "
+    "Acts stop mistakes and plain attempts, and spare prompts. Containment is the sandbox's job."
+)
 _SEVERITY_CELLS = {
     Severity.RISK: Cell("RISK", "deny"),
     Severity.WARNING: Cell("WARN", "hold"),
@@ -24,23 +29,28 @@ _SEVERITY_CELLS = {
 
 
 def rule_cells(rule: Rule) -> tuple[Cell, Cell, Cell]:
-    """The effect, the tool and the condition."""
+    """The effect, the tool and the condition. An act rule and the default are one phrase, with no tool."""
     if rule.error:
         return Cell("BROKE", "deny"), Cell(rule.tool, "muted"), Cell(summary(rule), "muted")
-    always = Cell("everything else" if rule.is_catch_all else "every call", "muted")
+    if rule.act or rule.is_catch_all:
+        return effect_cell(rule.effect), Cell(""), Cell(summary(rule) or "everything else")
     return (
         effect_cell(rule.effect),
         Cell(rule.tool, "strong"),
-        Cell(summary(rule)) if rule.conditions else always,
+        Cell(summary(rule)) if rule.conditions else Cell("every call", "muted"),
     )
+
+
+def rule_row(rule: Rule) -> Row:
+    return [cell for cell in rule_cells(rule) if cell.text or rule.error]
 
 
 def rules_table(rules: RuleSet, title: str = "") -> Table:
     rows = [
-        [Cell(str(rules.positions[rule]), "muted"), Cell(rule.id, "muted"), *rule_cells(rule)]
+        [Cell(str(rules.positions[rule]), "muted"), Cell(rule.id, "muted"), *rule_row(rule)]
         for rule in rules.entries
     ]
-    return Table(title, rows, ("#", "ID", "EFFECT", "TOOL", "WHEN"))
+    return Table(title, rows, ("#", "ID", "EFFECT", "WHAT"))
 
 
 def entry_rows(entry: Any) -> list[Row]:
@@ -100,6 +110,13 @@ def diff_table(differences: Sequence[Difference], title: str = "Changes") -> Tab
     if skipped:
         rows.append([Cell(""), Cell(f"⋯ {skipped:,} unchanged", "muted")])
     return Table(title, rows, ("", "was", "now", "") if ordered else ())
+
+
+def limits_table(differences: Sequence[Difference]) -> Table:
+    """What a person should know before they let an agent run the project's code."""
+    added = (row.new for row in differences if row.mark == ADDED and isinstance(row.new, Rule))
+    runs = any(rule.effect is Effect.ALLOW and rule.act and rule.act.kind is Kind.RUN for rule in added)
+    return Table("", [[Cell("LIMIT", "hold"), Cell(_NO_SANDBOX)]] if runs else [])
 
 
 def severity_cell(finding: Finding) -> Cell:

@@ -11,7 +11,7 @@ from armor_tui.policy.rules import editing
 from armor_tui.policy.rules.from_json import read_rule
 from armor_tui.policy.rules.guards import GUARDS
 from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
-from armor_tui.policy.rules.wording import conditions_in_words, guard_of, in_words, summary
+from armor_tui.policy.rules.wording import conditions_in_words, guard_of, headline, in_words
 from armor_tui.storage.decoding import parse_json
 from armor_tui.ui.actions.editing import edit_as_text
 from armor_tui.ui.keys import Action, Handlers
@@ -57,7 +57,7 @@ class RuleList(PolicyList[Rule]):
         return item.id
 
     def text_of(self, item: Rule) -> str:
-        return f"{item.effect} {item.tool} {summary(item)} {item.id}"
+        return f"{item.effect} {headline(item)} {item.id}"
 
     def _position(self, rule: Rule, index: int) -> int:
         return self.rules.positions.get(rule, 0) if self.wanted else index + 1
@@ -71,10 +71,10 @@ class RuleList(PolicyList[Rule]):
             GAP,
             effect,
             GAP,
-            # A long name runs into the next column, so that it costs the other rows no room.
-            fit(tool, min(max(len(tool.text), _TOOL_WIDTH), width // 2)),
-            GAP,
         ]
+        if tool.text:
+            # A long name runs into the next column, so that it costs the other rows no room.
+            lead += [fit(tool, min(max(len(tool.text), _TOOL_WIDTH), width // 2)), GAP]
         tail = [GAP, fit(Cell(item.id, "muted"), min(len(item.id), width // 6), right=True)]
         if hits := self.editor.state.hits:
             times = Cell(f"{hits[item.id]:,}×") if hits[item.id] else Cell("never", "muted")
@@ -114,7 +114,7 @@ class RuleList(PolicyList[Rule]):
         effect, tool, _ = rule_cells(rule)
         state = MARK_VERBS.get(assessment.marks.get(rule, ""))
         origin = Cell(rule.id + (f" · {state} in the draft" if state else ""), "muted")
-        tables = [Table("", [[effect, tool, origin]])]
+        tables = [Table("", [[effect, tool, origin] if tool.text else [effect, origin]])]
         if name := guard_of(rule):
             tables.append(say(f"Guard {name}: {GUARDS[name].about}."))
         elif rule.error or rule.conditions:

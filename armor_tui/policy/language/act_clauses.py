@@ -1,0 +1,146 @@
+"""The words for act rules, after their effect.
+
+acts   = ( kind { ("," | "and") kind } | command ) { where | ["by"] command | "with" FLAG { "or" FLAG } }
+where  = ( "in" | "from" | "to" | "outside" ) place { "or" place } | ( "secrets" | "controls" ) { "or" place }
+command = "command" TEXT { "or" TEXT }
+"""
+
+from collections.abc import Callable
+from functools import partial
+
+from armor_tui.acts.act import FOLDERS, NETWORK, Kind, Place
+from armor_tui.base.errors import ArmorError
+from armor_tui.policy.language.tokens import Cursor
+from armor_tui.policy.rules.act_wording import (
+    KEYWORDS,
+    KIND_WORDS,
+    OBJECTS,
+    all_but,
+    misspelt_place,
+    place_in_words,
+    places_of,
+    preposition,
+)
+from armor_tui.policy.rules.conditions import HasAct
+
+KINDS = {words: kind for kind, words in KIND_WORDS.items()}
+_COMMAND = ("command", "commands")
+_JOINING = (",", "and", "or", "in", "from", "to", "outside", "with", "by", "the")
+_BY_COMMAND = ("by command", "with command", *_COMMAND)
+
+
+def sees_acts(cursor: Cursor) -> bool:
+    """`command` alone, or before a condition, is a tool of that name."""
+    if cursor.sees(KINDS):
+        return True
+    if not (cursor.sees(["command"]) or cursor.is_at(_COMMAND)):
+        return False
+    after = cursor.tokens[cursor.at + 1 : cursor.at + 2]
+    return any(token.quoted or token.text.lower() not in (*KEYWORDS, ",") for token in after)
+
+
+def read_acts(cursor: Cursor) -> list[HasAct]:
+    """One for each kind that is named."""
+    kinds = _kinds(cursor)
+    places: tuple[str, ...] = ()
+    commands: tuple[str, ...] = ()
+    flags: tuple[str, ...] = ()
+    while True:
+        if not places and (places := _where(cursor, kinds)):
+            continue
+        if not commands and (cursor.takes(_BY_COMMAND[0]) or cursor.takes_unoffered(*_BY_COMMAND)):
+            commands = read_commands(cursor)
+        elif not flags and cursor.takes("with"):
+            flags = read_flags(cursor)
+        else:
+            return [HasAct(kind, places, commands, flags) for kind in kinds]
+
+
+def _kinds(cursor: Cursor) -> list[Kind | None]:
+    kinds: list[Kind | None] = []
+    end = cursor.at
+    while words := cursor.take({words: words for words in KINDS}):
+        kinds.append(KINDS[words])
+        end = cursor.at
+        if not cursor.takes(", and", ",", "and", "or"):
+            break
+    cursor.at = end
+    return list(dict.fromkeys(kinds)) or [None]
+
+
+def _where(cursor: Cursor, kinds: list[Kind | None]) -> tuple[str, ...]:
+    kind, start = kinds[-1], cursor.at
+    if places_of(kind):
+        cursor.sees([preposition(kind), "outside", *(name for name in OBJECTS if name in places_of(kind))])
+    if not (cursor.takes_unoffered("in", "from", "to") or cursor.is_at(("outside", *OBJECTS))):
+        return ()
+    # `migrations` would be a folder to one kind and a host to another.
+    if len({places_of(each)[:1] for each in kinds}) > 1:
+        named = " and ".join(KIND_WORDS[each] for each in kinds)
+        raise ArmorError(f"{named.capitalize()} have no places in common. Write a clause for each.")
+    if not places_of(kind):
+        raise ArmorError(
+            f'"{KIND_WORDS[kind]}" has no place, so "{cursor.tokens[start].text}" cannot follow it. '
+            "Narrow it by command instead."
+        )
+    return read_places(cursor, kind)
+
+
+def read_places(cursor: Cursor, kind: Kind | None) -> tuple[str, ...]:
+    is_outside = cursor.takes_unoffered("outside of", "outside")
+    places = _any_of(cursor, partial(_place, kind=kind))
+    if not is_outside:
+        return places
+    if not (set(places) <= set(FOLDERS) or set(places) <= set(NETWORK)):
+        raise ArmorError(
+            f'"outside" takes {", ".join(FOLDERS)}, or {", ".join(NETWORK)}. '
+            "To spare a path, put a rule for it above this one."
+        )
+    return all_but(places)
+
+
+def read_commands(cursor: Cursor) -> tuple[str, ...]:
+    return _any_of(cursor, partial(_text, wanted='a command, such as rm or "git push"'))
+
+
+def read_flags(cursor: Cursor) -> tuple[str, ...]:
+    return _any_of(cursor, partial(_text, wanted="a flag, such as --force or -f", pattern=r"(?s)-.*"))
+
+
+def _any_of(cursor: Cursor, read_one: Callable[[Cursor], str]) -> tuple[str, ...]:
+    items = [read_one(cursor)]
+    while cursor.takes(", or", "or") or _takes_listing_comma(cursor):
+        items.append(read_one(cursor))
+    return tuple(dict.fromkeys(items))
+
+
+def _takes_listing_comma(cursor: Cursor) -> bool:
+    """A comma before a word of the language ends the list."""
+    start = cursor.at
+    if cursor.takes(",") and cursor.next and not cursor.is_at([*KEYWORDS - {"the"}, "don't", *KINDS]):
+        return True
+    cursor.at = start
+    return False
+
+
+def _text(cursor: Cursor, wanted: str, pattern: str = r"(?s).*\S.*") -> str:
+    cursor.split_commas()
+    if cursor.is_at(_JOINING):
+        raise cursor.failure(wanted)
+    return cursor.value(wanted, pattern)
+
+
+def _place(cursor: Cursor, kind: Kind | None) -> str:
+    cursor.split_commas()
+    cursor.sees(map(place_in_words, places_of(kind)))
+    for place in Place:
+        if cursor.takes_unoffered(f"the {place}", place):
+            return place.value
+    if cursor.is_at(["the"]) and cursor.tokens[cursor.at + 1 :]:
+        cursor.at += 1
+        raise cursor.failure("the name of a place")
+    is_network = Place.WEB in places_of(kind) and kind is not None
+    if (token := cursor.next) and not token.quoted and misspelt_place(token.text) in places_of(kind):
+        folder = "" if is_network else f" (a folder of that name is {token.text}/)"
+        raise cursor.failure(f"a place{folder}")
+    return _text(cursor, "a place or a host" if is_network else "a place or a path")
