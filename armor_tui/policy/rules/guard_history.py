@@ -24,6 +24,15 @@ FORMS = (
     GuardForm("interactive-shell", Effect.HOLD, "bash", 1028, "a68ab07de3ebd57907eded8b54d869d9"),
     GuardForm("discard-work", Effect.DENY, "bash", 1225, "36d997868eefd83aedf474987bf62ad4"),
     GuardForm("sudo", Effect.DENY, "bash", 402, "3bdccf7bc51e4e9d30e096b4f4b79d24"),
+    # Since 0.1.0
+    GuardForm("force-push", Effect.DENY, "bash", 1020, "4bebc4e8df1393b3d41a3c427cef3caf"),
+    GuardForm("wipe", Effect.DENY, "bash", 2365, "42d2f2eeccc6ea9abb86a0d61ba05a4d"),
+    GuardForm("secrets", Effect.DENY, "bash", 1232, "3c567a8c0ca5488dd1ec70faef3a96f9"),
+    GuardForm("secrets", Effect.DENY, "*", 1044, "958833194576bbe4b0f53db579b1d4e5"),
+    GuardForm("pipe-to-shell", Effect.DENY, "bash", 1331, "bc9927666b8fec0c56de7b793ad5a96c"),
+    GuardForm("interactive-shell", Effect.HOLD, "bash", 1301, "22d4d9780e77fb1e48ed30b72f81b2c4"),
+    GuardForm("discard-work", Effect.DENY, "bash", 1498, "9790cc2b7b645bf9036ed54722f22565"),
+    GuardForm("sudo", Effect.DENY, "bash", 675, "618987fc25d3334a9c519188991530f8"),
 )
 _LENGTHS = {form.length for form in FORMS}
 
