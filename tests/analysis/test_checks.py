@@ -59,7 +59,7 @@ def found(under, check):
         ("literal-syntax", "warning", [on("a", "deny", "pathContains", "**/*.pem")], "wildcard", False),
         ("literal-syntax", "warning", [on("a", "deny", "pathContains", "*.pem")], "wildcard", True),
         ("literal-syntax", "warning", [on("a", "deny", "startsWith", "rm *")], "wildcard", True),
-        ("wide-allow", "warning", [on("a", "allow", "startsWith", "find ")], "find . -delete", False),
+        ("wide-allow", "warning", [on("a", "allow", "startsWith", "find ")], "find . -delete", True),
         (
             "never-matches",
             "risk",

@@ -17,6 +17,7 @@ CHECKS = (
     "broad-allow",
     "wide-allow",
     "avoidable-deny",
+    "crossing-regex",
     "outdated-guard",
     "plugin-differs",
     "invisible-characters",

@@ -6,7 +6,11 @@ from typing import NamedTuple
 from armor_tui.policy.language.clauses import read_clauses
 from armor_tui.policy.language.tokens import Cursor, tokenize
 from armor_tui.policy.rules.editing import add_guard, insert
+from armor_tui.policy.rules.quoting import quote
 from armor_tui.policy.rules.rule import RuleSet
+from armor_tui.policy.rules.wildcards import any_in_a_command
+
+_WRITING_FLAGS = rf"^(git|rg) {any_in_a_command()}--(output|pre|hostname-bin)\b"
 
 
 class Template(NamedTuple):
@@ -45,7 +49,7 @@ TEMPLATES = {
     "lockdown": Template("Hold every call", "hold *"),
     "read-only": Template(
         "Allow looking at files and git history, but not secrets; deny the rest",
-        r'deny bash matching "^git .*--output|^rg .*--(pre|hostname-bin)\b", '
+        f"deny bash matching {quote(_WRITING_FLAGS)}, "
         r'allow bash matching "^(ls|cat|head|tail|wc|nl|grep|rg|pwd|cd)( |$)", '
         r'allow bash matching "^git (status|diff|log|show|blame|ls-files)( |$)", '
         r'allow bash matching "^sed -n \x27?\d+,\d+p\x27?( \w[\w./-]*)*$", '
