@@ -10,6 +10,7 @@ from armor_tui.base.text import did_you_mean, nearest
 from armor_tui.policy.rules.act_json import ACT_KEYS, act_condition, checked_params
 from armor_tui.policy.rules.conditions import (
     OPERATORS,
+    Condition,
     HasData,
     HasText,
     Operator,
@@ -75,7 +76,7 @@ def read_rule(raw: Json) -> Rule:
 def from_clean(raw: Json, clean: dict[str, Json]) -> Rule:
     """The rule whose fields, all spelled exactly, are `clean`."""
     tool, params = canonical(clean["tool"]), clean.get("params", {})
-    conditions = [act_condition(tool, params)] if tool.startswith("@") else list(from_params(params))
+    conditions: list[Condition] = [act_condition(tool, params)] if tool.startswith("@") else list(from_params(params))
     if "anyParam" in clean:
         conditions.append(HasText(None, matcher_tests(clean["anyParam"])))
     if "dataClass" in clean:
