@@ -59,13 +59,10 @@ def is_secret(path: str, *, is_glob: bool = False) -> bool:
     if _compiled(_SECRET).search(path):
         return True
     wild = "/".join(segment for segment in path.split("/") if is_glob and re.search(r"[*?\[]", segment))
-    return bool(wild) and (
-        _aims_at(_SECRET_NAMES, wild)
-        or any(
-            path.count("/") == each.count("/") and fnmatchcase(each, path) and not path.endswith("/*")
-            for each in _SECRET_PATHS
-        )
-    )
+    if not wild:
+        return False
+    whole = (each for each in _SECRET_PATHS if each.count("/") == path.count("/") and not path.endswith("/*"))
+    return _aims_at(_SECRET_NAMES, wild) or any(fnmatchcase(each, path) for each in whole)
 
 
 def is_control(path: str, *, is_glob: bool = False) -> bool:

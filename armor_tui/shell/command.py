@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from armor_tui.shell.syntax import Redirect, Simple, Word
+from armor_tui.shell.syntax import Around, Redirect, Simple, Word
 from armor_tui.shell.wrappers import program_name
 
 
@@ -22,6 +22,15 @@ class Command(NamedTuple):
     words: tuple[Word, ...] = ()
     # What here-documents and here-strings feed it.
     bodies: tuple[str, ...] = ()
+    # All its words, and the places among them where a program starts: `sudo`, then what that runs.
+    all_words: tuple[Word, ...] = ()
+    stages: tuple[int, ...] = ()
+    # Those that are written on the command itself, and not on a block around it.
+    redirects: tuple[Redirect, ...] = ()
+    # The wrappers around it that need no allow, as written.
+    wrappers: tuple[str, ...] = ()
+    # It hands a script to a shell, and that script's commands follow it.
+    has_script: bool = False
 
 
 def peeled_forms(simple: Simple, stages: Sequence[int]) -> list[str]:
@@ -44,8 +53,7 @@ def peeled_forms(simple: Simple, stages: Sequence[int]) -> list[str]:
     ]
 
 
-def command_of(simple: Simple, stages: Sequence[int], wrappers: Sequence[str], unreadable: str) -> Command:
-    """`stages` are the places among its words where a program starts: `sudo`, then what that runs."""
+def command_of(simple: Simple, stages: Sequence[int], around: Around, *, has_script: bool) -> Command:
     words, redirects = simple.words, simple.redirects
     quiet = Simple(
         tuple(
@@ -58,10 +66,15 @@ def command_of(simple: Simple, stages: Sequence[int], wrappers: Sequence[str], u
     return Command(
         as_written[0],
         as_written,
-        tuple(dict.fromkeys((*as_written, *peeled_forms(simple, stages), *wrappers))),
+        tuple(dict.fromkeys((*as_written, *peeled_forms(simple, stages), *around.wrappers))),
         tuple(word.source for word in words[: stages[0] if stages else None]),
         tuple(each for each in redirects if each.writes),
-        unreadable,
+        around.unreadable,
         tuple(words[stages[-1] :]) if stages else (),
         tuple(each.body.value for each in redirects if each.body),
+        tuple(words),
+        tuple(stages),
+        tuple(each for each in redirects if each not in around.redirects),
+        around.wrappers,
+        has_script,
     )

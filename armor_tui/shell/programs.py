@@ -21,7 +21,7 @@ from armor_tui.shell.wrappers import AT_RUN_TIME, PREFIXES, Run, Script, wrapper
 
 MAX_DEPTH = 24
 # The words that xargs adds to a command.
-_HANDED_ON = Word("", "", (Made(splits=True),))
+_HANDED_ON = Word("", "", (Made(splits=True, placeholder=""),))
 
 
 def stages_of(words: list[Word], variables: Variables) -> tuple[list[int], str]:
@@ -131,7 +131,9 @@ def as_run(simple: Simple, program: int, run: Run) -> Simple:
         return Simple((*inner.pieces, Piece("", _HANDED_ON)))
     return Simple(
         tuple(
-            Piece(gap, item._replace(parts=(Made(run.takes_several), *item.parts)))
+            Piece(
+                gap, item._replace(parts=(Made(run.takes_several, placeholder=run.placeholder), *item.parts))
+            )
             if isinstance(item, Word) and run.placeholder in item.value
             else Piece(gap, item)
             for gap, item in inner.pieces

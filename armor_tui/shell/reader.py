@@ -1,7 +1,8 @@
 """A shell line as the commands that it would run, looking through wrappers and nested scripts."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -43,12 +44,24 @@ _MOST_READINGS = 6
 _READS_IN_PART = r"(read|mapfile|readarray|dd)( .*)?|(head|sed|od)( -\S+| [0-9]\S*)*"
 
 
+class Flow(NamedTuple):
+    """A block with its commands read, for following `cd` and variables through the line."""
+
+    block: Block
+    items: "list[Command | Flow]"
+    # It starts with none of the line's variables.
+    is_new_shell: bool = False
+    # The `find` or `xargs` that runs it.
+    run_by: Command | None = None
+
+
 class ShellLine(NamedTuple):
     commands: tuple[Command, ...]
     # The whole line, and each script inside it that has several commands.
     lines: tuple[str, ...]
     # Set if the line is past a limit.
     refused: str = ""
+    flow: "Sequence[Command | Flow]" = ()
 
 
 @lru_cache(maxsize=128)
@@ -60,7 +73,7 @@ def read_line(line: str) -> ShellLine:
     except RecursionError:
         return ShellLine((), (), "it is nested too deeply")
     lines = tuple(dict.fromkeys((line, line.replace("\\\n", ""), *reader.scripts)))
-    return ShellLine(tuple(reader.commands) or (Command(line, (line,), (line,)),), lines)
+    return ShellLine(tuple(reader.commands) or (Command(line, (line,), (line,)),), lines, flow=reader.flow)
 
 
 def unread_line(line: str, why: str) -> ShellLine:
@@ -93,6 +106,7 @@ class _Reader:
     def __init__(self, variables: Variables, *, only_guesses: bool = False) -> None:
         self.commands: list[Command] = []
         self.scripts: list[str] = []
+        self.flow: list[Command | Flow] = []
         self._words = 0
         self._variables, self._only_guesses = variables, only_guesses
 
@@ -123,6 +137,13 @@ class _Reader:
             self._add(heading(script), [], around)
         return splitter.pipelines
 
+    @contextmanager
+    def _within(self, flow: Flow) -> Iterator[None]:
+        outer, self.flow = self.flow, flow.items
+        outer.append(flow)
+        yield
+        self.flow = outer
+
     def _block(self, block: Block, around: Around) -> None:
         own_words = [*block.words, *_redirected(block.redirects)]
         doubt = self._evaluation_doubt(own_words)
@@ -150,22 +171,29 @@ class _Reader:
 
     def _items(self, block: Block, around: Around) -> None:
         are_apart = block.order is Order.PIPELINE or "||" in block.operators
-        for at, item in enumerate(block.items):
-            inside = around._replace(piped=True) if at and block.order is Order.PIPELINE else around
-            if are_apart:
-                self._block(Block(Order.MAYBE, (item,)), inside)
-            elif isinstance(item, Block):
-                self._block(item, inside)
-            else:
-                self._simple(item, inside)
+        with self._within(Flow(block, [])):
+            for at, item in enumerate(block.items):
+                inside = around._replace(piped=True) if at and block.order is Order.PIPELINE else around
+                with (
+                    self._variables.perhaps() if are_apart else nullcontext(),
+                    self._within(_flow(Order.IN_TURN)),
+                ):
+                    if isinstance(item, Block):
+                        self._block(item, inside)
+                    else:
+                        self._simple(item, inside)
 
     def _simple(self, simple: Simple, around: Around) -> None:
         words = [*simple.words, *_redirected(simple.redirects)]
         whole = Simple((*simple.pieces, *(Piece(" ", each) for each in around.redirects)))
         doubt = self._evaluation_doubt(words)
+        start = len(self.flow)
         if doubt or whole.text:
             self._look_through(whole, around._replace(unreadable=around.unreadable or doubt))
+        # Its substitutions run before it does.
+        own, self.flow[start:] = self.flow[start:], []
         self._substitutions(words, around._replace(piped=around.piped or is_fed(simple)))
+        self.flow += own
         declares = simple.text.startswith("export ") or (
             around.in_a_function and simple.text.startswith("local ")
         )
@@ -189,7 +217,7 @@ class _Reader:
         for word in words:
             for part in word.all_parts():
                 if isinstance(part, Made) and part.script:
-                    with self._variables.perhaps():
+                    with self._variables.perhaps(), self._within(_flow(Order.APART)):
                         self._block(part.script, around._replace(piped=around.piped or ">(" in word.source))
                 elif isinstance(part, Made) and part.sets.isupper():
                     # Programs obey variables in capitals, so setting one counts as a command.
@@ -231,10 +259,11 @@ class _Reader:
             self._add(simple, stages, around._replace(unreadable=doubt), at=before)
         for run in runs:
             self._words += len(words) // 4
-            inner = as_run(simple, stages[-1], run)
-            self._look_through(
-                inner, _deeper(around)._replace(wrappers=(), piped=around.piped or is_fed(simple))
+            inside = _deeper(around)._replace(
+                wrappers=(), piped=around.piped or is_fed(simple), redirects=tuple(simple.redirects)
             )
+            with self._within(_flow(Order.APART)._replace(run_by=self.commands[before])):
+                self._look_through(as_run(simple, stages[-1], run), inside)
 
     def _nested(
         self, script: Word, simple: Simple, program: Word, around: Around, *, is_wrapper: bool
@@ -247,7 +276,10 @@ class _Reader:
         inside = _wrapped(around, *own) if is_wrapper else _deeper(around)._replace(wrappers=())
         is_posix = around.is_posix if name in ("eval", "trap") else name not in ("bash", "rbash", "zsh")
         piped = around.piped or is_fed(simple) or name == "trap"
-        with self._variables.perhaps(in_a_new_shell=name != "eval"):
+        opened = tuple(each for each in others if is_wrapper and each not in around.redirects)
+        order = {"eval": Order.IN_TURN, "trap": Order.LATER}.get(name, Order.APART)
+        flow = Flow(Block(order, (), opened), [], is_new_shell=name != "eval")
+        with self._variables.perhaps(in_a_new_shell=flow.is_new_shell), self._within(flow):
             self.read(
                 script.value,
                 inside._replace(redirects=others, piped=piped, is_posix=is_posix, in_a_function=False),
@@ -261,8 +293,13 @@ class _Reader:
     def _add(self, simple: Simple, stages: list[int], around: Around, at: int | None = None) -> None:
         if len(self.commands) >= MAX_COMMANDS:
             raise TooComplex(f"it has more than the limit of {MAX_COMMANDS:,} commands")
-        command = command_of(simple, stages, around.wrappers, around.unreadable)
+        command = command_of(simple, stages, around, has_script=at is not None and at < len(self.commands))
+        self.flow.append(command)
         self.commands.insert(len(self.commands) if at is None else at, command)
+
+
+def _flow(order: Order) -> Flow:
+    return Flow(Block(order, ()), [])
 
 
 def _redirected(redirects: Iterable[Redirect]) -> list[Word]:

@@ -47,6 +47,8 @@ class Made(NamedTuple):
     sets: str = ""
     is_number: bool = False
     is_array: bool = False
+    # For what `find` or `xargs` hands on: the text that it replaces in the rest of the word, which may be empty.
+    placeholder: str | None = None
 
 
 Part = Text | Variable | Made

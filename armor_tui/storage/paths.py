@@ -63,3 +63,12 @@ def bundled(name: str) -> Path:
 def short_path(path: Path) -> str:
     home = Path.home()
     return f"~/{path.relative_to(home)}" if path.is_relative_to(home) else str(path)
+
+
+def catalogue_files() -> list[Path]:
+    """The user's own entries. A name that starts with a dot is an editor's working file."""
+    folder = config_folder() / "catalogue"
+    names = os.listdir(folder) if folder.is_dir() else []
+    return [
+        folder / name for name in sorted(names) if name.lower().endswith(".toml") and not name.startswith(".")
+    ]

@@ -10,7 +10,7 @@ from pkgutil import get_data
 
 from armor_tui.base.js import Json
 
-FAMILIES = ("shell", "files", "text", "machine", "git", "forges", "python", "javascript", "compiled", "languages", "tasks", "network", "containers", "cloud")  # fmt: skip
+FAMILIES = "shell files text machine git forges python javascript compiled languages tasks network containers cloud".split()
 
 
 @cache

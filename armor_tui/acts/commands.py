@@ -1,0 +1,192 @@
+"""The acts of one command, given the folders and the variables at its place in the line."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from armor_tui.acts.act import MADE, Act, Invocation, Kind, Place
+from armor_tui.acts.arguments import UNKNOWN, Arg, Values, expand
+from armor_tui.acts.environment import may_be_passed, may_be_set
+from armor_tui.acts.ground import Ground
+from armor_tui.acts.places import address_act, path_acts
+from armor_tui.acts.use import Use
+from armor_tui.shell.command import Command
+from armor_tui.shell.options import read_options
+from armor_tui.shell.syntax import Redirect, Word
+from armor_tui.shell.wrappers import PREFIXES, wrapper_name
+
+_SYSTEM_FOLDERS = (
+    "/bin",
+    "/sbin",
+    "/usr/bin",
+    "/usr/sbin",
+    "/usr/local/bin",
+    "/usr/local/sbin",
+    "/opt/homebrew/bin",
+)
+_AS_ANOTHER_USER = ("sudo", "doas", "pkexec")
+# The wrappers that change nothing of what a command does, and the options with which that stays so.
+_QUIET = {
+    "time": "p v l portability verbose",
+    "timeout": "f p v k s foreground preserve-status verbose kill-after signal",
+    "nice": "n adjustment 0 1 2 3 4 5 6 7 8 9",
+    "env": "u unset i ignore-environment",
+    "stdbuf": "e i o error input output",
+    "caffeinate": "d i m s u t",
+    **dict.fromkeys(("builtin", "command", "exec", "noglob", "nocorrect", "nohup"), ""),
+}
+
+
+def assignment_of(word: Word, values: Values) -> tuple[str, Arg]:
+    """The name and the value of `NAME=value`. An array's, or one that is added to, is not known."""
+    name = word.value.partition("=")[0]
+    value = word.after(len(name) + 1)
+    found = expand(value, values, in_one_piece=True) if value.parts else [Arg("")]
+    if name.isidentifier() and len(found) == 1:
+        # An assignment expands no wildcard, but a later `$NAME` may.
+        return name, found[0]._replace(source="", is_glob=found[0].is_glob and not value.globs)
+    return name.partition("[")[0].removesuffix("+"), UNKNOWN._replace(
+        has_secret=any(each.has_secret for each in found)
+    )
+
+
+def redirect_acts(
+    redirects: Iterable[Redirect], values: Values, folders: tuple[str, ...], ground: Ground
+) -> list[Act]:
+    acts = []
+    for redirect in redirects:
+        if redirect.body:
+            acts += [Act(Kind.READ, Place.SECRETS)] * any(
+                arg.has_secret for arg in expand(redirect.body, values, in_one_piece=True)
+            )
+        for target in expand(redirect.target, values) if not (redirect.body or redirect.is_harmless) else ():
+            if socket := re.match(r"/dev/(?:tcp|udp)/([^/]*)", target.text):
+                acts.append(address_act(Kind.SEND, socket[1]))
+                continue
+            kinds = [Kind.READ] * ("<" in redirect.operator) + [Kind.WRITE] * (">" in redirect.operator)
+            acts += (act for kind in kinds for act in path_acts(kind, target, folders, ground))
+    return [act._replace(is_apart=True) for act in acts]
+
+
+def guessed_invocation(words: Sequence[Word]) -> Invocation:
+    """For a wrapper, or a command that cannot be read."""
+    folder, _, name = words[0].value.rpartition("/")
+    texts = tuple(word.value for word in words[1:])
+    flags = {text.partition("=")[0] for text in texts if text.startswith("-")}
+    flags |= {f"-{letter}" for flag in flags if not flag.startswith("--") for letter in flag[1:]}
+    operands = tuple(text for text in texts if not text.startswith("-"))
+    return Invocation(
+        name,
+        "/" not in words[0].value or folder in _SYSTEM_FOLDERS,
+        texts,
+        operands,
+        frozenset(flags),
+        frozenset(flags),
+    )
+
+
+def _wrapper_acts(words: Sequence[Word], folders: tuple[str, ...], ground: Ground) -> list[Act]:
+    name, invocation = wrapper_name(words[0]), guessed_invocation(words)
+    options = read_options(words, PREFIXES[name].options).values
+    if name in _AS_ANOTHER_USER:
+        acts = [Act(Kind.ADMIN)]
+    elif name in _QUIET and options.keys() <= set(_QUIET[name].split()):
+        acts = [Act(Kind.HARMLESS, is_tentative=True)]
+    else:
+        acts = [Act(Kind.UNKNOWN, target=name)]
+    acts += [] if invocation.is_system else path_acts(Kind.RUN, Arg(words[0].value), folders, ground)
+    return [act._replace(invocation=invocation) for act in acts]
+
+
+def surrounding_acts(command: Command, values: Values, folders: tuple[str, ...], ground: Ground) -> list[Act]:
+    """All but the real program's: those of its assignments, wrappers and redirects."""
+    words, stages = command.all_words, command.stages
+    acts = [
+        Act(
+            Kind.HARMLESS,
+            invocation=guessed_invocation([Word(each, each) for each in text.split()]),
+            is_tentative=True,
+        )
+        for text in command.wrappers
+    ]
+    for at, word in enumerate(words[: stages[-1] if stages else None]):
+        if at in stages:
+            acts += _wrapper_acts(words[at:], folders, ground)
+        elif word.is_assignment or (stages and at > stages[0] and re.match(r"\w+=", word.value)):
+            name, value = assignment_of(word, values)
+            is_for_read = name == "IFS" and command.words and command.words[0].value == "read"
+            is_harmless = is_for_read or (may_be_passed if stages else may_be_set)(name, value)
+            acts += [] if is_harmless else [Act(Kind.UNKNOWN, target=f"{name}=", is_apart=True)]
+    return acts + redirect_acts(command.redirects, values, folders, ground)
+
+
+def heading_act(command: Command) -> Act:
+    """For a test, a loop's variable, `${X:=…}` or a function's heading. A function can stand in for any program."""
+    sets = re.match(r"for\W+(\w+)", command.text) or re.search(r"\$\{(\w+):?=", command.text)
+    is_harmless = may_be_set(sets[1], UNKNOWN) if sets else command.text.startswith(("[[", "((", "case"))
+    return Act(Kind.HARMLESS) if is_harmless else Act(Kind.UNKNOWN, target=command.text[:80])
+
+
+def use_of(command: Command, values: Values, folders: tuple[str, ...], ground: Ground) -> Use:
+    """The real program's use, with its acts found."""
+    first, *args = [
+        arg
+        for word in command.words
+        for arg in expand(
+            word,
+            values,
+            in_one_piece=word.is_assignment
+            and command.words[0].value in ("export", "local", "declare", "readonly", "typeset"),
+        )
+    ] or [UNKNOWN]
+    folder, slash, name = first.text.rpartition("/")
+    use = Use(name, args, folders, ground)
+    use.bodies, use.has_script = command.bodies, command.has_script
+    use.has_made_input = any(each.body and each.body.expands for each in command.redirects)
+    inputs = (each.target for each in command.redirects if each.operator == "<" and each.feeds_input)
+    use.input = next((arg for word in inputs for arg in expand(word, values)), None)
+    is_system = not slash or folder in _SYSTEM_FOLDERS
+    if is_system or use.program:
+        use.read()
+    if not is_system:
+        own, use.script = Use("", [], folders, ground), first
+        own.role("script", first)
+        for arg in () if use.program else args:
+            own.possible_read(arg)
+        if args and not use.program and not args[0].text.startswith("-"):
+            own.named_like(args[0].text)
+        use.add(*own.acts)
+    # Nearly any program can be made to show an argument, if only in an error.
+    if (
+        any(arg.has_secret for arg in args)
+        and name not in ("[", "test", "export", "local", "declare", "readonly")
+        and not use.inner
+    ):
+        use.add(
+            *([] if any(act.place is Place.SECRETS for act in use.acts) else [Act(Kind.READ, Place.UNKNOWN)]),
+            flag=MADE,
+        )
+    if any(
+        act.kind is not Kind.HARMLESS and not (act.is_tentative or act.flag or act.is_second)
+        for act in use.acts
+    ):
+        use.acts = [act for act in use.acts if act.kind is not Kind.HARMLESS]
+    use.add(*[Act(Kind.HARMLESS, is_tentative=True)] * bool(use.inner))
+    invocation = _invocation(use, is_system=is_system)
+    use.acts = [act._replace(invocation=invocation) for act in use.acts]
+    return use
+
+
+def _invocation(use: Use, *, is_system: bool) -> Invocation:
+    found = use.sorted
+    after_script = use.args[use.args.index(use.script) + 1 :] if use.script in use.args else use.args
+    scripts = set(use.paths(use.script)) if use.script else set()
+    return Invocation(
+        use.name,
+        is_system,
+        (*found.subcommands, *(arg.text for arg in found.rest)),
+        (*found.subcommands, *(arg.text for arg in found.operands)),
+        frozenset(found.written),
+        frozenset(flag.name for flag in use.flags if not flag.is_listed),
+        scripts.pop() if len(scripts) == 1 else "",
+        tuple(arg.text for arg in after_script) if use.script else (),
+    )

@@ -1,0 +1,357 @@
+"""Following the folder and the variables through a line, so that each command's paths can be placed."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, product
+from typing import NamedTuple
+
+from armor_tui.acts import commands
+from armor_tui.acts.act import MADE, Act, Doing, Kind, Place
+from armor_tui.acts.arguments import UNKNOWN, Arg, Values, expand
+from armor_tui.acts.ground import Ground
+from armor_tui.acts.places import joined, normal
+from armor_tui.acts.runners import RUNNERS, base_name
+from armor_tui.acts.use import Inner, Use
+from armor_tui.shell.command import Command
+from armor_tui.shell.reader import Flow, ShellLine, read_line
+from armor_tui.shell.syntax import Made, Order, Text, Variable, Word
+
+_MOST_CHOICES, _MOST_FOLDERS, _MOST_STEPS, _MOST_RUNNERS = 64, 12, 6000, 6
+_SETTERS = (
+    "declare",
+    "export",
+    "getopts",
+    "local",
+    "mapfile",
+    "printf",
+    "read",
+    "readarray",
+    "readonly",
+    "typeset",
+    "unset",
+)
+# Filters that pass on some of their input's lines, unchanged.
+_LINE_FILTERS = r"(head|tail)( -n)?( -?\d+)?|sort( -[urz]+)?|uniq|grep( -[viEFz]+)* [^ ]+"
+
+
+class State(NamedTuple):
+    """All that may be so at one place in a line."""
+
+    folders: tuple[str, ...]
+    # A variable that is not here could hold anything. The one with no name is what `find` hands on.
+    variables: dict[str, tuple[Arg, ...]]
+
+    def having(self, name: str, values: Iterable[Arg]) -> "State":
+        return self._replace(variables={**self.variables, name: tuple(dict.fromkeys(values))})
+
+
+# The states after success and after failure. None where the line does not go on.
+Outcome = tuple[State | None, State | None]
+
+
+def _either(*states: State | None) -> State | None:
+    live = [state for state in states if state]
+    if all(state == live[0] for state in live):
+        return live[0] if live else None
+    folders = tuple(dict.fromkeys(folder for state in live for folder in state.folders))
+    names = {name for state in live for name in state.variables}
+    variables = {
+        name: tuple(dict.fromkeys(value for state in live for value in state.variables.get(name, (UNKNOWN,))))
+        for name in names
+    }
+    return State(folders if len(folders) <= _MOST_FOLDERS else (*folders[:_MOST_FOLDERS], MADE), variables)
+
+
+def _widened(before: State, after: State) -> State:
+    """What holds however often the steps between the two are repeated."""
+    kept = {
+        name: values if before.variables.get(name) == values else (*values, UNKNOWN)
+        for name, values in after.variables.items()
+    }
+    return State(after.folders if after.folders == before.folders else (*after.folders, MADE), kept)
+
+
+class TooMany(Exception):
+    pass
+
+
+class Follower:
+    def __init__(self, ground: Ground, outer: "Follower | None" = None) -> None:
+        self._ground = ground
+        self._depth: int = outer._depth + 1 if outer else 0
+        self._steps: list[int] = outer._steps if outer else [0]
+        self._acts: dict[int, dict[Act, None]] = {}
+        self._forms: dict[int, list[str]] = {}
+        # The acts of a block's redirects, which count for its first command.
+        self._opened: list[Act] = []
+        self._found: dict[int, list[Arg]] = {}
+        # The folders that `popd` or `cd -` could go back to.
+        self._visited: list[str] = []
+
+    def doings(self, line: ShellLine, state: State) -> list[Doing]:
+        try:
+            self._in_turn(line.flow, state)
+        except TooMany:
+            if self._depth:
+                raise
+            return [
+                Doing((Act(Kind.UNKNOWN, target="a line with too many cases", is_unreadable=True),))
+            ] * len(line.commands)
+        return [self._doing(command) for command in line.commands]
+
+    def _doing(self, command: Command) -> Doing:
+        forms = tuple(dict.fromkeys(self._forms.get(id(command), ())))
+        if command.unreadable:
+            invocation = commands.guessed_invocation(command.words) if command.words else None
+            return Doing(
+                (Act(Kind.UNKNOWN, target=command.unreadable, invocation=invocation, is_unreadable=True),),
+                forms,
+            )
+        acts = tuple(self._acts.get(id(command), ()))
+        return Doing(
+            acts if any(not act.is_tentative for act in acts) else (Act(Kind.HARMLESS), *acts), forms
+        )
+
+    def _in_turn(self, items: Sequence[Command | Flow], state: State) -> Outcome:
+        outcome: Outcome = state, state
+        for item in items:
+            # What follows an `exit` is judged all the same, since that might not be the builtin.
+            state = _either(*outcome) or state
+            ends = outcome == (None, None)
+            outcome = self._flow(item, state) if isinstance(item, Flow) else self._command(item, state)
+            outcome = (None, None) if ends else outcome
+        return outcome
+
+    def _flow(self, flow: Flow, state: State) -> Outcome:
+        block, order = flow.block, flow.block.order
+        for values in (
+            self._choices([each.body or each.target for each in block.redirects], state)
+            if block.redirects
+            else ()
+        ):
+            self._opened += commands.redirect_acts(block.redirects, values, state.folders, self._ground)
+        if order in (Order.IN_TURN, Order.LINE):
+            success, failure = self._in_turn(flow.items, state)
+            return success, _either(failure, state) if block.redirects else failure
+        if order is Order.CHAIN:
+            return self._chain(flow, state)
+        if order is Order.PIPELINE:
+            return self._pipeline(flow, state)
+        if order is Order.APART:
+            self._in_turn(flow.items, self._inside(flow, state))
+            return state, state
+        if order is Order.MAYBE:
+            after = _either(state, *self._in_turn(flow.items, state))
+        elif order is Order.LOOP:
+            after = self._loop(flow, state)
+        else:
+            anywhere = State((MADE,), {})
+            after = (
+                state
+                if _either(*self._in_turn(flow.items, anywhere)) in (anywhere, None)
+                else _either(state, anywhere)
+            )
+        return after, after
+
+    def _inside(self, flow: Flow, state: State) -> State:
+        if flow.is_new_shell:
+            return state._replace(
+                variables={name: values for name, values in state.variables.items() if name == "HOME"}
+            )
+        if flow.run_by and flow.run_by.words[0].value.endswith("find"):
+            moves = any(word.value in ("-execdir", "-okdir") for word in flow.run_by.words)
+            state = state.having("", self._found.get(id(flow.run_by)) or [UNKNOWN])
+            return state._replace(folders=(MADE,)) if moves else state
+        # Only with these options does xargs take the lines of its input for what they are.
+        own = " ".join(word.value for word in flow.run_by.words) if flow.run_by else ""
+        is_plain = re.match(r"xargs( -[0rt]+| -[nPL] ?\d+| -I ?\S+| --null| --no-run-if-empty)* [^-]", own)
+        return (
+            state
+            if is_plain and flow.run_by and not flow.run_by.redirects
+            else state.having("", [UNKNOWN])
+            if flow.run_by
+            else state
+        )
+
+    def _chain(self, flow: Flow, state: State) -> Outcome:
+        success, failure = self._in_turn(flow.items[:1], state)
+        for operator, item in zip(flow.block.operators, flow.items[1:], strict=True):
+            start = success if operator == "&&" else failure
+            passed, failed = self._in_turn([item], start or state)
+            if start and operator == "&&":
+                success, failure = passed, _either(failure, failed)
+            elif start:
+                success, failure = _either(success, passed), failed
+        return success, failure
+
+    def _pipeline(self, flow: Flow, state: State) -> Outcome:
+        handed: Sequence[Arg] = ()
+        for item in flow.items:
+            only = item.items[0] if isinstance(item, Flow) and item.items else None
+            is_xargs = isinstance(only, Command) and only.text.startswith("xargs ")
+            outcome = self._in_turn([item], state.having("", handed) if handed and is_xargs else state)
+            if not (isinstance(only, Command) and re.fullmatch(_LINE_FILTERS, only.text)):
+                is_alone = isinstance(item, Flow) and len(item.items) == 1
+                handed = self._found.get(id(only), ()) if is_alone else ()
+        # zsh runs the last command in the shell itself, and bash does not.
+        after = state if is_xargs else _either(state, *outcome)
+        return after, after
+
+    def _loop(self, flow: Flow, state: State) -> State:
+        block = flow.block
+        items = [
+            arg._replace(source="", splits=False)
+            for values in self._choices(block.words, state)
+            for word in block.words
+            for arg in expand(word, values)
+        ]
+
+        def once_more(before: State) -> State:
+            start = before.having(block.variable, items or [UNKNOWN]) if block.variable else before
+            after = _either(before, start, *self._in_turn(flow.items, start)) or before
+            return after.having(block.variable, [UNKNOWN]) if block.variable else after
+
+        state = state.having(block.variable, [UNKNOWN]) if block.variable else state
+        if (after := once_more(state)) != state and (again := once_more(after)) != after:
+            return once_more(_widened(after, again))
+        return after
+
+    def _choices(self, words: Iterable[Word], state: State) -> Iterator[Values]:
+        """Each way in which the variables of these words may be set."""
+        parts = [part for word in words for part in word.all_parts() if not isinstance(part, Text)]
+        names = {
+            part.name
+            if isinstance(part, Variable)
+            else ""
+            if part.placeholder is not None
+            else part.reads or "?"
+            for part in parts
+        }
+        known = {"PWD": tuple(map(Arg, state.folders)), **state.variables}
+        options = {name: known[name] for name in names if name in known}
+        ways = list(islice(product(*options.values()), _MOST_CHOICES + 1))
+        for way in ways[:_MOST_CHOICES]:
+            yield dict(zip(options, way, strict=True))
+        if len(ways) > _MOST_CHOICES:
+            yield {}
+
+    def _command(self, command: Command, state: State) -> Outcome:
+        acts = self._acts.setdefault(id(command), {})
+        acts |= dict.fromkeys(self._opened)
+        self._opened, outcomes = [], []
+        for values in self._choices(
+            [*command.all_words, *(each.body or each.target for each in command.redirects)], state
+        ):
+            self._steps[0] += 1 + len(command.all_words) // 20
+            if self._steps[0] > _MOST_STEPS:
+                raise TooMany
+            use, found = None, list[Act]()
+            if command.words and command.words[0].value:
+                use = commands.use_of(command, values, state.folders, self._ground)
+                found = [*use.acts, *(act for inner in use.inner for act in self._inner(command, use, inner))]
+                self._found.setdefault(id(command), []).extend(use.hands_on)
+            elif command.words:
+                found = [commands.heading_act(command)]
+            acts |= dict.fromkeys(
+                (*found, *commands.surrounding_acts(command, values, state.folders, self._ground))
+            )
+            outcomes.append(self._after(command, use, values, state))
+        return _either(*(each[0] for each in outcomes)), _either(*(each[1] for each in outcomes))
+
+    def _inner(self, command: Command, use: Use, inner: Inner) -> list[Act]:
+        """The acts of a command that a runner starts. Its texts are kept for the text rules."""
+        if self._depth >= _MOST_RUNNERS:
+            raise TooMany
+        if inner.is_line:
+            text = written = " ".join(arg.text.replace(MADE, "$(:)") for arg in inner.args)
+        else:
+            text = " ".join(arg.spelled() for arg in inner.args)
+            written = " ".join(arg.source or arg.spelled() for arg in inner.args)
+        line = read_line(text)
+        home: dict[str, tuple[Arg, ...]] = (
+            {} if inner.is_elsewhere else {"HOME": (Arg(self._ground.machine.home),)}
+        )
+        doings = Follower(self._ground, self).doings(
+            line, State((MADE,) if inner.is_elsewhere else use.folders, home)
+        )
+        forms = self._forms.setdefault(id(command), [])
+        for each in (read_line(written), line):
+            forms += (*each.lines, *(form for found in each.commands for form in found.forms))
+        forms += (form for doing in doings for form in doing.inner_forms)
+        acts = [act for doing in doings for act in doing.acts] or [
+            Act(Kind.UNKNOWN, target=line.refused, is_unreadable=True)
+        ]
+        if inner.is_guess:
+            return []
+        if inner.is_elsewhere:
+            return list(map(_elsewhere, acts))
+        name = " ".join((base_name(use.name), *use.sorted.subcommands, *["-m"] * bool(use.has("-m"))))
+        via = name if name in RUNNERS else ""
+        return [
+            act._replace(invocation=act.invocation._replace(via=via))
+            if act.invocation and not act.invocation.via
+            else act
+            for act in acts
+        ]
+
+    def _after(self, command: Command, use: Use | None, values: Values, state: State) -> Outcome:
+        made = (part for word in command.all_words for part in word.all_parts() if isinstance(part, Made))
+        for name in (
+            name for part in made for name in (part.sets, *(word.source for word in part.evaluates)) if name
+        ):
+            state = state.having(name, [UNKNOWN])
+        if use is None or use.name in _SETTERS:
+            state = _assigned(command, use, values, state)
+        if use and use.name in ("exit", "logout") and command.stages == (0,):
+            return None, None
+        if use and use.name in ("cd", "chdir", "pushd", "popd"):
+            is_the_builtin = (
+                command.stages == (0,) and command.words[0].value == use.name and not command.wrappers
+            )
+            moved = state._replace(folders=self._entered(use, state))
+            return moved if is_the_builtin else _either(state, moved), state
+        # A sourced file may set anything, though hardly one changes the folder.
+        if use and use.name in ("source", "."):
+            state = state._replace(
+                variables={
+                    name: (*each, UNKNOWN) if name != "HOME" else each
+                    for name, each in state.variables.items()
+                }
+            )
+        return state, state
+
+    def _entered(self, use: Use, state: State) -> tuple[str, ...]:
+        home, target = self._ground.machine.home, use.operands[0] if use.operands else None
+        earlier, self._visited = self._visited, [*self._visited, *state.folders]
+        if use.name == "popd" or (target and target.text == "-"):
+            return tuple(dict.fromkeys(earlier)) or (MADE,)
+        if len(use.operands) > 1 or (
+            target.is_glob or target.text.startswith("+") if target else use.name == "pushd"
+        ):
+            return (MADE,)
+        texts = [target.text] if target else [each.text for each in state.variables.get("HOME", (UNKNOWN,))]
+        paths = [joined(text, folder, home) for text in texts for folder in state.folders]
+        # `cd link/..` goes back the way it came, and `cd -P` does not.
+        physical = [
+            self._ground.machine.resolve(path) for path in paths if use.has("-P") and MADE not in path
+        ]
+        return tuple(dict.fromkeys((*map(normal, paths), *physical)))
+
+
+def _assigned(command: Command, use: Use | None, values: Values, state: State) -> State:
+    for word in command.words[1:] if use else command.all_words:
+        if word.is_assignment and not (use and use.flags):
+            name, value = commands.assignment_of(word, values)
+            state, values = state.having(name, [value]), {**values, name: value}
+        elif use and (use.name != "printf" or use.has("-v")):
+            state = state.having(word.value.partition("=")[0], [UNKNOWN])
+    return state
+
+
+def _elsewhere(act: Act) -> Act:
+    if act.place is None or act.is_second:
+        return act
+    return act._replace(
+        place=Place.UNKNOWN,
+        target=MADE + act.target.lstrip(MADE) if act.target.startswith(("/", MADE)) else "",
+    )

@@ -1,0 +1,141 @@
+"""The places of a path or an address."""
+
+import posixpath
+import re
+from collections.abc import Iterable
+from fnmatch import fnmatchcase
+from functools import lru_cache
+
+from armor_tui.acts.act import MADE, Act, Kind, Place
+from armor_tui.acts.arguments import Arg
+from armor_tui.acts.ground import Ground, is_within
+from armor_tui.acts.sensitive import is_control, is_secret
+
+_NO_FILES = r"/dev/(null|zero|u?random|tty|std(in|out|err)|fd/\d+)"
+# Through these, a path leads wherever some process happens to be, or to a whole disk.
+_LEADS_ANYWHERE = r"/proc/.*/(root|cwd|fd|map_files|mem)(/|$)|/proc/kcore|/dev/(?!shm/|shm$)."
+_ADDRESS = r"(?:[a-z][a-z0-9+.-]*://)?(?:[^/?#@\\\s\0]*@)?(\[[0-9a-f:]+\]|[a-z0-9_][a-z0-9_.-]*)(?::\d*(?=$|[/?#])|:(?!//)[^@]*$|(?=$|[/?#]))"
+_LOOPBACK = r"(.+\.)?localhost|127(\.\d{1,3}){3}|0\.0\.0\.0|\[::1\]"
+
+
+def joined(text: str, folder: str, home: str) -> str:
+    """An absolute path, or one that starts with MADE. Many programs expand a `~` themselves."""
+    if text == "~" or text.startswith("~/"):
+        return home + text[1:]
+    if text.startswith(("~", MADE)):
+        return MADE + text[1:]
+    return text if text.startswith("/") else f"{folder}/{text}"
+
+
+def normal(path: str) -> str:
+    if MADE in path:
+        return MADE + path.rpartition(MADE)[2]
+    return "/" + posixpath.normpath(path).lstrip("/")
+
+
+@lru_cache(maxsize=64)
+def _areas(ground: Ground) -> list[tuple[str, Place]]:
+    """The innermost first."""
+    machine = ground.machine
+    named = [
+        (ground.root, Place.PROJECT),
+        (machine.home, Place.HOME),
+        *((each, Place.TEMP) for each in machine.temp),
+    ]
+    areas = [
+        (spelling, place)
+        for folder, place in named
+        if folder
+        for spelling in (folder, machine.resolve(folder))
+    ]
+    return sorted(dict.fromkeys(areas), key=lambda area: -len(area[0]))
+
+
+def folder_place(path: str, ground: Ground) -> Place:
+    if path.startswith(MADE) or (path.startswith(("/proc/", "/dev/")) and re.match(_LEADS_ANYWHERE, path)):
+        return Place.UNKNOWN
+    return next((place for folder, place in _areas(ground) if is_within(path, folder)), Place.SYSTEM)
+
+
+def _places(path: str, ground: Ground, *, is_glob: bool) -> list[Place]:
+    """Its own place, and the project or the home folder if that lies inside it or a wildcard could reach it."""
+    places, segments = [folder_place(path, ground)], path.rstrip("/").split("/")
+    for folder, place in _areas(ground):
+        if place is not Place.TEMP and (
+            is_within(folder, path) or (is_glob and _could_meet(segments, folder))
+        ):
+            places += [] if is_within(path, folder) else [place]
+    if (
+        is_glob
+        and any(_could_meet(segments, folder) for folder in ("/dev", "/proc/1/root"))
+        and len(segments) > 2
+    ):
+        places += [Place.UNKNOWN] * (segments[1] != "proc" or len(segments) > 3)
+    return list(dict.fromkeys(places))
+
+
+def _could_meet(segments: list[str], folder: str) -> bool:
+    for segment, name in zip(segments, folder.split("/"), strict=False):
+        if segment == "**":
+            return True
+        if not fnmatchcase(name.lower(), segment.lower()):
+            return False
+    return True
+
+
+def _spellings(path: str, ground: Ground, *, is_glob: bool) -> list[str]:
+    """As written, and with its symlinks resolved."""
+    # A wildcard before `..` may be a link, and `.*` may be `..` itself.
+    if is_glob and re.search(r"\*\*.*/\.\.(/|$)|/\.[*?\[][^/]*/", path):
+        return [normal(path), MADE]
+    if MADE in path or (path.startswith(("/proc/", "/dev/")) and ".." not in path):
+        return [normal(path)]
+    return list(dict.fromkeys((normal(path), ground.machine.resolve(path))))
+
+
+def path_acts(
+    kind: Kind, arg: Arg, folders: Iterable[str], ground: Ground, *, is_tree: bool = False
+) -> list[Act]:
+    """The acts on one path. There are none for `/dev/null` and the like."""
+    acts = []
+    for whole in dict.fromkeys(joined(arg.text, folder, ground.machine.home) for folder in folders):
+        if whole.startswith("/dev/") and re.fullmatch(_NO_FILES, whole):
+            acts += [Act(Kind.RUN, Place.UNKNOWN)] * (kind is Kind.RUN)
+            continue
+        for path in _spellings(whole, ground, is_glob=arg.is_glob):
+            places = _places(path, ground, is_glob=arg.is_glob)
+            acts += (Act(kind, place, path, is_glob=arg.is_glob, is_tree=is_tree) for place in places)
+            # A run-time part may be empty, so the name is also judged without it.
+            name = posixpath.normpath(whole.replace(MADE, "")) if path.startswith(MADE) else path
+            changes = kind in (Kind.WRITE, Kind.DELETE)
+            if is_secret(_as_in_any_home(name, ground), is_glob=arg.is_glob):
+                acts.append(
+                    Act(
+                        kind if changes else Kind.READ,
+                        Place.SECRETS,
+                        path,
+                        is_glob=arg.is_glob,
+                        is_tree=is_tree,
+                    )
+                )
+            if changes and is_control(name, is_glob=arg.is_glob):
+                acts.append(Act(kind, Place.CONTROLS, path, is_glob=arg.is_glob, is_tree=is_tree))
+    return acts
+
+
+def _as_in_any_home(path: str, ground: Ground) -> str:
+    home = ground.machine.home
+    return f"/home/user{path[len(home) :]}" if is_within(path, home) else path
+
+
+def host_of(address: str) -> str | None:
+    """The host of a URL, of `user@host:path`, or a bare one. None if programs might disagree on it."""
+    found = re.match(_ADDRESS, address.lower())
+    return found[1].rstrip(".") if found else None
+
+
+def address_act(kind: Kind, address: str, service: Iterable[str] = ()) -> Act:
+    if (host := host_of(address)) is None:
+        return Act(kind, Place.UNKNOWN)
+    place = Place.LOCAL if re.fullmatch(_LOOPBACK, host) else Place.SERVICE if host in service else Place.WEB
+    return Act(kind, place, host)
