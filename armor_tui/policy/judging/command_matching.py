@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple, assert_never
 
+from armor_tui.policy.judging.act_verdicts import ByText
 from armor_tui.policy.judging.subject import Subject
 from armor_tui.policy.rules.conditions import (
     COMMAND,
@@ -82,7 +83,7 @@ class CommandSubject(Subject):
 
     def matches(self, rule: Rule) -> bool:
         if not self.is_covered_by(rule):
-            return False
+            return bool(self.of_act and self.of_act.matches(rule))
         if not rule.conditions or rule is self.by_whole_line:
             return True
         if rule.effect is not Effect.ALLOW:
@@ -111,6 +112,7 @@ class CommandSubject(Subject):
         is_peeled = (
             rule.effect is not Effect.ALLOW
             and rule.conditions
+            and not rule.act
             and not self.matches_any(rule, self.command.as_written)
         )
         return (
@@ -118,6 +120,8 @@ class CommandSubject(Subject):
         )
 
     def why_skipped(self, rule: Rule) -> str:
+        if rule.act:
+            return super().why_skipped(rule)
         if rule.effect is Effect.ALLOW and self.is_covered_by(rule):
             if self.command.unreadable:
                 return "the command cannot be read"
@@ -137,12 +141,18 @@ class Part(NamedTuple):
     decision: Effect
     rule: Rule | None
     subject: CommandSubject
-    # Held only because it cannot be read.
-    is_doubted: bool = False
+    by_text: ByText
+
+    @property
+    def is_doubted(self) -> bool:
+        """Whether it is held only because it cannot be read."""
+        return self.decision is Effect.HOLD and self.rule is None
 
 
-def _effect(rule: Rule | None) -> Effect:
-    return rule.effect if rule else Effect.ALLOW
+def decided_part(decision: Effect, rule: Rule | None, subject: CommandSubject, by_text: ByText) -> Part:
+    subject.decider = rule or by_text.rule
+    subject.by_whole_line = rule if rule is by_text.on_line and rule is not by_text.rule else None
+    return Part(decision, rule, subject, by_text)
 
 
 def _is_guarded(rules: RuleSet, subject: Subject) -> bool:
@@ -173,16 +183,9 @@ def judge_commands(
     parts = []
     for command in shell_line.commands:
         subject = CommandSubject(call, shell_line.lines[0], command)
-        rule = subject.first_match(candidates)
-        comes_first = on_line and (rule is None or rules.positions[on_line] < rules.positions[rule])
-        if comes_first and _effect(on_line).strictness > _effect(rule).strictness:
-            rule = subject.decider = subject.by_whole_line = on_line
-        is_doubted = (
-            bool(command.unreadable) and _effect(rule) is Effect.ALLOW and _is_guarded(rules, subject)
-        )
-        parts.append(
-            Part(Effect.HOLD, None, subject, True) if is_doubted else Part(_effect(rule), rule, subject)
-        )
+        is_in_doubt = bool(command.unreadable) and _is_guarded(rules, subject)
+        by_text = ByText(subject.first_match(candidates), command, on_line, is_in_doubt)
+        parts.append(decided_part(*by_text.verdict(rules, by_text.rule), subject, by_text))
     return parts
 
 

@@ -27,7 +27,7 @@ def disagreement(policies: Policies, call: Call) -> str | None:
 def _why(policies: Policies, call: Call, ours: Verdict, theirs: Verdict) -> str:
     if canonical(call.tool) == SHELL and call.line is None:
         return "armor denies a shell call that has no command"
-    if policies.objection and policies.objection(call) == ours:
+    if policies.objection and (objection := policies.objection(call)) and objection.cause == ours.cause:
         return "the plugin has no self-protection"
     if (spelled := codex_spelling(call.tool)) != call.tool and judge(
         policies, call

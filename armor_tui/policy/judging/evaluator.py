@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from copy import copy
 from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 from armor_tui.acts.ground import Machine
@@ -10,7 +11,10 @@ from armor_tui.base import js
 from armor_tui.policy.call import Call
 from armor_tui.policy.command_policies.layers import layers_for
 from armor_tui.policy.command_policies.model import CommandPolicies, Ticket
-from armor_tui.policy.judging.command_matching import Part, judge_commands, strictest
+from armor_tui.policy.judging.act_matching import ActSubject
+from armor_tui.policy.judging.act_verdicts import ActVerdict, ByText, judge_acts, strictest_act
+from armor_tui.policy.judging.command_matching import Part, decided_part, judge_commands, strictest
+from armor_tui.policy.judging.doings import Doings
 from armor_tui.policy.judging.matching import Matching
 from armor_tui.policy.judging.other_shells import rule_lists
 from armor_tui.policy.judging.subject import Selector, Subject
@@ -54,8 +58,10 @@ def decide(policies: Policies, call: Call, enforcer: str = ARMOR, select: Select
     if canonical(call.tool) == SHELL and call.line is None:
         return Verdict(Effect.DENY, None, "denied, because the shell call has no command.")
     objection = policies.objection(call) if policies.objection else None
-    if objection and objection.decision is Effect.DENY:
-        return objection
+    if objection:
+        objection = objection._replace(find_acts=lambda: judge(policies, call, ARMOR, select).acts)
+        if objection.decision is Effect.DENY:
+            return objection
     verdicts = [judge(policies, call._replace(tool=tool), ARMOR, select) for tool in spellings(call.tool)]
     return _strictest([objection, *verdicts] if objection else verdicts)
 
@@ -80,14 +86,21 @@ def judge(policies: Policies, call: Call, enforcer: str = ARMOR, select: Selecto
     subject = Subject(
         canonical(call.tool), call.input, Matching(partial(_classify, call.tool)), bool(shell_line)
     )
-    texts = js.texts(call.input)
+    rules, doings, texts = policies.rules, Doings(call, shell_line, policies.machine), js.texts(call.input)
     if shell_line:
+        if rules.guards_the_shell or subject.tool != SHELL or policies.commands.mappings or policies.tickets:
+            shell_line = doings.seen_through(shell_line)
         texts += {*shell_line.lines, *(form for command in shell_line.commands for form in command.forms)}
     if shell_line and subject.tool != SHELL:
-        lists = rule_lists(policies.rules, subject.tool)
-        verdict = _strictest(_by_rules(policies.rules, each, subject, shell_line) for each in lists)
+        verdict = _strictest(
+            _with_acts(
+                _by_rules(rules, each, subject, shell_line), [rule for rule in each if rule.act], doings
+            )
+            for each in rule_lists(rules, subject.tool)
+        )
     else:
-        verdict = _by_rules(policies.rules, select(policies.rules, subject.tool, texts), subject, shell_line)
+        by_text = _by_rules(rules, select(rules, subject.tool, texts), subject, shell_line)
+        verdict = _with_acts(by_text, rules.act_rules, doings)
     if shell_line or subject.tool == SHELL:
         answers = []
         for layer in layers_for(policies.commands, policies.tickets, call.scope, policies.machine.home):
@@ -107,6 +120,35 @@ def _by_rules(
     return Verdict(part.decision, part.rule, rules=rules, subject=part.subject, parts=tuple(parts))
 
 
+def _with_acts(verdict: Verdict, act_rules: Sequence[Rule], doings: Doings) -> Verdict:
+    """`verdict` is that of the ordinary rules."""
+    rules, subject = verdict.rules, verdict.subject
+    assert rules and subject
+
+    def by_command() -> list[list[ActVerdict]]:
+        texts = [part.by_text for part in verdict.parts] or [ByText(verdict.rule)]
+        pairs = zip(texts, doings.each, strict=True)
+        return [list(judge_acts(rules, act_rules, *pair, doings.ground)) for pair in pairs]
+
+    if not act_rules:
+        return verdict._replace(find_acts=lambda: tuple(chain(*by_command())))
+    acts = by_command()
+    deciding = list(map(strictest_act, acts))
+    with_acts = verdict._replace(find_acts=lambda: tuple(chain(*acts)))
+    if not verdict.parts:
+        act, decision, rule, _ = deciding[0]
+        subject.of_act, subject.decider = ActSubject(act, doings.ground), rule
+        return with_acts._replace(decision=decision, rule=rule)
+    parts = []
+    for part, (act, decision, rule, _) in zip(verdict.parts, deciding, strict=True):
+        part.subject.of_act = ActSubject(act, doings.ground)
+        parts.append(decided_part(decision, rule, part.subject, part.by_text))
+    part = strictest(parts)
+    return with_acts._replace(
+        decision=part.decision, rule=part.rule, subject=part.subject, parts=tuple(parts)
+    )
+
+
 def _with_answers(verdict: Verdict, answers: list[Answer]) -> Verdict:
     if not answers:
         return verdict
@@ -123,7 +165,9 @@ def _classify(tool: str, call_input: js.Json) -> frozenset[str]:
     return classify(tool, call_input)
 
 
-def matches_alone(rule: Rule, call: Call) -> bool:
+def matches_alone(rule: Rule, call: Call, machine: Machine = Machine()) -> bool:  # noqa: B008 - it is immutable
     """Whether the rule would match the call, or one of its commands, if no other came first."""
-    verdict = decide(Policies(RuleSet((rule,))), call._replace(plan=None))
+    verdict = decide(Policies(RuleSet((rule,)), machine=machine), call._replace(plan=None))
+    if rule.act:
+        return any(each.rule is rule for each in verdict.acts)
     return verdict.rule is rule or any(part.rule is rule for part in verdict.parts)

@@ -16,11 +16,13 @@ def rule_lists(rules: RuleSet, tool: str) -> tuple[list[Rule], list[Rule], list[
     """Each list judges the line, and the strictest verdict counts.
 
     In the first, an allow under either name lifts the default. The other two keep an allow under one name
-    from lifting a deny or hold under the other.
+    from lifting a deny or hold under the other. Act rules count as rules for `bash`.
     """
-    either = [rule for rule in rules.entries if covers(rule.tool, tool) or covers(rule.tool, SHELL)]
+    either = [
+        rule for rule in rules.entries if covers(rule.tool, tool) or covers(rule.tool, SHELL) or rule.act
+    ]
     return (
         either,
-        [rule for rule in either if covers(rule.tool, SHELL) and rule is not rules.default_rule],
+        [rule for rule in either if not names_apart(rule, tool) and rule is not rules.default_rule],
         [rule for rule in either if names_apart(rule, tool)],
     )

@@ -111,7 +111,7 @@ def view(rules: RuleSet) -> RuleSet:
 def enforced(rules: RuleSet) -> RuleSet:
     """The rules that the plugin could ever find a match for."""
     read = view(rules)
-    kept = tuple(rule for rule in read.entries if rule.data_class not in UNSEEN_CLASSES)
+    kept = tuple(rule for rule in read.entries if rule.data_class not in UNSEEN_CLASSES and not rule.act)
     return read if len(kept) == len(read.entries) else RuleSet(kept)
 
 
@@ -178,8 +178,10 @@ def misreading(rule: Rule) -> str | None:
     read = reading_of(rule)
     if read is None:
         return "The plugin drops this rule"
-    if not rule.error and read.reach == rule.reach:
+    if not rule.error and (read.reach == rule.reach or (rule.act and "params" in rule.raw)):
         return None
+    if rule.act:
+        return "The plugin drops its params when it rewrites the file"
     if not read.conditions:
         return f"The plugin drops its condition and applies {read.effect} to every call of {read.tool}"
     return "The plugin drops one of its conditions, or never matches it"
@@ -195,6 +197,8 @@ def explain_difference(rules: RuleSet, call: Call, ours: Verdict, theirs: Verdic
         return "it passes over what it cannot understand"
     if canonical(call.tool) in EXEMPT_TOOLS:
         return f"it never checks {canonical(call.tool)}"
+    if rules.act_rules and any(each.rule and each.rule.act for each in ours.acts):
+        return "it knows nothing of act rules"
     deciding = [
         rule
         for rule in rules.entries

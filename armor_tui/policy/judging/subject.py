@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import assert_never
 
 from armor_tui.base.js import Json
+from armor_tui.policy.judging.act_matching import ActSubject
 from armor_tui.policy.judging.matching import MISSING, Matching, value_at
 from armor_tui.policy.rules.conditions import Condition, HasAct, HasData, HasText, HasValue
 from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
@@ -27,11 +28,15 @@ class Subject:
         # If so, the rules for `bash` apply whatever the tool is called.
         self.runs_a_line = runs_a_line
         self.decider: Rule | None = None
+        # The act that decides, once the acts have been judged.
+        self.of_act: ActSubject | None = None
 
     def is_covered_by(self, rule: Rule) -> bool:
         return covers(rule.tool, self.tool) or (self.runs_a_line and covers(rule.tool, SHELL))
 
     def matches(self, rule: Rule) -> bool:
+        if self.of_act and rule.act:
+            return self.of_act.matches(rule)
         return self.is_covered_by(rule) and all(self.holds(rule, condition) for condition in rule.conditions)
 
     def with_command(self, text: str) -> "Subject":
@@ -52,6 +57,8 @@ class Subject:
         return summary(rule) or ("any call" if rule.is_catch_all else f"any call of {rule.tool}")
 
     def why_skipped(self, rule: Rule) -> str:
+        if rule.act:
+            return self.of_act.why_skipped(rule) if self.of_act else "only armor's hook knows of acts"
         if not self.is_covered_by(rule):
             return f"only for {rule.tool}"
         if guard_of(rule):

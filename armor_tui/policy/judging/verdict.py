@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
-from armor_tui.acts.act import Act
+from armor_tui.acts.act import Act, Kind
 from armor_tui.policy.call import Call
+from armor_tui.policy.judging.act_verdicts import ActVerdict as ActVerdict
+from armor_tui.policy.judging.act_verdicts import strictest_act
 from armor_tui.policy.judging.subject import Subject
 from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
 from armor_tui.policy.rules.wording import summary
 from armor_tui.policy.tools import canonical, codex_spelling
-from armor_tui.shell.command import Command
 
 if TYPE_CHECKING:
     from armor_tui.policy.command_policies.layers import Layer
@@ -19,6 +20,7 @@ ARMOR = "armor"
 ARMORCODEX = "armorcodex"
 ENFORCERS = (ARMOR, ARMORCODEX)
 PAST = {Effect.ALLOW: "allowed", Effect.HOLD: "held", Effect.DENY: "denied"}
+_PREPOSITIONS = {Kind.FETCH: "from", Kind.SEND: "to"}
 _STALLED = " (a regex ran out of time, which counts as a match for a deny or hold and as none for an allow)"
 
 
@@ -49,17 +51,6 @@ class Answer(NamedTuple):
         )
 
 
-class ActVerdict(NamedTuple):
-    """What the rules say of one act."""
-
-    act: Act
-    decision: Effect
-    # None if no rule matches, or if the act is held only because its command cannot be read.
-    rule: Rule | None
-    # None for a call that is no shell line.
-    command: Command | None = None
-
-
 class Verdict(NamedTuple):
     decision: Effect
     rule: Rule | None
@@ -85,7 +76,8 @@ class Verdict(NamedTuple):
         if self.cause or self.decided_by:
             return None
         command = next((part.subject.command for part in self.parts if part.subject is self.subject), None)
-        return next((each for each in self.acts if each.rule is self.rule and each.command is command), None)
+        own = [each for each in self.acts if each.command is command]
+        return strictest_act(own) if own else None
 
     @property
     def auto_approved(self) -> bool:
@@ -100,11 +92,23 @@ class Verdict(NamedTuple):
             return f"{PAST[self.decision]} by Command Policy {self.decided_by.layer.name}: {self.decided_by.why}{stalled}"
         part = next((part for part in self.parts if part.subject is self.subject), None)
         if part and part.is_doubted:
-            return f"held: {_named(part)} cannot be read ({part.subject.command.unreadable}), so it might slip past a rule"
+            why = part.subject.command.unreadable or "what it runs is not certain"
+            return f"held: {_named(part)} cannot be read ({why}), so it might slip past a rule"
+        if self.decision is Effect.HOLD and self.rule is None:
+            return "held: the call cannot be read, so it might slip past a rule"
         names_it = (
             part and self.decision is not Effect.ALLOW and part.subject.command.text != part.subject.line
         )
         where = f", at {_named(part)}" if part and names_it else ""
+        by_act = self.subject.of_act if self.subject else None
+        # Where an ordinary rule with a condition decides, it is the text that matters.
+        if (
+            by_act
+            and self.decision is not Effect.ALLOW
+            and self.rule
+            and (self.rule.act or not self.rule.conditions)
+        ):
+            where += f" ({_in_words(by_act.act)})"
         approved = "; auto-approved by Command Policies" if self.auto_approved else ""
         return f"{self._by_rule()}{where}{approved}{stalled}"
 
@@ -123,6 +127,13 @@ def _named(part: "Part") -> str:
     return (
         "the whole line" if part.subject.by_whole_line else f"`{shown_text(part.subject.command.text, 120)}`"
     )
+
+
+def _in_words(act: Act) -> str:
+    from armor_tui.policy.masking import shown_text
+
+    place = f" {_PREPOSITIONS.get(act.kind, 'in')} {act.place}" if act.place else ""
+    return f"{act.kind}{place}" + (f": {shown_text(act.shown_target, 120)}" if act.target else "")
 
 
 def by_rule(rules: RuleSet, rule: Rule | None, subject: Subject) -> Verdict:

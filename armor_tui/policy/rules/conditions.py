@@ -74,6 +74,10 @@ class HasAct(NamedTuple):
     flags: tuple[str, ...] = ()
 
     @property
+    def is_by_command(self) -> bool:
+        return bool(self.commands or self.flags)
+
+    @property
     def tool(self) -> str:
         return f"@{self.kind or '*'}"
 

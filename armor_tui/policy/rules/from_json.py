@@ -76,7 +76,9 @@ def read_rule(raw: Json) -> Rule:
 def from_clean(raw: Json, clean: dict[str, Json]) -> Rule:
     """The rule whose fields, all spelled exactly, are `clean`."""
     tool, params = canonical(clean["tool"]), clean.get("params", {})
-    conditions: list[Condition] = [act_condition(tool, params)] if tool.startswith("@") else list(from_params(params))
+    conditions: list[Condition] = (
+        [act_condition(tool, params)] if tool.startswith("@") else list(from_params(params))
+    )
     if "anyParam" in clean:
         conditions.append(HasText(None, matcher_tests(clean["anyParam"])))
     if "dataClass" in clean:

@@ -105,6 +105,10 @@ class RuleSet:
         return [rule for rule in self.entries if rule.tool.startswith("@") and rule.act]
 
     @cached_property
+    def guards_acts(self) -> bool:
+        return any(rule.effect is not Effect.ALLOW for rule in self.act_rules)
+
+    @cached_property
     def guards_the_shell(self) -> bool:
         """Whether a command that cannot be read might be slipping past a rule."""
         return any(

@@ -1,0 +1,195 @@
+"""Path patterns as in `.gitignore`: whether one surely covers an act's path, and whether that path could reach one."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+from functools import lru_cache
+from itertools import takewhile
+from typing import NamedTuple
+
+from armor_tui.acts.act import MADE, Act, Place
+from armor_tui.acts.ground import Ground, is_within
+
+Segments = tuple[str, ...]
+ANY_FOLDERS = "**"
+_TOKEN = re.compile(r"\[[!^]?\]?[^\]]*\]|.", re.DOTALL)
+
+
+class PathPattern(NamedTuple):
+    # "/", "~", or "" for the project.
+    base: str
+    # A floating pattern, such as `*.lock`, starts with `**`. Each covers all that is under what it names.
+    segments: Segments
+
+    @property
+    def is_in_project(self) -> bool:
+        return not self.base and ".." not in self.segments
+
+
+@lru_cache(maxsize=4096)
+def read_pattern(text: str) -> PathPattern:
+    base = "/" if text.startswith("/") else "~" if text == "~" or text.startswith("~/") else ""
+    segments = _split(posixpath.normpath(text.removeprefix(base).lstrip("/").replace("[^", "[!") or "."))
+    floats = not base and "/" not in text.rstrip("/") and segments not in ((), ("..",))
+    return PathPattern(base, (ANY_FOLDERS, *segments) if floats else segments)
+
+
+def _split(path: str) -> Segments:
+    return tuple(segment for segment in path.split("/") if segment not in ("", "."))
+
+
+def is_wild(text: str) -> bool:
+    return "*" in text or "?" in text or "[" in text
+
+
+def _escaped(path: str) -> str:
+    return re.sub(r"[*?\[]", r"[\g<0>]", path)
+
+
+def may_meet(one: str, other: str) -> bool:
+    """Whether some name fits both globs. Two sets in brackets are taken to meet."""
+    if not (is_wild(one) and is_wild(other)):
+        return fnmatchcase(other, one) if is_wild(one) else fnmatchcase(one, other)
+    left, right = _TOKEN.findall(one), _TOKEN.findall(other)
+    seen, waiting = set(), [(0, 0)]
+    while waiting:
+        if (state := waiting.pop()) in seen:
+            continue
+        seen.add(state)
+        at, to = state
+        ours, theirs = "".join(left[at : at + 1]), "".join(right[to : to + 1])
+        if "*" in (ours, theirs):
+            waiting += [(at + bool(ours), to), (at, to + bool(theirs))]
+        elif ours and theirs and ((is_wild(ours) and is_wild(theirs)) or may_meet(ours, theirs)):
+            waiting.append((at + 1, to + 1))
+    return (len(left), len(right)) in seen
+
+
+def _walk(pattern: Segments, path: Segments, *, surely: bool, is_glob: bool) -> set[int]:
+    """How much of the pattern the path can have used up. All of it means that the path is covered."""
+
+    def fits(wanted: str, segment: str) -> bool:
+        if not (is_glob and is_wild(segment)):
+            return fnmatchcase(segment, wanted)
+        if not surely:
+            return may_meet(wanted, segment)
+        # Only the pattern's stars can take the glob's wildcards.
+        hidden = re.sub(r"\[.*\]|[*?]", MADE, segment)
+        return segment != ANY_FOLDERS and not set(wanted) & set("?[") and fnmatchcase(hidden, wanted)
+
+    def with_skips(states: set[int]) -> set[int]:
+        for at, wanted in enumerate(pattern):
+            if wanted == ANY_FOLDERS and at in states:
+                states.add(at + 1)
+        return states
+
+    states = with_skips({0})
+    for segment in path:
+        if len(pattern) in states or not states:
+            break
+        if is_glob and segment == ANY_FOLDERS and not surely:
+            return {len(pattern)}
+        staying = {at for at in states if pattern[at] == ANY_FOLDERS}
+        states = with_skips(staying | {at + 1 for at in states - staying if fits(pattern[at], segment)})
+    return states
+
+
+def _roots(ground: Ground) -> list[str]:
+    """The project's folder as written and as resolved, the longer first."""
+    spellings = {ground.root, ground.machine.resolve(ground.root)} if ground.root else ()
+    return sorted(spellings, key=lambda root: (-len(root), root))
+
+
+def _inside(path: str, roots: list[str]) -> Segments | None:
+    return next((_split(path[len(root) :]) for root in roots if is_within(path, root)), None)
+
+
+def spellings(pattern: PathPattern, ground: Ground, *, through_links: bool = False) -> Iterator[Segments]:
+    """The pattern from `/` on. Only with `through_links` is a link followed that lies below its base."""
+    machine, segments = ground.machine, pattern.segments
+    folders = {"/": ["/"], "~": [machine.home, machine.resolve(machine.home)]}.get(pattern.base) or _roots(
+        ground
+    )
+    plain = tuple(takewhile(lambda segment: not is_wild(segment), segments))
+    for folder in dict.fromkeys(folders):
+        start = posixpath.normpath(posixpath.join(folder, *plain))
+        # On macOS, /tmp and /etc are links.
+        top, slash, rest = start[1:].partition("/")
+        resolved = machine.resolve(start) if through_links else machine.resolve(f"/{top}") + slash + rest
+        yield from ((*_split(_escaped(each)), *segments[len(plain) :]) for each in {start, resolved})
+
+
+def names_such_a_file(text: str, place: Place | None) -> bool:
+    """Whether the pattern itself names a secret, or a control, as `place` says."""
+    from armor_tui.acts import sensitive
+
+    is_such = sensitive.is_secret if place is Place.SECRETS else sensitive.is_control
+    return is_such(re.sub("^~(?=/)", "/home/user", text.rstrip("/")), is_glob=is_wild(text))
+
+
+def covers(text: str, act: Act, ground: Ground) -> bool:
+    """For an allow: whether every path that the act could touch fits the pattern."""
+    pattern = read_pattern(text)
+    if not act.target.startswith("/") or MADE in act.target or act.place is Place.UNKNOWN:
+        return False
+    if act.is_second and not names_such_a_file(text, act.place):
+        return False
+    if pattern.is_in_project:
+        inside = _inside(act.target, _roots(ground)) if act.place is Place.PROJECT or act.is_second else None
+        tries = [] if inside is None else [(pattern.segments, inside)]
+    else:
+        tries = [(each, _split(act.target)) for each in spellings(pattern, ground)]
+    return any(len(each) in _walk(each, path, surely=True, is_glob=act.is_glob) for each, path in tries)
+
+
+def could_reach(text: str, act: Act, ground: Ground) -> bool:
+    """For a deny or hold: whether some path that the act could touch fits the pattern, in any letter case."""
+    if act.target.startswith(MADE):
+        # The folder could be any, so the rest of the path is tried in those that patterns start from.
+        rest = act.target.partition("/")[2]
+        folders = filter(None, (ground.root, ground.machine.home, "/")) if rest.strip(f"{MADE}/") else ()
+        guesses = (act._replace(target=posixpath.join(folder, rest)) for folder in folders)
+        return any(could_reach(text, guess, ground) for guess in guesses)
+    if not act.target.startswith("/"):
+        return False
+    if MADE in act.target:
+        act = act._replace(target=re.sub(f"{MADE}+", "*", act.target), is_glob=True)
+    # A wildcard in brackets can mean more in one case than in the other.
+    return covers(text, act, ground) or _reaches(read_pattern(text), act, ground)
+
+
+def _reaches(pattern: PathPattern, act: Act, ground: Ground) -> bool:
+    target = act.target.lower().replace("[^", "[!") if act.is_glob else act.target.lower()
+    inside = _inside(target, [root.lower() for root in _roots(ground)]) if pattern.is_in_project else None
+    if inside is None:
+        wholes = spellings(pattern, ground, through_links=not pattern.is_in_project)
+        tries = [(each, _split(target)) for each in wholes]
+    else:
+        tries = [(pattern.segments, inside)]
+    for segments, path in tries:
+        wanted = tuple(map(str.lower, segments))
+        states = _walk(wanted, path, surely=False, is_glob=act.is_glob)
+        if len(wanted) in states:
+            return True
+        if act.is_tree and states:
+            # A floating pattern could lie under any folder of the project, so there it takes a look.
+            floats_here = inside and wanted[0] == ANY_FOLDERS
+            if not floats_here or _finds_a_match(pattern, act, ground):
+                return True
+    return False
+
+
+def _finds_a_match(pattern: PathPattern, act: Act, ground: Ground) -> bool:
+    plain = takewhile(lambda segment: not (act.is_glob and is_wild(segment)), act.target.split("/"))
+    folder, depth = "/".join(plain), act.target.count("/") + 1
+    for path in ground.machine.paths_under(folder):
+        if path is None:
+            return True
+        path = posixpath.join(folder, path)
+        is_under = not act.is_glob or fnmatchcase(
+            "/".join(path.split("/")[:depth]).lower(), act.target.lower()
+        )
+        if is_under and _reaches(pattern, Act(act.kind, act.place, path), ground):
+            return True
+    return False

@@ -1,0 +1,96 @@
+"""How act rules meet one act. A change here must keep `analysis/proof/acts/solver.py` true."""
+
+from collections.abc import Iterable, Iterator
+
+from armor_tui.acts.act import MADE, Act, Doing, Kind, Place
+from armor_tui.acts.ground import Ground
+from armor_tui.policy.rules.act_patterns import has_flag, is_invoked, is_the_host, readings
+from armor_tui.policy.rules.conditions import PLACE_NAMES, HasAct
+from armor_tui.policy.rules.rule import Effect, Rule
+
+REMOTE_KINDS = (Kind.FETCH, Kind.SEND)
+
+
+def is_of_kind(wanted: Kind | None, kind: Kind, *, is_allow: bool) -> bool:
+    return wanted in (None, kind) or (not is_allow and (wanted, kind) == (Kind.WRITE, Kind.DELETE))
+
+
+class ActSubject:
+    def __init__(self, act: Act, ground: Ground) -> None:
+        self.act, self._ground = act, ground
+
+    def matches(self, rule: Rule) -> bool:
+        return rule.act is not None and not self._lack(rule.act, rule.effect is Effect.ALLOW)
+
+    def why_skipped(self, rule: Rule) -> str:
+        return self._lack(rule.act, rule.effect is Effect.ALLOW) if rule.act else ""
+
+    def first_match(self, rules: Iterable[Rule]) -> Rule | None:
+        return next(filter(self.matches, rules), None)
+
+    def is_named_by(self, rule: Rule | None) -> bool:
+        """Whether a tentative act counts, given its first match."""
+        if rule is None or rule.act is None or rule.effect is Effect.ALLOW:
+            return False
+        if self.act.kind is Kind.HARMLESS:
+            return bool(rule.act.commands)
+        return any(is_narrow(text) and self._is_in(text, False) for text in rule.act.places)
+
+    def _lack(self, wanted: HasAct, is_allow: bool) -> str:
+        """What keeps the act from meeting the condition, if anything."""
+        act = self.act
+        if not is_of_kind(wanted.kind, act.kind, is_allow=is_allow):
+            return "another kind of act"
+        if is_allow and act.is_unreadable:
+            return "the command cannot be read"
+        if wanted.is_by_command and (lack := self._command_lack(wanted, is_allow)):
+            return lack
+        if wanted.places and not any(self._is_in(text, is_allow) for text in wanted.places):
+            return f"it is in {act.place}, and not there" if act.place else "the act has no place"
+        return ""
+
+    def _command_lack(self, wanted: HasAct, is_allow: bool) -> str:
+        act, invocation = self.act, self.act.invocation
+        if invocation is None:
+            return "only for commands"
+        patterns = (pattern for text in wanted.commands for pattern in readings(text))
+        if wanted.commands and not any(
+            is_invoked(pattern, invocation, self._ground, is_allow=is_allow) for pattern in patterns
+        ):
+            return "another command"
+        if wanted.flags and not any(has_flag(flag, invocation, is_allow=is_allow) for flag in wanted.flags):
+            return f"not with {' or '.join(wanted.flags)}"
+        if not is_allow:
+            return ""
+        if act.is_apart:
+            return "a redirect or an assignment is no part of the command's work"
+        if act.flag and act.flag not in wanted.flags:
+            return f"it does not name {act.flag.replace(MADE, '…')}"
+        return f"it does not name {act.place}" if act.is_second and not wanted.places else ""
+
+    def _is_in(self, text: str, is_allow: bool) -> bool:
+        if text in PLACE_NAMES or self.act.place is None or not self.act.target:
+            return text == self.act.place
+        if self.act.kind in REMOTE_KINDS:
+            return is_the_host(text, self.act, is_allow=is_allow)
+        from armor_tui.acts.path_patterns import could_reach, covers
+
+        return (covers if is_allow else could_reach)(text, self.act, self._ground)
+
+
+def is_narrow(text: str) -> bool:
+    """Whether this text under `in` names what a possible read aims at."""
+    return text == Place.SECRETS or text not in PLACE_NAMES
+
+
+def acts_to_judge(doing: Doing, *, is_unreadable: bool) -> Iterator[Act]:
+    """Proofs rely on what this makes sure of, whatever a user's catalogue says."""
+    certain = [act.invocation for act in doing.acts if not act.is_tentative]
+    for act in doing.acts:
+        if not act.is_tentative and (is_unreadable or act.is_unreadable):
+            yield act._replace(kind=Kind.UNKNOWN, place=None, is_unreadable=True)
+        elif act.is_tentative:
+            is_stray = act.kind is not Kind.HARMLESS and act.invocation not in certain
+            yield act._replace(invocation=None if is_stray else act.invocation, is_unreadable=False)
+        else:
+            yield act

@@ -1,0 +1,58 @@
+"""What a call does, worked out only when something asks, since that loads the catalogue."""
+
+from functools import cached_property
+
+from armor_tui.acts.act import Doing
+from armor_tui.acts.ground import Ground, Machine, ground_of
+from armor_tui.acts.runners import REMOTE_RUNNERS, RUNNER_PROGRAMS, RUNNERS, base_name
+from armor_tui.policy.call import Call
+from armor_tui.policy.tools import canonical
+from armor_tui.shell.command import Command
+from armor_tui.shell.reader import ShellLine
+from armor_tui.shell.wrappers import program_name
+
+
+def words_after(program: str) -> list[str]:
+    """The second word of each runner that this program starts. An empty one stands for any."""
+    name = base_name(program.lower())
+    runners = (runner.split() for runner in (*RUNNERS, *REMOTE_RUNNERS)) if name in RUNNER_PROGRAMS else ()
+    return ["".join(words[1:2]) for words in runners if words[0] == name]
+
+
+def _may_run_another(command: Command) -> bool:
+    """`shell_facts` relies on no other command having inner forms."""
+    if len(command.words) < 2:
+        return False
+    second = command.words[1].value
+    return any(
+        each in ("", second) or second.startswith("-") for each in words_after(program_name(command.words[0]))
+    )
+
+
+class Doings:
+    def __init__(self, call: Call, shell_line: ShellLine | None, machine: Machine) -> None:
+        self._call, self._shell_line, self._machine = call, shell_line, machine
+
+    @cached_property
+    def ground(self) -> Ground:
+        scope = self._call.scope
+        return ground_of(self._machine, scope.cwd, scope.root, scope.session_folder)
+
+    @cached_property
+    def each(self) -> tuple[Doing, ...]:
+        """One for each command, or a single one for a call that is no shell line."""
+        from armor_tui.acts import calls
+
+        if self._shell_line:
+            return calls.line_doings(self._shell_line, self.ground)
+        return (calls.tool_doing(canonical(self._call.tool), self._call.input, self.ground),)
+
+    def seen_through(self, shell_line: ShellLine) -> ShellLine:
+        """The line with what each runner runs among that command's forms."""
+        commands = (
+            command._replace(forms=(*command.forms, *self.each[at].inner_forms))
+            if _may_run_another(command)
+            else command
+            for at, command in enumerate(shell_line.commands)
+        )
+        return shell_line._replace(commands=tuple(commands))
