@@ -18,16 +18,26 @@ class LogReader:
         """Store the line's calls. False if it is not in this reader's format."""
         if is_call := "tool" in line and not line.get("outcome"):
             self._session = line.get("session")
-            scope = Scope(line.get("workspace"), line.get("project"), None, line.get("cwd"))
+            scope = Scope(**{key: line.get(key) for key in Scope._fields if key != "ticket"})
             self._add(line.get("id"), Call(line["tool"], line["input"], scope))
         return is_call
 
     def finish(self) -> None:
         """Called at the end of the file."""
 
+    def _began_in(self, folder: Json) -> str | None:
+        """The first folder that is seen for the session. The project follows from it, whatever a call's `cwd`."""
+        if not isinstance(self._session, str):
+            return None
+        if folder and isinstance(folder, str):
+            self._store.session_folders.setdefault(self._session, folder)
+        return self._store.session_folders.get(self._session)
+
     def _add(self, call_id: Json, call: Call) -> None:
         if not isinstance(call.tool, str) or not all(isinstance(part, str | None) for part in call.scope):
             raise TypeError
+        began_in = call.scope.session_folder or self._began_in(call.scope.cwd)
+        call = call._replace(scope=call.scope._replace(session_folder=began_in))
         # Ids from Anthropic's models are unique, and a resumed session repeats them under another session id.
         is_unique = isinstance(call_id, str) and call_id.startswith("toolu_") and len(call_id) > 20
         self._store.add(

@@ -26,7 +26,7 @@ from armor_tui.workflow.views.table import plain
 _READ_ONLY = ToolAnnotations(read_only_hint=True)
 _COMMAND_HELP = (
     "Stage a change to the policy, for a person to review. You cannot apply it. "
-    'Example: policy add hold bash starting with "git push". The commands are:\n'
+    'Example: policy add deny writing in migrations, hold command "git push". The commands are:\n'
     + "\n".join(form.usage for form in FORMS if form.keywords not in ("yes", "policy confirm", "ticket"))
 )
 
@@ -66,15 +66,16 @@ def build_server(paths: Paths) -> MCPServer:
         workspace: str | None = None,
         project: str | None = None,
         ticket: str | None = None,
+        root: str | None = None,
     ) -> dict[str, Any]:
         """Judge a call without running it: a shell `command`, or a `tool` with its `input`.
 
-        With `pending`, it is judged under the waiting proposal.
+        With `pending`, it is judged under the waiting proposal. `root` is the project's folder.
         """
         with _as_tool_error():
             if (command is None) == (input is None) and (command is not None or tool == SHELL):
                 raise ArmorError("Give either a shell `command`, or a `tool` with its `input`.")
-            scope = {"cwd": cwd, "workspace": workspace, "project": project, "ticket": ticket}
+            scope = {"cwd": cwd, "root": root, "workspace": workspace, "project": project, "ticket": ticket}
             test = read_call(
                 {"tool": tool, "input": input or {} if command is None else {"command": command}, **scope}
             )

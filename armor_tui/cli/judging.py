@@ -38,7 +38,8 @@ def test(arguments: Namespace) -> int:
         return _print_json(policies, tests, arguments.enforcer)
     if single:
         verdict = decide(policies, tests[0].call, arguments.enforcer)
-        show([*verdict_tables(policies, tests[0].call, verdict, arguments.enforcer), trace_table(verdict)])
+        tables = verdict_tables(policies, tests[0].call, verdict, arguments.enforcer, always_acts=True)
+        show([*tables, trace_table(verdict)])
         return 0
     if not tests:
         show([say(f"There are no calls to judge. The editor saves tests in {context.paths.folder / TESTS}.")])
@@ -77,7 +78,9 @@ def _in_scope(test: SavedTest, arguments: Namespace) -> SavedTest:
     """The flags fill in what a call does not say itself."""
     call = test.call
     scope = {key: value or getattr(arguments, key, None) for key, value in call.scope._asdict().items()}
-    scope["cwd"] = scope["cwd"] and os.path.abspath(os.path.expanduser(scope["cwd"]))
+    for key in ("cwd", "root"):
+        if folder := scope[key]:
+            scope[key] = os.path.abspath(os.path.expanduser(folder))
     if call.plan is None and arguments.plan is not None:
         tools = (tool.strip("[]\"'") for tool in ",".join(arguments.plan).replace(",", " ").split())
         call = call._replace(plan=tuple(filter(None, tools)))

@@ -42,6 +42,7 @@ class RolloutReader(LogReader):
     def __init__(self, store: CallStore) -> None:
         super().__init__(store)
         self._cwd: str | None = None
+        self._first_cwd: str | None = None
         self._recent_ids: deque[Json] = deque(maxlen=200)
         # A code-mode program, until it is known whether the log reports its calls one by one.
         self._program: tuple[Json, str] | None = None
@@ -54,6 +55,7 @@ class RolloutReader(LogReader):
             self.finish()
             self._cwd = payload.get("cwd") or self._cwd
             self._session = payload.get("id") if kind == "session_meta" else self._session
+            self._first_cwd = self._first_cwd or self._cwd
         elif kind == "response_item":
             self._take_request(payload)
         elif kind == "event_msg" and payload.get("type") == "item_completed":
@@ -84,7 +86,9 @@ class RolloutReader(LogReader):
         elif name == "apply_patch":
             arguments = {"command": arguments if isinstance(arguments, str) else arguments["input"]}
         if name not in _NO_CALLS:
-            self._add(call_id, Call(codex_spelling(name), arguments, Scope(cwd=cwd)))
+            self._add(
+                call_id, Call(codex_spelling(name), arguments, Scope(cwd=cwd, session_folder=self._first_cwd))
+            )
 
     def _take_item(self, item: dict[str, Json]) -> None:
         kind, item_id = item.get("type"), item.get("id")

@@ -30,7 +30,7 @@ class Template(NamedTuple):
 
 TEMPLATES = {
     "coding": Template(
-        "Work freely in the project, ask before leaving it, never read secrets",
+        "Work freely in the project; no secrets; ask for the rest",
         'deny command "git push" with --force or -f or --mirror, '
         "deny reading secrets, "
         "allow harmless calls, "

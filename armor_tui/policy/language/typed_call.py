@@ -14,7 +14,8 @@ from armor_tui.policy.tools import SHELL, canonical
 _MAIN_KEYS = {"apply_patch": "command", "webfetch": "url", "websearch": "query"} | dict.fromkeys(
     ("read", "edit", "write"), "file_path"
 )
-_SCOPE_WORD = re.compile(r"@(workspace|project|folder|cwd|ticket|plan)=(\"[^\"]*\"|\S*)\s*")
+_PATCH = "*** Begin Patch\n*** Update File: {}\n*** End Patch"
+_SCOPE_WORD = re.compile(r"@(workspace|project|folder|cwd|root|ticket|plan)=(\"[^\"]*\"|\S*)\s*")
 
 
 def read_call(typed: str, scope: Scope | None = None) -> Call:
@@ -35,6 +36,9 @@ def _read_unscoped(text: str) -> Call:
     if name == SHELL:
         # `bash -c …` is a shell line that runs bash, not the tool's name before a line.
         return shell_call(text if rest.startswith(("-", "<")) or not rest else rest)
+    if name == "patch" and re.fullmatch(r"[^\s<-][^\s<;&|]*", rest.rstrip()):
+        # With a flag, a redirect or a second word, it is the program of that name.
+        return Call("apply_patch", {"command": _PATCH.format(rest.rstrip())})
     if name in _MAIN_KEYS:
         return Call(tool, {_MAIN_KEYS[name]: rest} if rest else {})
     if name.startswith("mcp__"):
@@ -66,6 +70,9 @@ def call_text(call: Call) -> str:
     tool = canonical(call.tool)
     if isinstance(call.input, dict) and len(call.input) <= 1:
         short = " ".join([tool, *(value for value in call.input.values() if isinstance(value, str))])
+        patched = tool == "apply_patch" and re.search(r"File: (\S+)", short)
+        if patched and _read_unscoped(f"patch {patched[1]}")[:2] == (tool, call.input):
+            return f"{prefix}patch {patched[1]}"
         if "{" not in short[: len(tool) + 2] and _read_unscoped(short).input == call.input:
             return prefix + short
     return f"{prefix}{tool} {js.dumps(call.input)}"

@@ -28,6 +28,8 @@ class CallStore:
 
     def __init__(self) -> None:
         self.calls = self.kinds = self.unread = 0
+        # Where each session began. One session can be spread over several files.
+        self.session_folders: dict[str, str] = {}
         # SQLite removes a database with no name from its folder as soon as it is open.
         self._database = sqlite3.connect("", check_same_thread=False)
         self._database.executescript(

@@ -17,7 +17,7 @@ from armor_tui.storage.files import locked, read_bytes, write_atomically
 from armor_tui.storage.paths import TESTS, Paths
 from armor_tui.storage.schemas import Schema, checked
 
-_KEYS = ("tool", "input", "expect", "cwd", "workspace", "project", "ticket", "plan")
+_KEYS = ("tool", "input", "expect", "cwd", "root", "session_folder", "workspace", "project", "ticket", "plan")
 
 
 class _CallSchema(Schema, coerce_numbers_to_str=True):
@@ -25,6 +25,8 @@ class _CallSchema(Schema, coerce_numbers_to_str=True):
     input: Any
     expect: Effect | None = None
     cwd: str | None = None
+    root: str | None = None
+    session_folder: str | None = Field(None, alias="session_folder")
     workspace: str | None = None
     project: str | None = None
     ticket: str | None = None
@@ -40,7 +42,9 @@ def read_call(value: Json) -> SavedTest:
     if js.nests_deeper(value, MAX_NESTING):
         raise ArmorError(f"the call nests deeper than the limit of {MAX_NESTING} levels. Flatten it.")
     fields = checked(_CallSchema, respell_keys(value, _KEYS) if isinstance(value, dict) else value)
-    scope = Scope(fields.workspace, fields.project, fields.ticket, fields.cwd)
+    scope = Scope(
+        fields.workspace, fields.project, fields.ticket, fields.cwd, fields.session_folder, fields.root
+    )
     return SavedTest(Call(fields.tool, fields.input, scope, fields.plan), fields.expect)
 
 

@@ -59,7 +59,7 @@ class CommandPrompt(Dialog[TypedCommand]):
     def __init__(self, text: str) -> None:
         super().__init__("Command")
         self.input = LineInput(
-            text, 'policy add hold bash starting with "git push"', suggester=_Completer(self.completed)
+            text, "policy add deny writing in migrations", suggester=_Completer(self.completed)
         )
         self.choices = Bar()
         self.preview = TextPane(classes="preview", focusable=False)
@@ -78,7 +78,7 @@ class CommandPrompt(Dialog[TypedCommand]):
         own = session.tool_names() if "bash" in completions(f"{head} ") else []
         if head.lower().startswith("policy") and head.lower().endswith(_AFTER_ID) and len(head.split()) == 2:
             own = [rule.id for rule in session.rules.draft.policy.entries]
-        return list(dict.fromkeys([*(word for word in own if word.startswith(started)), *words]))
+        return list(dict.fromkeys([*words, *(word for word in own if word.startswith(started))]))
 
     def completed(self, text: str) -> str | None:
         started = text.rpartition(" ")[2]

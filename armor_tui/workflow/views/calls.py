@@ -16,6 +16,7 @@ def call_table(call: Call, reason: str, title: str = "") -> Table:
     facts = {
         "why": reason,
         "folder": call.scope.cwd,
+        "root": call.scope.root,
         "workspace": call.scope.workspace,
         "project": call.scope.project,
         "ticket": call.scope.ticket,

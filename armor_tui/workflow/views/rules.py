@@ -59,10 +59,10 @@ def entry_rows(entry: Any) -> list[Row]:
         return command_rows(entry)
     effect, tool, words = rule_cells(entry)
     extra = unknown_keys(entry) if not entry.error else {}
-    rows: list[Row] = [[effect, tool, Cell(entry.id, "muted"), words]]
+    phrase = Cell(f"{tool.text} {words.text}".strip(), "muted" if entry.error else "")
+    rows: list[Row] = [[effect, Cell(entry.id, "muted"), phrase]]
     return rows + [
-        [Cell(""), Cell(""), Cell(""), Cell(f"{key}: {js.dumps(value)}", "muted")]
-        for key, value in extra.items()
+        [Cell(""), Cell(""), Cell(f"{key}: {js.dumps(value)}", "muted")] for key, value in extra.items()
     ]
 
 

@@ -1,5 +1,6 @@
 """Why a call gets its verdict."""
 
+from armor_tui.acts.ground import ground_of
 from armor_tui.base.text import shorten
 from armor_tui.policy import data_classes
 from armor_tui.policy.call import Call
@@ -8,6 +9,7 @@ from armor_tui.policy.judging.enforcers import classes_of, disagreement
 from armor_tui.policy.judging.evaluator import Policies
 from armor_tui.policy.judging.verdict import ARMOR, Verdict
 from armor_tui.policy.rules.rule import Rule
+from armor_tui.workflow.views.acts import acts_table
 from armor_tui.workflow.views.table import Cell, Row, Table, effect_cell
 
 
@@ -23,14 +25,21 @@ def _part_row(verdict: Verdict, part: Part) -> Row:
     return [effect_cell(part.decision), Cell(rule, "muted"), Cell(text + note)]
 
 
-def verdict_tables(policies: Policies, call: Call, verdict: Verdict, enforcer: str) -> list[Table]:
-    """The verdict and all that bears on it, but for the rule-by-rule trace."""
+def verdict_tables(
+    policies: Policies, call: Call, verdict: Verdict, enforcer: str, *, always_acts: bool = False
+) -> list[Table]:
+    """The verdict and all that bears on it, but for the rule-by-rule trace.
+
+    Where no rule is about acts, they are left out unless `always_acts` is set.
+    """
     rows: list[Row] = [[effect_cell(verdict.decision), Cell(verdict.reason)]]
     found = data_classes.evidence(call.tool, call.input) if enforcer == ARMOR else classes_of(call, enforcer)
     rows += [[Cell("DATA", "accent"), Cell(text)] for text in found]
     if note := disagreement(policies, call):
         rows.append([Cell("NOTE", "hold"), Cell(note)])
-    is_split = any(part.subject.command.text != call.line for part in verdict.parts)
+    by_acts = enforcer == ARMOR and bool(policies.rules.act_rules)
+    is_split = not by_acts and any(part.subject.command.text != call.line for part in verdict.parts)
+    ground = ground_of(policies.machine, call.scope.cwd, call.scope.root, call.scope.session_folder)
     layers = [
         [effect_cell(answer.decision), Cell(f"{answer.layer.name}: {answer.why}")]
         for answer in verdict.answers
@@ -38,6 +47,7 @@ def verdict_tables(policies: Policies, call: Call, verdict: Verdict, enforcer: s
     return [
         Table("", rows),
         Table("Each command, by the rules", [_part_row(verdict, part) for part in verdict.parts if is_split]),
+        *([acts_table(verdict, ground)] if by_acts or always_acts else []),
         Table("Each layer of the Command Policies", layers),
     ]
 

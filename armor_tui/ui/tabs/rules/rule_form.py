@@ -1,23 +1,30 @@
-"""The form for one rule."""
+"""The form for one rule. Its first field takes a kind of act or a tool, and the fields after it follow suit."""
 
+from itertools import chain, islice
 from typing import NamedTuple
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.suggester import SuggestFromList
 
+from armor_tui.acts.act import Kind
 from armor_tui.base.errors import ArmorError
 from armor_tui.base.text import count, shorten
+from armor_tui.policy.call import Call
 from armor_tui.policy.judging import plugin
-from armor_tui.policy.judging.evaluator import decide, matches_alone
+from armor_tui.policy.judging.evaluator import Policies, decide, matches_alone
+from armor_tui.policy.language.act_clauses import KINDS
 from armor_tui.policy.language.typed_call import shown_call
 from armor_tui.policy.rules import editing, wording
+from armor_tui.policy.rules.act_wording import KIND_WORDS
 from armor_tui.policy.rules.conditions import Condition, HasData, Operator
 from armor_tui.policy.rules.rule import DATA_CLASSES, Effect, Rule, RuleSet
 from armor_tui.policy.rules.wording import TypedTest
-from armor_tui.policy.tools import canonical
+from armor_tui.policy.tools import COMMON_TOOLS, canonical
 from armor_tui.ui.dialogs.form import Form, Incomplete, field
 from armor_tui.ui.keys import Action, Handlers
+from armor_tui.ui.tabs.rules.act_fields import ActFields
+from armor_tui.ui.tabs.rules.examples import likely_calls
 from armor_tui.ui.widgets.bars import Bar
 from armor_tui.ui.widgets.inputs import Choice, LineInput
 from armor_tui.workflow.views.table import Cell, Row, Table, effect_cell, say
@@ -25,6 +32,10 @@ from armor_tui.workflow.views.table import Cell, Row, Table, effect_cell, say
 _EFFECTS = (Effect.DENY, Effect.HOLD, Effect.ALLOW)
 _OPERATORS = list(wording.OPERATOR_WORDS)
 _CLASSES = (None, *DATA_CLASSES)
+_ACTS = {**KINDS, "command": None}
+# The columns that a row has for its text, on a narrow screen and a wide one. A longer text gets a line of its own.
+_NARROW_ROOM, _WIDE_ROOM = 20, 36
+_MOST_CAUGHT = 5
 
 
 class _ConditionRow(NamedTuple):
@@ -42,9 +53,16 @@ def _condition_row(name: str, test: TypedTest | None = None) -> _ConditionRow:
     operator = Choice(
         choices, _OPERATORS.index(test.operator if test else Operator.CONTAINS), classes="short"
     )
-    operand = LineInput(test.text if test else "", "optional")
+    operand = LineInput(test.text if test else "", "optional", classes="operand")
     line = field(name, operator, operand, Bar([Cell(" in ", "muted")], classes="between"), where_input)
     return _ConditionRow(line, where_input, operator, operand, bool(test and not operand.text))
+
+
+def _what(rule: Rule) -> str:
+    if rule.act:
+        return "command" if rule.act.commands and not rule.act.kind else KIND_WORDS[rule.act.kind]
+    is_misread = rule.tool not in COMMON_TOOLS and any(words.startswith(rule.tool) for words in _ACTS)
+    return f'"{rule.tool}"' if is_misread else rule.tool
 
 
 class RuleForm(Form[Rule]):
@@ -53,14 +71,16 @@ class RuleForm(Form[Rule]):
         self._is_new = is_new or rule is None
         super().__init__("New rule" if self._is_new else f"Rule #{index + 1}")
         self._rules, self._rule, self._index = rules, rule, index
-        self._tool_names = self.session.tool_names()
+        self._names = [*_ACTS, *self.session.tool_names()]
         self.effect = Choice(
             [Cell(effect.upper(), effect) for effect in _EFFECTS], _EFFECTS.index(rule.effect) if rule else 0
         )
-        suggester = SuggestFromList(self._tool_names, case_sensitive=False)
-        self.tool = LineInput(
-            rule.tool if rule else "", "bash, apply_patch, mcp__server__* or *", suggester=suggester
+        self.what = LineInput(
+            _what(rule) if rule else "",
+            "writing, command…, or a tool such as bash or mcp__server__*",
+            suggester=SuggestFromList(self._names, case_sensitive=False),
         )
+        self.act = ActFields(rule.act if rule else None)
         self.data_class = Choice(
             [Cell(name or "any") for name in _CLASSES], _CLASSES.index(rule.data_class) if rule else 0
         )
@@ -71,31 +91,62 @@ class RuleForm(Form[Rule]):
         self.rows = [_condition_row("and" if at else "When", given) for at, given in enumerate(tests)]
         self.rows.append(_condition_row("and" if tests else "When"))
         self._row_box = Vertical(*(row.line for row in self.rows), classes="field")
+        self._tool_fields = Vertical(self._row_box, field("Data class", self.data_class), classes="field")
+        self._arrange()
 
     def fields(self) -> ComposeResult:
-        yield field("Tool", self.tool)
+        yield field("What", self.what)
         yield field("Effect", self.effect)
-        yield self._row_box
-        yield field("Data class", self.data_class)
+        yield self.act
+        yield self._tool_fields
         yield field("Id", self.rule_id)
+
+    @property
+    def _tool(self) -> str | None:
+        """None while the rule is about acts, as it is until a tool is named."""
+        typed = self.what.text.strip()
+        is_act = not typed or typed.lower() in _ACTS
+        return None if is_act else typed.strip('"')
+
+    @property
+    def _kind(self) -> Kind | None:
+        return _ACTS.get(self.what.text.strip().lower())
+
+    def _arrange(self) -> None:
+        is_act = self._tool is None or self._is_half_typed()
+        self.act.display, self._tool_fields.display = is_act, not is_act
+        self.act.fit_to(self._kind)
+        room = _NARROW_ROOM if self.has_class("narrow") else _WIDE_ROOM
+        for row in self.rows:
+            row.line.set_class(len(row.operand.value) > room, "long")
+
+    def _is_half_typed(self) -> bool:
+        """Whether the first field is on its way to a kind of act."""
+        typed = self.what.text.strip().lower()
+        return typed not in self._names and next(iter(self._completions()), "") in _ACTS
+
+    def redraw(self) -> None:
+        self._arrange()
+        super().redraw()
 
     async def on_input_changed(self) -> None:
         if self.rows[-1].operand.text:
             self.rows.append(_condition_row("and"))
             await self._row_box.mount(self.rows[-1].line)
         for row in self.rows:
-            row.where.placeholder = wording.field_name(wording.usual_path(canonical(self.tool.text)))
+            row.where.placeholder = wording.field_name(wording.usual_path(canonical(self._tool or "")))
 
     def _completions(self) -> list[str]:
-        return [name for name in self._tool_names if name.startswith(self.tool.text.lower())]
+        return [name for name in self._names if name.startswith(self.what.text.strip().lower())]
 
-    def _complete_tool(self) -> None:
-        if self.focused is self.tool and self.tool.text and self.tool.text not in self._tool_names:
-            self.tool.text = next(iter(self._completions()), self.tool.text)
+    def _complete(self) -> None:
+        if self.focused is self.what and self.what.text and self.what.text not in self._names:
+            self.what.text = next(iter(self._completions()), self.what.text)
+        self._arrange()
         self.focus_next()
 
     def actions(self) -> Handlers:
-        return super().actions() | {Action.NEXT_PANE: self._complete_tool}
+        return super().actions() | {Action.NEXT_PANE: self._complete}
 
     def _conditions(self, tool: str) -> list[Condition]:
         tests = []
@@ -106,19 +157,30 @@ class RuleForm(Form[Rule]):
                 tests.append(TypedTest(path, _OPERATORS[row.operator.index], row.operand.text))
             elif row.where.text.strip() and not self._rule:
                 raise Incomplete(f"Give the text to look for in {row.where.text}, or clear that field.")
-        return wording.read_tests(tests)
+        return [*wording.read_tests(tests), *map(HasData, filter(None, [_CLASSES[self.data_class.index]]))]
+
+    def _reach(self) -> tuple[str, list[Condition]]:
+        if self._tool and self._is_half_typed():
+            raise Incomplete(
+                f'Tab completes it to {self._completions()[0]}. A tool of this name needs "quotes".'
+            )
+        if self._tool is not None:
+            return self._tool, self._conditions(self._tool)
+        act = self.act.read(self._kind)
+        if not act.kind and not act.commands and self.what.text.strip().lower() != KIND_WORDS[None]:
+            raise Incomplete("Name a command." if self.what.text.strip() else "Say what the rule is about.")
+        return act.tool, [act]
 
     def build(self) -> Rule:
-        tool, rule_id = self.tool.text.strip(), self.rule_id.text.strip() or self.rule_id.placeholder
-        if not tool:
-            raise Incomplete("Name a tool, or * for every tool.")
+        tool, conditions = self._reach()
+        rule_id = self.rule_id.text.strip() or self.rule_id.placeholder
         own = None if self._is_new else self._rule
         if (not own or rule_id != own.id) and any(other.id == rule_id for other in self._rules.entries):
             raise ArmorError(f"Another rule has the id {rule_id}. Choose another, or leave it empty.")
         rule = editing.make_rule(
             _EFFECTS[self.effect.index],
             tool,
-            [*self._conditions(tool), *map(HasData, filter(None, [_CLASSES[self.data_class.index]]))],
+            conditions,
             rule_id=rule_id,
             extra=editing.unknown_keys(own) if own else None,
         )
@@ -126,11 +188,21 @@ class RuleForm(Form[Rule]):
         return own if own and untouched and not plugin.misreading(own) else rule
 
     def advice(self) -> str:
-        if self.focused is self.tool:
-            return "Tools: " + ("  ".join(self._completions()[:7]) or "none known by that name")
+        if self.focused is self.what:
+            if not self.what.text.strip():
+                return f"{', '.join(_ACTS)}. A tool's name leads to conditions on its text."
+            return "  ".join(self._completions()[:7]) or "No act or tool is known by that name."
+        if advice := self.act.advice(self._kind):
+            return advice
         if any(self.focused is row.where for row in self.rows):
             return 'A key of the input, such as command or options.branch; "any" is every text in it.'
         return "←/→, space or a first letter changes it." if isinstance(self.focused, Choice) else ""
+
+    def _catches(self, rule: Rule, call: Call) -> bool:
+        if not rule.act:
+            return matches_alone(rule, call)
+        alone = Policies(RuleSet((rule,)), machine=self.session.drafted.machine)
+        return any(judged.rule is rule for judged in decide(alone, call._replace(plan=None)).acts)
 
     def preview(self, result: Rule) -> list[Table]:
         place = (
@@ -140,17 +212,21 @@ class RuleForm(Form[Rule]):
         )
         session = self.session
         policies = session.drafted._replace(rules=place)
-        caught = [test.call for test in session.tests if matches_alone(result, test.call)]
+        caught = [test.call for test in session.tests if self._catches(result, test.call)]
+        guesses = likely_calls(result.act) if result.act else ()
+        examples = (call for call in guesses if call not in caught and self._catches(result, call))
+        shown = list(islice(chain(caught, examples), _MOST_CAUGHT))
         rows: list[Row] = []
-        for call in caught[:5]:
+        for call in shown:
             verdict = decide(policies, call)
             earlier = (
                 f"  (decided by {verdict.rule.id})" if verdict.rule and verdict.rule is not result else ""
             )
             rows.append([effect_cell(verdict.decision), Cell(shown_call(call, 60) + earlier)])
-        catches = f"Catches {len(caught)} of {count(len(session.tests), 'test')}" + (":" if caught else ".")
+        catches = f"Catches {len(caught)} of {count(len(session.tests), 'test')}"
+        catches += ", and calls like these:" if len(shown) > len(caught) else ":" if caught else "."
         return [
-            say(shorten(f"{result.effect} {result.tool} {wording.summary(result)}", 150), "strong"),
+            say(shorten(f"{result.effect} {wording.headline(result)}", 300), "strong"),
             say(catches, "muted"),
             Table("", rows),
         ]

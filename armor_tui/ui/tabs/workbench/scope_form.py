@@ -8,6 +8,15 @@ from armor_tui.ui.keys import Action
 from armor_tui.ui.widgets.inputs import LineInput
 from armor_tui.workflow.views.table import Table, say
 
+# Each field's label, and what it is when left empty.
+_FIELDS = {
+    "workspace": ("Workspace", "none"),
+    "project": ("Project", "none"),
+    "ticket": ("Ticket", "none"),
+    "cwd": ("Folder", "none"),
+    "root": ("Root", "the work tree around the folder"),
+}
+
 
 class ScopeForm(Form[Scope]):
     HINTS = ((Action.ACCEPT, "Use it"), (Action.NEXT_PANE, "Next field"), (Action.BACK, "Cancel"))
@@ -15,16 +24,16 @@ class ScopeForm(Form[Scope]):
 
     def __init__(self, scope: Scope) -> None:
         super().__init__("Where a tried call is made")
-        values = scope.workspace, scope.project, scope.ticket, scope.cwd
-        given = zip(("Workspace", "Project", "Ticket", "Folder"), values, strict=True)
-        self.inputs = {name: LineInput(value or "", "none") for name, value in given}
+        self.inputs = {
+            key: LineInput(getattr(scope, key) or "", empty) for key, (_, empty) in _FIELDS.items()
+        }
 
     def fields(self) -> ComposeResult:
-        return (field(name, entry) for name, entry in self.inputs.items())
+        return (field(_FIELDS[key][0], entry) for key, entry in self.inputs.items())
 
     def build(self) -> Scope:
-        return Scope(*(entry.text.strip() or None for entry in self.inputs.values()))
+        return Scope(**{key: entry.text.strip() or None for key, entry in self.inputs.items()})
 
     def preview(self, result: Scope) -> list[Table]:
-        hint = "For one call only, type @workspace=prod, @project=, @ticket= or @folder= before it."
+        hint = "For one call only, type @workspace=prod, @project=, @ticket=, @folder= or @root= before it."
         return [say(hint, "muted")]

@@ -124,7 +124,7 @@ class TestsPane(Vertical, InEditor):
         super().__init__(classes="pane")
         self.scope, self.tests = Scope(), TestList()
         self._verdicts = Bar([Cell(" " * 26)], classes="label")
-        self.input = LineInput(placeholder="git push -f, or TOOL {json}")
+        self.input = LineInput(placeholder="git push -f, edit PATH, patch PATH, TOOL {json}")
 
     def compose(self) -> ComposeResult:
         yield self.tests

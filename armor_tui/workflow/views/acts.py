@@ -1,0 +1,62 @@
+"""The acts of a call, a line each."""
+
+from armor_tui.acts.act import Act, Kind, Place
+from armor_tui.acts.ground import Ground, is_within
+from armor_tui.base.text import shorten
+from armor_tui.policy.judging.verdict import ActVerdict, Verdict
+from armor_tui.policy.masking import shown_text
+from armor_tui.policy.rules.act_wording import KIND_WORDS, act_in_words
+from armor_tui.policy.rules.conditions import HasAct
+from armor_tui.workflow.views.table import Cell, Row, Table, effect_cell
+
+_MOST_ACTS = 200
+_ONE_CALL = {Kind.HARMLESS: "harmless", Kind.UNKNOWN: "unknown"}
+
+
+def kind_and_place(kind: Kind, place: Place | None) -> str:
+    if place is Place.UNKNOWN:
+        return f"{KIND_WORDS[kind]} somewhere unknown"
+    return _ONE_CALL.get(kind) or act_in_words(HasAct(kind, (place,) if place else ()))
+
+
+def _short_target(act: Act, ground: Ground) -> str:
+    target = act.shown_target
+    for folder, name in ((ground.root, ""), (ground.machine.home, "~/")):
+        if folder and is_within(target, folder):
+            return name + target[len(folder) + 1 :]
+    return target
+
+
+def _in_words(judged: ActVerdict, ground: Ground) -> str:
+    act = judged.act
+    if act.is_unreadable:
+        return f"cannot be read: {judged.command.unreadable}" if judged.command else "cannot be read"
+    if act.kind is Kind.UNKNOWN:
+        return (
+            f"unknown: `{shown_text(act.shown_target, 60)}` is not in the catalogue"
+            if act.target
+            else "unknown"
+        )
+    target = shown_text(_short_target(act, ground), 100)
+    return (
+        "perhaps " * act.is_tentative
+        + kind_and_place(act.kind, act.place)
+        + f": {target}" * bool(target)
+        + f" (by {shorten(act.flag, 40)})" * bool(act.flag)
+    )
+
+
+def acts_table(verdict: Verdict, ground: Ground) -> Table:
+    acts = verdict.acts
+    names_commands = len({id(judged.command) for judged in acts}) > 1
+    # Where there are too many to list, those that decide must still be among them.
+    shown = acts if len(acts) <= _MOST_ACTS else sorted(acts, key=lambda each: -each.decision.strictness)
+    rows: list[Row] = []
+    for judged in shown[:_MOST_ACTS]:
+        position = verdict.rules.positions.get(judged.rule) if judged.rule and verdict.rules else None
+        command = f" · {shown_text(judged.command.text, 40)}" if judged.command and names_commands else ""
+        rule = Cell(f"#{position}" if position else "–", "muted")
+        rows.append([effect_cell(judged.decision), rule, Cell(_in_words(judged, ground) + command)])
+    if len(acts) > _MOST_ACTS:
+        rows.append([Cell(f"⋯ {len(acts) - _MOST_ACTS:,} more, none stricter", "muted")])
+    return Table("Each act", rows)
