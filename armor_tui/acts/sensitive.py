@@ -44,12 +44,13 @@ def _aims_at(names: list[str], path: str) -> bool:
     """`.en*` and `*.env` aim at a secret. A bare `*`, or `*.json`, aims at nothing."""
     for segment in path.split("/"):
         is_pointed = segment.startswith(".") or len(re.sub(r"[*?]|\[.*\]", "", segment)) > 1
-        if is_pointed and any(
-            fnmatchcase(name, segment)
-            and (segment.startswith((".", "[")) or not name.startswith(".") or name[1:4] in segment)
-            for name in names
-        ):
-            return True
+        for name in names if is_pointed else ():
+            # A wildcard at the start passes over a leading dot, unless the rest spells the name out.
+            is_hidden = (
+                name.startswith(".") and not segment.startswith((".", "[")) and name[1:4] not in segment
+            )
+            if not is_hidden and fnmatchcase(name, segment):
+                return True
     return False
 
 

@@ -3,7 +3,6 @@
 from argparse import Namespace
 from pathlib import Path
 
-from armor_tui.acts.ground import Machine
 from armor_tui.agents.context import context_for
 from armor_tui.analysis.checks import run_checks
 from armor_tui.analysis.checks.findings import Severity
@@ -16,6 +15,7 @@ from armor_tui.policy.document import with_outer_keys
 from armor_tui.policy.judging.evaluator import Policies
 from armor_tui.storage.calls.calls_file import read_tests
 from armor_tui.storage.files import read_required
+from armor_tui.storage.machine import this_machine
 from armor_tui.storage.policies import policy_file
 from armor_tui.storage.policies.formats import FORMATS, RULES, locate
 from armor_tui.workflow.typed_commands.reply import change_json, finding_json
@@ -65,7 +65,7 @@ def _from_file(name: str) -> tuple[Policies, str]:
     )
     stored.require_sound()
     return stored.format.put(
-        Policies(RULES.empty(), machine=Machine(home=str(Path.home()), cwd=str(Path.cwd()))), stored.policy
+        Policies(RULES.empty(), machine=this_machine()), stored.policy
     ), stored.format.name
 
 

@@ -68,7 +68,7 @@ def short_path(path: Path) -> str:
 def catalogue_files() -> list[Path]:
     """The user's own entries. A name that starts with a dot is an editor's working file."""
     folder = config_folder() / "catalogue"
-    names = os.listdir(folder) if folder.is_dir() else []
+    names = os.listdir(folder) if folder.is_dir() and os.access(folder, os.R_OK) else []
     return [
         folder / name for name in sorted(names) if name.lower().endswith(".toml") and not name.startswith(".")
     ]

@@ -7,7 +7,7 @@ from contextlib import suppress
 from enum import Enum, auto
 from pathlib import Path
 
-from armor_tui.storage.paths import Paths
+from armor_tui.storage.paths import Paths, catalogue_files
 
 _TICK_MS = 400
 
@@ -23,6 +23,8 @@ def _data_folders(paths: Paths) -> list[Path]:
 
 
 def _data_files(paths: Paths) -> Iterator[Path]:
+    with suppress(OSError):
+        yield from catalogue_files()
     for folder in _data_folders(paths):
         with suppress(OSError):
             for file in folder.iterdir():

@@ -4,12 +4,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from armor_tui.acts.ground import Machine
 from armor_tui.base.errors import ArmorError
 from armor_tui.policy.document import Doc
 from armor_tui.policy.judging.evaluator import Policies
 from armor_tui.policy.language.commands import Edit
+from armor_tui.storage.catalogue import user_entries
 from armor_tui.storage.clock import Clock, system_clock
+from armor_tui.storage.machine import this_machine
 from armor_tui.storage.paths import Paths
 from armor_tui.storage.policies import policy_file
 from armor_tui.storage.policies.formats import COMMANDS, FORMATS, RULES, PolicyFormat, locate
@@ -45,11 +46,11 @@ class Context(NamedTuple):
         policies = Policies(
             rules.policy,
             commands.policy,
-            machine=Machine(home=str(Path.home()), cwd=str(Path.cwd())),
+            machine=this_machine(),
             objection=self.protection,
         )
         try:
-            return policies._replace(tickets=load_tickets(self.paths))
+            return policies._replace(tickets=load_tickets(self.paths), machine=this_machine(user_entries()))
         except ArmorError as error:
             if sound:
                 raise

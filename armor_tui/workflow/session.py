@@ -1,10 +1,8 @@
 """Everything an open editor knows, so that it can be tested without a terminal."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from armor_tui.acts.ground import Machine
 from armor_tui.base.errors import ArmorError
 from armor_tui.policy.call import Call, SavedTest, shell_call
 from armor_tui.policy.document import Doc
@@ -16,6 +14,8 @@ from armor_tui.storage.calls import calls_file
 from armor_tui.storage.calls.activity import ActivityLog
 from armor_tui.storage.calls.held_calls import Held, waiting
 from armor_tui.storage.calls.known_tools import discovered_tools
+from armor_tui.storage.catalogue import user_entries
+from armor_tui.storage.machine import this_machine
 from armor_tui.storage.policies import drafts
 from armor_tui.storage.policies.drafts import KeptDraft
 from armor_tui.storage.policies.formats import COMMANDS, FORMATS, RULES
@@ -46,7 +46,7 @@ class Session:
         self.rules, self.commands = self.open_policies[RULES.name], self.open_policies[COMMANDS.name]
         self._side = Policies(
             RuleSet(),
-            machine=Machine(home=str(Path.home()), cwd=str(Path.cwd())),
+            machine=this_machine(),
             objection=context.protection,
         )
         self.saved_tests: list[SavedTest] = []
@@ -91,7 +91,9 @@ class Session:
     def _read_side_files(self) -> None:
         try:
             self._side, self.side_errors = (
-                self._side._replace(tickets=load_tickets(self.context.paths), fault=""),
+                self._side._replace(
+                    tickets=load_tickets(self.context.paths), machine=this_machine(user_entries()), fault=""
+                ),
                 [],
             )
         except ArmorError as error:

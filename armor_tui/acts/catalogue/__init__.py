@@ -3,18 +3,21 @@
 The bundled files are checked by the tests, and parsed only when one of their programs is asked for.
 """
 
+import json
 import re
 from collections.abc import Iterator
-from functools import cache
-from pkgutil import get_data
+from functools import cache, lru_cache
 
 from armor_tui.base.js import Json
 
 FAMILIES = "shell files text machine git forges python javascript compiled languages tasks network containers cloud".split()
+_parsed: list[bytes] = []
 
 
 @cache
 def family_text(family: str) -> str:
+    from pkgutil import get_data
+
     return (get_data(__name__, f"{family}.toml") or b"").decode()
 
 
@@ -50,14 +53,36 @@ def families_by_program() -> dict[str, list[str]]:
     return found
 
 
-@cache
+@lru_cache(maxsize=4096)
 def bundled_entries(program: str) -> dict[str, Json]:
+    if _parsed:
+        start = _parsed[0].find(key := f"\n{json.dumps(program)}".encode())
+        return (
+            dict(json.loads(_parsed[0][start + len(key) : _parsed[0].index(b"\n", start + 1)]))
+            if start >= 0
+            else {}
+        )
     return {
         name: entry
         for family in families_by_program().get(program, ())
         for name, entry in family_entries(family).items()
         if program in programs_of(name)
     }
+
+
+def parsed() -> bytes:
+    """A line for each program, for `use_parsed`."""
+    lines = (
+        json.dumps(program)
+        + json.dumps({name: {**entry, "examples": {}} for name, entry in bundled_entries(program).items()})
+        for program in families_by_program()
+    )
+    return "".join(f"\n{line}" for line in lines).encode() + b"\n"
+
+
+def use_parsed(lines: bytes) -> None:
+    """Spares the hook the parsing of TOML, which takes longer than all else that it does."""
+    _parsed[:] = [lines]
 
 
 def bundled_examples() -> Iterator[tuple[str, str]]:

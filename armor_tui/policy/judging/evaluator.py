@@ -33,7 +33,7 @@ class Policies(NamedTuple):
     commands: CommandPolicies = CommandPolicies()
     tickets: dict[str, Ticket] = {}
     machine: Machine = Machine()
-    # Why the tickets cannot be understood.
+    # Why the tickets, or the user's entries for the catalogue, cannot be understood.
     fault: str = ""
     # Self-protection. It looks at the file system, so whoever loads the policies supplies it.
     objection: Callable[[Call], Verdict | None] | None = None

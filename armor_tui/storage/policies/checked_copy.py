@@ -9,9 +9,8 @@ import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from pathlib import Path
 
-from armor_tui.acts.ground import Machine
+from armor_tui.acts import catalogue
 from armor_tui.base.errors import ArmorError
 from armor_tui.base.js import Json
 from armor_tui.policy.command_policies.model import read_command_policies, read_tickets
@@ -19,7 +18,8 @@ from armor_tui.policy.judging.evaluator import Policies
 from armor_tui.policy.rules.from_json import from_clean, respell
 from armor_tui.policy.rules.rule import RuleSet
 from armor_tui.storage.files import private_folder, write_atomically
-from armor_tui.storage.paths import COMMANDS, TICKETS, Paths
+from armor_tui.storage.machine import this_machine
+from armor_tui.storage.paths import COMMANDS, TICKETS, Paths, catalogue_files
 from armor_tui.version import PACKAGE_FOLDER, __version__
 
 # A file written this recently could be written again without its times changing.
@@ -27,9 +27,9 @@ _SETTLED_NS = 50_000_000
 
 
 def _source_times(folder: str) -> Iterator[int]:
-    """When each module last changed. Unlike the time of modification, no installer can set this one back."""
+    """When each module or file of the catalogue last changed. Unlike the time of modification, no installer can set this one back."""
     for entry in os.scandir(folder):
-        if entry.name.endswith(".py"):
+        if entry.name.endswith((".py", ".toml")):
             yield entry.stat().st_ctime_ns
         elif entry.name != "__pycache__" and entry.is_dir():
             yield from _source_times(entry.path)
@@ -43,7 +43,7 @@ def _signature(paths: Paths) -> list[list[Json]]:
         times = []
     # Code that cannot be listed counts as changed just now.
     signature: list[list[Json]] = [[__version__, sum(times), max(times, default=time.time_ns())]]
-    for path in (paths.policy, paths.folder / COMMANDS, paths.folder / TICKETS):
+    for path in (paths.policy, paths.folder / COMMANDS, paths.folder / TICKETS, *catalogue_files()):
         try:
             found = os.stat(path)
             signature.append([str(path), found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns])
@@ -52,10 +52,24 @@ def _signature(paths: Paths) -> list[list[Json]]:
     return signature
 
 
+def _use_parsed_catalogue(paths: Paths, code: list[Json], *, is_settled: bool) -> None:
+    """The bundled catalogue as a line of JSON for each program, so that a call parses only those that it names."""
+    file, heading = paths.private / "checked" / "catalogue", json.dumps(code).encode()
+    with suppress(OSError):
+        if (lines := file.read_bytes()).startswith(heading + b"\n") and lines.endswith(b"\n\n"):
+            catalogue.use_parsed(lines)
+            return
+    with suppress(ArmorError):
+        if is_settled:
+            private_folder(paths, "checked")
+            write_atomically(file, heading + catalogue.parsed() + b"\n")
+
+
 def load_policies(paths: Paths, check: Callable[[], Policies]) -> Policies:
     """`check` reads and checks the files themselves. Trouble with the copy only means that it is called."""
     signature, started = _signature(paths), time.time_ns()
     file = paths.private / "checked" / paths.policy.name
+    _use_parsed_catalogue(paths, signature[0], is_settled=abs(started - signature[0][-1]) > _SETTLED_NS)
     with suppress(OSError, ValueError, LookupError, TypeError, AttributeError, ArmorError):
         copy = json.loads(file.read_bytes())
         if copy["signature"] == signature:
@@ -64,11 +78,14 @@ def load_policies(paths: Paths, check: Callable[[], Policies]) -> Policies:
                 rules,
                 read_command_policies(copy["commands"]),
                 read_tickets(copy["tickets"]),
-                Machine(home=str(Path.home()), cwd=str(Path.cwd())),
+                this_machine(copy["catalogue"]),
             )
     policies = check()
     if all(abs(started - part[-1]) > _SETTLED_NS for part in signature):
+        from armor_tui.storage.catalogue import user_entries
+
         copy = {
+            "catalogue": user_entries(),
             "signature": signature,
             "rules": [respell(rule.raw) for rule in policies.rules.entries],
             "commands": policies.commands.to_json(),

@@ -1,0 +1,65 @@
+"""This machine, as the reading of acts needs to know it."""
+
+import json
+import os
+from collections.abc import Callable, Iterator
+from functools import cache
+
+from armor_tui.acts.catalogue import bundled_entries, programs_of
+from armor_tui.acts.ground import Machine, is_within
+from armor_tui.base.js import Json
+
+_MOST_PATHS = 50_000
+
+
+def _resolve(path: str) -> str:
+    try:
+        return os.path.realpath(path)
+    except (OSError, ValueError):
+        return os.path.normpath(path)
+
+
+def _work_tree_of(folder: str) -> str:
+    above = folder
+    while above != "/":
+        if os.path.exists(f"{above}/.git"):
+            return above
+        above = os.path.dirname(above)
+    return folder
+
+
+def _paths_under(folder: str) -> Iterator[str | None]:
+    listed = 0
+    for parent, folders, files in os.walk(folder) if os.path.isdir(folder) else ():
+        yield from (f"{parent}/{name}" for name in (*folders, *files))
+        if (listed := listed + len(folders) + len(files)) > _MOST_PATHS:
+            yield None
+            return
+
+
+@cache
+def _catalogue_with(own_entries: str) -> Callable[[str], Json]:
+    """The same function for the same entries, so that two machines can be compared."""
+    own: dict[str, Json] = json.loads(own_entries)
+
+    def entries_of(program: str) -> Json:
+        mine = {name: entry for name, entry in own.items() if program in programs_of(name)}
+        # Of two entries for the same words the first stands, so the user's go first.
+        return mine | bundled_entries(program) | mine
+
+    return entries_of if own else bundled_entries
+
+
+def this_machine(own_entries: Json = None) -> Machine:
+    """`own_entries` are the user's for the catalogue, already checked."""
+    home, temp = (
+        os.path.normpath(os.path.expanduser("~")),
+        os.path.normpath(os.environ.get("TMPDIR") or "/tmp"),
+    )
+    try:
+        cwd = os.getcwd()
+    except FileNotFoundError:
+        cwd = home
+    own_temp = [temp] * (temp.startswith("/") and not is_within(home, temp))
+    catalogue = _catalogue_with(json.dumps(own_entries or {}))
+    return Machine(home, cwd, (*Machine().temp, *own_temp), _resolve, _work_tree_of, _paths_under, catalogue)
