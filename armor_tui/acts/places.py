@@ -14,7 +14,7 @@ from armor_tui.acts.sensitive import is_control, is_secret
 _NO_FILES = r"/dev/(null|zero|u?random|tty|std(in|out|err)|fd/\d+)"
 # Through these, a path leads wherever some process happens to be, or to a whole disk.
 _LEADS_ANYWHERE = r"/proc/.*/(root|cwd|fd|map_files|mem)(/|$)|/proc/kcore|/dev/(?!shm/|shm$)."
-_ADDRESS = r"(?:[a-z][a-z0-9+.-]*://)?(?:[^/?#@\\\s\0]*@)?(\[[0-9a-f:]+\]|[a-z0-9_][a-z0-9_.-]*)(?::\d*(?=$|[/?#])|:(?!//)[^@]*$|(?=$|[/?#]))"
+_ADDRESS = r"(?:[a-z][a-z0-9+.-]*://)?+(?:[^/?#@\\\s\0]*@)?(\[[0-9a-f:]+\]|[a-z0-9_][a-z0-9_.-]*)(?::\d*(?=$|[/?#])|:(?!//)[^@]*$|(?=$|[/?#]))"
 _LOOPBACK = r"(.+\.)?localhost|127(\.\d{1,3}){3}|0\.0\.0\.0|\[::1\]"
 
 

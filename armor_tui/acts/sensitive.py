@@ -72,5 +72,5 @@ def is_control(path: str, *, is_glob: bool = False) -> bool:
 
 
 def is_secret_variable(name: str) -> bool:
-    words = r"(^|_)(TOKEN|SECRETS?|PASSWORD|PASSWD|PASS|PASSPHRASE|CREDENTIALS?|KEY|APIKEY|PAT|DSN)$|SECRET_|DATABASE_URL$|PASSWORD"
-    return _compiled(words).search(name) is not None
+    last_words = "TOKEN|SECRETS?|PASSWD|PASS|PASSPHRASE|CREDENTIALS?|KEY|APIKEY|PAT|DSN|DATABASE_URL"
+    return _compiled(rf"(^|_)({last_words})$|SECRET_|PASSWORD").search(name) is not None

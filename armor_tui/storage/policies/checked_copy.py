@@ -27,7 +27,7 @@ _SETTLED_NS = 50_000_000
 
 
 def _source_times(folder: str) -> Iterator[int]:
-    """When each module or file of the catalogue last changed. Unlike the time of modification, no installer can set this one back."""
+    """When each module or TOML file last changed. No installer can set this time back."""
     for entry in os.scandir(folder):
         if entry.name.endswith((".py", ".toml")):
             yield entry.stat().st_ctime_ns
