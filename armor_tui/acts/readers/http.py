@@ -1,0 +1,162 @@
+"""Clients of the web, and of the forges' APIs: whom they ask, whether they send, and which files they touch."""
+
+import re
+from urllib.parse import unquote
+
+from armor_tui.acts.act import MADE, Kind
+from armor_tui.acts.arguments import UNKNOWN, Arg
+from armor_tui.acts.use import Use
+
+_CURL_DATA = ("-d", "--data", "--data-ascii", "--data-binary", "--json")
+_CURL_ENCODED = ("--data-urlencode", "--url-query")
+_CURL_UPLOADS = ("-F", "--form", "--form-string", "-T", "--upload-file")
+# With no scheme, curl takes the protocol from a host name such as `dict.localhost`.
+_OTHER_PROTOCOL = r"(?i)(?!https?:|ftps?:)[a-z][a-z0-9+.-]*:/|(?:[^/]*@)?(?:dict|ldap|imap|smtp|pop3)\."
+
+
+def _only_asks(methods: list[Arg], headers: list[Arg]) -> bool:
+    return all(method.text.upper() in ("GET", "HEAD", "OPTIONS") for method in methods) and not any(
+        re.search(r"(?i)^[^:]*method|[\r\n]", header.text) for header in headers
+    )
+
+
+def _request(use: Use, url: Arg, *, sends: bool) -> None:
+    authority = re.split(r"[/?#]", url.text.split("://", 1)[-1] if re.match(r"\w+://", url.text) else url.text)[0]
+    is_plain = re.fullmatch(r"(?:[^@{}\[\]\0]*@)?(?:[\w.-]+|\[[0-9a-fA-F:]+\])(?::\d*)?", authority)
+    kind = Kind.SEND if sends or re.match(_OTHER_PROTOCOL, url.text) else Kind.FETCH
+    use.address(kind, url if is_plain else UNKNOWN)
+
+
+def _files(values: list[Arg], before_the_name: str = "@") -> list[Arg]:
+    """The files that values such as `@data.json` name. One that is made at run time could be such a value."""
+    return [
+        value.having(value.text[found.end() :])
+        for value in values
+        if (found := re.match(rf"{before_the_name}|(?=\0)", value.text))
+    ]
+
+
+def _file_name(url: Arg) -> Arg:
+    path = re.split(r"[?#]", url.text.split("://", 1)[-1])[0].partition("/")[2]
+    return Arg(unquote(path.rpartition("/")[2]) or "index.html")
+
+
+def _save(use: Use, names: list[Arg], folders: list[Arg]) -> None:
+    for name in names:
+        for path in [name.having(f"{folder.text}/{name.text}") for folder in folders] or [name]:
+            use.role("write", name if name.text == "-" else path)
+
+
+def _curl_inputs(use: Use) -> list[Arg]:
+    parts = _files(use.values("-F", "--form"), "[^=]*=[@<]")
+    return [
+        *_files(use.values(*_CURL_DATA, "-H", "--header")),
+        *_files(use.values(*_CURL_ENCODED), "[^=@]*@"),
+        *(part.having(name.strip('"')) for part in parts for name in part.text.partition(";")[0].split(",")),
+        *(UNKNOWN if "{" in file.text else file for file in use.values("-T", "--upload-file")),
+    ]
+
+
+def curl(use: Use) -> None:
+    urls, inputs = [*use.operands, *use.values("--url")], _curl_inputs(use)
+    has_body = use.has(*_CURL_DATA, "--data-raw", "--data-urlencode") and not use.has("-G", "--get")
+    asks = _only_asks(use.values("-X", "--request"), use.values("-H", "--header"))
+    sends = bool(inputs or has_body or use.has(*_CURL_UPLOADS) or not asks)
+    has_globs = not use.has("-g", "--globoff") and any(re.search(r"[{\[]", url.text) for url in urls)
+    for file in (*inputs, *(jar for jar in use.values("-b", "--cookie") if "=" not in jar.text)):
+        use.role("read", file)
+    for url in urls:
+        if found := re.match(r"(?i)file:(?://[^/]*)?", url.text):
+            use.role("read", UNKNOWN if has_globs else url.having(unquote(re.split("[?#]", url.text[found.end() :])[0])))
+            use.does("write unknown" if sends else "")
+        else:
+            _request(use, UNKNOWN if url.text.startswith("@") else url, sends=sends)
+    # A format can name a file to write.
+    if any(re.search(r"^@|%output|\0", each.text) for each in use.values("-w", "--write-out")):
+        use.unknown("--write-out", flag="--write-out")
+    names = [UNKNOWN if has_globs and "#" in name.text else name for name in use.values("-o", "--output")]
+    if use.has("-O", "--remote-name", "--remote-name-all"):
+        names += [UNKNOWN] if has_globs or use.has("-J", "--remote-header-name") else map(_file_name, urls)
+    _save(use, names, use.values("--output-dir"))
+
+
+def wget(use: Use) -> None:
+    has_body = use.has("--post-data", "--body-data", "--post-file", "--body-file")
+    for url in use.operands:
+        _request(use, url, sends=bool(has_body) or not _only_asks(use.values("--method"), use.values("--header")))
+    for file in use.values("--post-file", "--body-file"):
+        use.role("read", file)
+    if documents := use.values("-O", "--output-document"):
+        _save(use, documents, [])
+    elif not use.has("--spider"):
+        _save(use, list(map(_file_name, use.operands)), use.values("-P", "--directory-prefix"))
+
+
+def httpie(use: Use) -> None:
+    words = list(use.operands)
+    methods = [words.pop(0)] if words[1:] and words[0].text.isalpha() and words[0].text != "localhost" else []
+    if not words:
+        return
+    url, *items = words
+    files = _files(items, r"[^=:@]*(?::|:?=|==)?@")
+    # With no method, piped input makes it a POST, as data does.
+    is_get = methods or use.has("-I", "--ignore-stdin")
+    has_data = any(not re.match(r"[\w-]+(?:==|:(?!=))", item.text) for item in items)
+    url = url.having(f"localhost{url.text}") if url.text.startswith(":") and "://" not in url.text else url
+    _request(use, url, sends=bool(files) or has_data or not is_get or not _only_asks(methods, items))
+    for file in files:
+        use.role("read", file.having(file.text.partition(";")[0]))
+
+
+def _check_jq(use: Use) -> None:
+    if any(re.search(r"(?<![.\w])env\b|\$ENV|\0", each.text) for each in use.values("-q", "--jq")):
+        use.does("read unknown", "--jq")
+
+
+def forge(use: Use) -> None:
+    """A command of `gh` or `glab`, which may name a repository on any host."""
+    use.by_entry()
+    _check_jq(use)
+    kind = Kind.SEND if "send" in use.fields["does"] else Kind.FETCH
+    named = [] if "search" in use.sorted.subcommands else use.operands[:1]
+    repositories = use.values("-R", "--repo")
+    for arg in (*named, *repositories):
+        if re.match(r"\w+://|[\w.-]+@[\w.-]+:|[^/]*[.:][^/]*/[^/]+/", arg.text) or (
+            arg in repositories and MADE in arg.text.partition("/")[0]
+        ):
+            use.address(kind, arg)
+    # What follows `--` is handed to git.
+    for arg in use.operands if "clone" in use.sorted.subcommands else ():
+        if arg.text.startswith("-"):
+            use.unknown(arg.text, flag=arg.text)
+
+
+def _is_a_query(fields: list[Arg]) -> bool:
+    queries = [field.text.removeprefix("query=") for field in fields if re.match(r"query=|[^=]*\0", field.text)]
+    return bool(queries) and all(
+        re.match(r"\s*(?:query\b|\{)", query) and not re.search(r"\bmutation\b|\0", query) for query in queries
+    )
+
+
+def forge_api(use: Use) -> None:
+    if len(use.operands) != 1:
+        use.unknown(f"{use.name} api")
+        return
+    _check_jq(use)
+    endpoint, methods = use.operands[0], use.values("-X", "--method")
+    fields = use.values("-f", "--raw-field", "-F", "--field")
+    files = [*_files(use.values("-F", "--field"), "[^=]*=@"), *use.values("--input")]
+    if endpoint.text.strip("/") == "graphql":
+        asks = _is_a_query(fields) and _only_asks([each for each in methods if each.text != "POST"], [])
+    else:
+        asks = bool(methods or not fields) and _only_asks(methods, use.values("-H", "--header"))
+    kind = Kind.FETCH if asks and not files else Kind.SEND
+    hosts = [endpoint] if "://" in endpoint.text else use.values("--hostname")
+    for host in hosts:
+        use.address(kind, host)
+    use.does("" if hosts else f"{kind} service")
+    for file in files:
+        use.role("read", file)
+    # GitLab keeps a pipeline's secrets as variables, and gives their values.
+    if use.name == "glab" and any(re.search(r"(?i)variables|triggers", arg.text) for arg in (endpoint, *fields)):
+        use.does("read secrets")
