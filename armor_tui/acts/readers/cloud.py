@@ -37,9 +37,13 @@ def mounts(use: Use) -> None:
     """A container can do as it likes with the folders that it is given."""
     use.by_entry()
     for arg in use.values("-v", "--volume", "--mount"):
-        if found := re.match(r"([/.~\0][^:]*):", arg.text) or re.search(r"\b(?:src|source)=([/.~\0][^,]*)", arg.text):
+        if found := re.match(r"([/.~\0][^:]*):", arg.text) or re.search(
+            r"\b(?:src|source)=([/.~\0][^,]*)", arg.text
+        ):
             use.role("read", arg.having(found[1]))
-            use.role("text" if re.search(r"[:,](?:ro|readonly)\b", arg.text) else "write", arg.having(found[1]))
+            use.role(
+                "text" if re.search(r"[:,](?:ro|readonly)\b", arg.text) else "write", arg.having(found[1])
+            )
 
 
 def kubectl(use: Use) -> None:

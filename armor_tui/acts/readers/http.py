@@ -21,7 +21,9 @@ def _only_asks(methods: list[Arg], headers: list[Arg]) -> bool:
 
 
 def _request(use: Use, url: Arg, *, sends: bool) -> None:
-    authority = re.split(r"[/?#]", url.text.split("://", 1)[-1] if re.match(r"\w+://", url.text) else url.text)[0]
+    authority = re.split(
+        r"[/?#]", url.text.split("://", 1)[-1] if re.match(r"\w+://", url.text) else url.text
+    )[0]
     is_plain = re.fullmatch(r"(?:[^@{}\[\]\0]*@)?(?:[\w.-]+|\[[0-9a-fA-F:]+\])(?::\d*)?", authority)
     kind = Kind.SEND if sends or re.match(_OTHER_PROTOCOL, url.text) else Kind.FETCH
     use.address(kind, url if is_plain else UNKNOWN)
@@ -67,7 +69,10 @@ def curl(use: Use) -> None:
         use.role("read", file)
     for url in urls:
         if found := re.match(r"(?i)file:(?://[^/]*)?", url.text):
-            use.role("read", UNKNOWN if has_globs else url.having(unquote(re.split("[?#]", url.text[found.end() :])[0])))
+            use.role(
+                "read",
+                UNKNOWN if has_globs else url.having(unquote(re.split("[?#]", url.text[found.end() :])[0])),
+            )
             use.does("write unknown" if sends else "")
         else:
             _request(use, UNKNOWN if url.text.startswith("@") else url, sends=sends)
@@ -83,7 +88,9 @@ def curl(use: Use) -> None:
 def wget(use: Use) -> None:
     has_body = use.has("--post-data", "--body-data", "--post-file", "--body-file")
     for url in use.operands:
-        _request(use, url, sends=bool(has_body) or not _only_asks(use.values("--method"), use.values("--header")))
+        _request(
+            use, url, sends=bool(has_body) or not _only_asks(use.values("--method"), use.values("--header"))
+        )
     for file in use.values("--post-file", "--body-file"):
         use.role("read", file)
     if documents := use.values("-O", "--output-document"):
@@ -132,9 +139,12 @@ def forge(use: Use) -> None:
 
 
 def _is_a_query(fields: list[Arg]) -> bool:
-    queries = [field.text.removeprefix("query=") for field in fields if re.match(r"query=|[^=]*\0", field.text)]
+    queries = [
+        field.text.removeprefix("query=") for field in fields if re.match(r"query=|[^=]*\0", field.text)
+    ]
     return bool(queries) and all(
-        re.match(r"\s*(?:query\b|\{)", query) and not re.search(r"\bmutation\b|\0", query) for query in queries
+        re.match(r"\s*(?:query\b|\{)", query) and not re.search(r"\bmutation\b|\0", query)
+        for query in queries
     )
 
 
@@ -158,5 +168,7 @@ def forge_api(use: Use) -> None:
     for file in files:
         use.role("read", file)
     # GitLab keeps a pipeline's secrets as variables, and gives their values.
-    if use.name == "glab" and any(re.search(r"(?i)variables|triggers", arg.text) for arg in (endpoint, *fields)):
+    if use.name == "glab" and any(
+        re.search(r"(?i)variables|triggers", arg.text) for arg in (endpoint, *fields)
+    ):
         use.does("read secrets")

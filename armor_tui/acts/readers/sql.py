@@ -28,7 +28,9 @@ _CALLABLE = frozenset(
     pg_database_size pg_relation_size pg_total_relation_size""".split()
 )
 _PSQL_LISTING = r"""\\(?:d[abdfgimnpstuvxDT]?S?|l|list|conninfo|x)\+?(?: +[\w.*"]+)? *;?"""
-_SQLITE_LISTING = r"\.(?:tables|schema|fullschema|indexes|indices|databases|dbinfo|dump|headers?|mode|width)(?: +[\w%]+)*"
+_SQLITE_LISTING = (
+    r"\.(?:tables|schema|fullschema|indexes|indices|databases|dbinfo|dump|headers?|mode|width)(?: +[\w%]+)*"
+)
 
 
 def only_reads(text: str) -> bool:
