@@ -1,0 +1,97 @@
+"""`jq` and `yq`. Their programs only shape their input, unless they name one of a few built-ins."""
+
+import re
+
+from armor_tui.acts.act import Kind
+from armor_tui.acts.arguments import Arg
+from armor_tui.acts.readers.respelling import read_as
+from armor_tui.acts.sensitive import is_secret, is_secret_variable
+from armor_tui.acts.use import Use
+
+# The flags that take a name and a value, with the value's role.
+_BINDINGS = {"--arg": "print", "--argjson": "print", "--slurpfile": "read", "--rawfile": "read"}
+_STRING = r'"(?:\\[^(]|[^"\\])*+"'
+_FIELD = r"(?<![.\d])\.[A-Za-z_]\w*|(?<=\w)\.[A-Za-z_]\w*|\$(?!ENV)\w+|[{,]\s*\w+\s*:"
+# They are sought within words too, since `yq` needs no break between tokens, and has `strenv` and `load_str`.
+_READING = "env|ENV|load|import|include|modulemeta|get_search_list"
+_RUNNING = "eval|system"
+
+
+def read(use: Use) -> None:
+    if _took_bindings(use):
+        return
+    operands = use.operands
+    if operands:
+        first, *operands = operands
+        use.role("run", first) if use.has("-f", "--from-file") else _add_program(use, first)
+    positional = next((at for at, arg in enumerate(use.args) if arg.text in ("--args", "--jsonargs")), None)
+    for operand in operands:
+        is_file = positional is None or operand in use.args[:positional]
+        use.role("read" if is_file else "print", operand)
+    if not use.acts:
+        use.does("harmless")
+
+
+def yaml(use: Use) -> None:
+    if _took_bindings(use):
+        return
+    files = list(use.operands)
+    if files and files[0].text in ("e", "eval", "ea", "eval-all"):
+        files.pop(0)
+    if files:
+        # The first is a file if there is one of that name, and otherwise the program.
+        first = files[0]
+        is_file = _may_be_a_file(first.text)
+        if files[1:] or not is_file:
+            _add_program(use, first)
+        if first.text.endswith(".yq"):
+            use.role("run", first)
+        files = files[not is_file :]
+    for file in files:
+        use.role("read", file)
+        if in_place := use.has("-i", "--inplace", "--in-place"):
+            use.path(Kind.WRITE, file, in_place)
+    if not use.acts:
+        use.does("harmless")
+
+
+def _may_be_a_file(text: str) -> bool:
+    if re.match(r"\.?\.?/|~", text) or re.fullmatch(r"[^.\s|(][^\s|(]*|[^\s|(\"]*/[^\s|(\"]*", text):
+        return True
+    return is_secret(text) and (text.count(".") == 1 or text.startswith(".env."))
+
+
+def _took_bindings(use: Use) -> bool:
+    texts = [arg.text for arg in use.args]
+    if _BINDINGS.keys().isdisjoint(texts):
+        return False
+    rest, bound, at = list[Arg](), list[tuple[str, Arg]](), 0
+    while at < len(texts):
+        taken = use.args[at : at + (3 if texts[at] in _BINDINGS else 1)]
+        if texts[at] in _BINDINGS:
+            bound += ((texts[at], arg) for arg in taken[2:] + [arg for arg in taken[1:2] if arg.splits])
+        else:
+            rest += taken
+        at += len(taken)
+    read_as(use, rest)
+    for flag, value in bound:
+        use.role(_BINDINGS[flag], value)
+        if value.splits or "--" in texts:
+            use.unknown(value.source or value.text, flag)
+    return True
+
+
+def _code_of(program: str) -> str:
+    """Without its names of fields and variables, nor its strings if it is certain where they end."""
+    bare = re.sub(rf"(?<![^\s(\[,=:{{|.]){_STRING}", " ", program)
+    return re.sub(_FIELD, " ", program if '"' in bare or "#" in bare or "\\(" in program else bare)
+
+
+def _add_program(use: Use, program: Arg) -> None:
+    text, code = program.text, _code_of(program.text)
+    if program.is_made or (program.is_glob and "/" in text) or re.search(_RUNNING, code):
+        use.unknown(text, text)
+    if re.search(_READING, code):
+        use.does("read unknown", text)
+        if any(map(is_secret_variable, re.findall(r'(?:env|ENV)[.(\["]+(\w+)', text))):
+            use.does("read secrets", text)
