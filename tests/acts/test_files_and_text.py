@@ -59,6 +59,12 @@ jq 'import "a" as $a; $a' → read unknown
 jq -nf /tmp/a.jq → run temp
 jq -n '$ARGS' --args /a ~/b → harmless
 yq e .spec.env a.yml → read project
+yq envsubst → read project, read unknown
+jq '{name, environment}' → harmless
+cat - → harmless
+diff <(ls) - → read project
+grep -e ~/notes/* → read home
+unzip -d -l a.zip → read project, write project, write unknown
 yq ~/a.yml → read home
 yq .env → read project, read secrets
 yq '.a = strenv(A)' → read unknown

@@ -34,6 +34,8 @@ def tar(use: Use) -> None:
                 _unpack_here(use)
         if any(arg is operand for operand in use.operands):
             use.role("read" if packs else "filter", arg.having(arg.text.removeprefix("@")))
+    for folder in moves:
+        use.unknown(folder.text, "-C")
     if unpacks:
         _unpack_here(use)
     if not use.acts:
@@ -84,7 +86,7 @@ def unzip(use: Use) -> None:
         use.role("filter", member)
     # After the archive's name, `-l` is the name of a member.
     leading = use.args[: use.args.index(archive)]
-    if not any(re.match(r"-[a-ce-zA-Z1]*[ltvpcZz]", arg.text) for arg in leading):
+    if use.has("-d") or not any(re.match(r"-[a-ce-zA-Z1]*[ltvpcZz]", arg.text) for arg in leading):
         for folder in use.values("-d") or [Arg(".")]:
             use.path(Kind.WRITE, folder)
         use.does("write unknown")

@@ -12,7 +12,6 @@ from armor_tui.acts.use import Use
 _BINDINGS = {"--arg": "print", "--argjson": "print", "--slurpfile": "read", "--rawfile": "read"}
 _STRING = r'"(?:\\[^(]|[^"\\])*+"'
 _FIELD = r"(?<![.\d])\.[A-Za-z_]\w*|(?<=\w)\.[A-Za-z_]\w*|\$(?!ENV)\w+|[{,]\s*\w+\s*:"
-# They are sought within words too, since `yq` needs no break between tokens, and has `strenv` and `load_str`.
 _READING = "env|ENV|load|import|include|modulemeta|get_search_list"
 _RUNNING = "eval|system"
 
@@ -42,7 +41,7 @@ def yaml(use: Use) -> None:
         # The first is a file if there is one of that name, and otherwise the program.
         first = files[0]
         is_file = _may_be_a_file(first.text)
-        if files[1:] or not is_file:
+        if files[1:] or not re.fullmatch(r"[^(]*\.(?:ya?ml|json|toml|xml|lock)", first.text):
             _add_program(use, first)
         if first.text.endswith(".yq"):
             use.role("run", first)
@@ -89,6 +88,9 @@ def _code_of(program: str) -> str:
 
 def _add_program(use: Use, program: Arg) -> None:
     text, code = program.text, _code_of(program.text)
+    if use.name != "yq":
+        # Only `yq` needs no break between tokens, and has longer names such as `strenv` and `load_str`.
+        code = " ".join(re.findall(rf"(?<![A-Za-z_])(?:{_READING})\b", code))
     if program.is_made or (program.is_glob and "/" in text) or re.search(_RUNNING, code):
         use.unknown(text, text)
     if re.search(_READING, code):

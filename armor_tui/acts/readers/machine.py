@@ -48,6 +48,14 @@ def manual(use: Use) -> None:
             use.role("read", operand)
 
 
+def tmux_listing(use: Use) -> None:
+    """A format may run a command, as in `#(date)`, and may show a variable of the environment."""
+    use.by_entry()
+    for value in use.values("-F"):
+        if not re.fullmatch(r"(?:#\{[a-z_]+\}|#[A-Z]|[^#;\0])*", value.text):
+            use.unknown(value.text, "-F")
+
+
 def pacman(use: Use) -> None:
     if use.has("-R", "--remove", "-c"):
         use.does("admin")

@@ -6,10 +6,12 @@ from armor_tui.acts.use import Use
 
 
 def spilling(use: Use) -> None:
-    """A wildcard in the first place may fill the second too: `uniq *.txt` writes a file."""
+    """A wildcard as the first operand, or as a flag's value, may fill later places too: `uniq *.txt` writes."""
     use.by_entry()
-    if use.operands and use.operands[0].is_glob:
-        use.role(use.fields["operands"].split()[1].rstrip("."), use.operands[0])
+    values = (flag.value for flag in use.flags if flag.value and flag.value in use.args)
+    for arg in (*use.operands[:1], *values):
+        if arg.is_glob:
+            use.role(use.fields["operands"].split()[1].rstrip("."), arg)
 
 
 def files_only(use: Use) -> None:
