@@ -6,7 +6,8 @@ from armor_tui.acts.act import Kind
 from armor_tui.acts.arguments import Arg
 from armor_tui.acts.use import Use
 
-# Git takes one word for a branch if there is one of that name, and otherwise for a path whose changes it discards.
+# Git takes one word for a branch if there is one of that name, and otherwise for a path whose changes it
+# discards. The branches are not known here, so a word that is usually a path counts as one.
 _REVISION = r"-|@\{-\d+\}|\w[\w+-]*(?:[/.]\w[\w+-]*)*(?:[~^]\d*)*"
 _USUAL_PATH = (
     r"(?!v?\d+\.)[^/]*\.[A-Za-z]\w*|.*/(?!v?\d+\.)[^/]*\.[A-Za-z]\w*|(?:.*/)?(?:[A-Z][a-z]+file|README|LICENSE|CHANGELOG)"
@@ -16,12 +17,14 @@ _CONFIG_READS = ("-l", "--list", "--get", "--get-all", "--get-regexp", "--get-ur
 _CONFIG_WRITES = "--add --replace-all --unset --unset-all --rename-section --remove-section -e --edit".split()
 
 
-def log(use: Use) -> None:
+def show(use: Use) -> None:
+    """For the subcommands that print files' contents."""
     use.by_entry()
     for lines in use.values("-L"):
         use.role("read", lines.having(lines.text.rpartition(":")[2]))
+    starts_with_a_pattern = use.sorted.subcommands == ("grep",) and not use.has("-e", "-f")
     # Git expands the wildcards of a quoted path itself.
-    for arg in use.operands:
+    for arg in use.operands[starts_with_a_pattern:]:
         if re.search(r"[*?\[]", arg.text) and not arg.text.startswith((":!", ":^", ":(exclude")):
             use.role("filter", arg)
 

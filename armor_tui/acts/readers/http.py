@@ -83,6 +83,7 @@ def curl(use: Use) -> None:
     if use.has("-O", "--remote-name", "--remote-name-all"):
         names += [UNKNOWN] if has_globs or use.has("-J", "--remote-header-name") else map(_file_name, urls)
     _save(use, names, use.values("--output-dir"))
+    use.does("harmless" if use.has("-V") else "")
 
 
 def wget(use: Use) -> None:
@@ -132,8 +133,14 @@ def forge(use: Use) -> None:
             arg in repositories and MADE in arg.text.partition("/")[0]
         ):
             use.address(kind, arg)
+
+
+def forge_clone(use: Use) -> None:
+    forge(use)
+    if len(use.operands) == 1:
+        use.role("write", Arg(use.operands[0].text.rstrip("/").rpartition("/")[2].removesuffix(".git")))
     # What follows `--` is handed to git.
-    for arg in use.operands if "clone" in use.sorted.subcommands else ():
+    for arg in use.operands:
         if arg.text.startswith("-"):
             use.unknown(arg.text, flag=arg.text)
 
