@@ -64,6 +64,9 @@ def _after_dashes(use: Use) -> list[Arg]:
 def interpreter(use: Use) -> None:
     if use.inner:
         return
+    # JavaScript's runtimes take a URL in any letter case, with or without its slashes.
+    modules = [*use.operands[:1], *use.values("--import", "--loader", "--experimental-loader")]
+    _only(use, r"(?si)(?!\s*(?:data|https?|file):).*", modules)
     use.by_entry()
     if use.script and (args := use.operands[1:]):
         name = use.script.text.rpartition("/")[2].removesuffix(".phar")
@@ -80,6 +83,12 @@ def pytest(use: Use) -> None:
         kind, _, path = report.text.partition(":")
         if path and not kind.startswith("term"):
             use.role("write", report.having(path), "--cov-report")
+    use.by_entry()
+
+
+def jest(use: Use) -> None:
+    """A configuration can be given as JSON, and name code anywhere."""
+    _only(use, r"[^{]*", use.values("-c", "--config"), "--config")
     use.by_entry()
 
 
@@ -218,4 +227,10 @@ def mise_exec(use: Use) -> None:
     if use.sorted.dashes_at != 0:
         use.does("install")
         use.operands = use.operands[texts.index("--") + 1 :] if "--" in texts else []
+    use.by_entry()
+
+
+def bazel_run(use: Use) -> None:
+    """A target that starts with `@` lies in another repository."""
+    _only(use, r"[^@]*", use.operands[:1])
     use.by_entry()
