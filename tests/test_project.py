@@ -43,4 +43,4 @@ def test_the_wheel_carries_themes_and_samples(home):
         text=True,
         check=True,
     )
-    assert result.stdout.split() == ["True", "_bundled", "3", "6"]
+    assert result.stdout.split() == ["True", "_bundled", "3", "7"]

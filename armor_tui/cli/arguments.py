@@ -29,7 +29,8 @@ examples:
   armor                        open the editor on the active policy
   armor demo                   try the editor on a scratch copy of a sample
   armor test 'git push -f'     judge a shell line, without running it
-  armor policy add hold bash starting with "git push"
+  armor policy template coding
+  armor policy add deny writing in migrations
   armor yes
 """
 
@@ -48,9 +49,9 @@ class _LazyModule:
 
 
 if TYPE_CHECKING:
-    from armor_tui.cli import editor, enforcing, judging, replaying, reviewing
+    from armor_tui.cli import catalogue, editor, enforcing, judging, replaying, reviewing
 else:
-    editor, enforcing, judging = map(_LazyModule, ("editor", "enforcing", "judging"))
+    catalogue, editor, enforcing, judging = map(_LazyModule, ("catalogue", "editor", "enforcing", "judging"))
     replaying, reviewing = map(_LazyModule, ("replaying", "reviewing"))
 
 
@@ -113,12 +114,19 @@ def _add_opening(commands: _Commands) -> None:
     test.add_argument("--enforcer", choices=ENFORCERS, default=ARMOR, help="armorcodex predicts the plugin")
     _flag(test, "--pending", "judge under the waiting proposal")
     test.add_argument("--cwd", metavar="FOLDER", help="the folder the call runs in")
+    test.add_argument("--root", metavar="FOLDER", help="the project; by default, the work tree around --cwd")
     for scope in ("workspace", "project", "ticket"):
         test.add_argument(f"--{scope}", metavar="NAME", help=f"the call's {scope}, for Command Policies")
     test.add_argument(
         "--plan", metavar="TOOLS", action="append", help="the intent plan: tools, with commas between"
     )
     _flag(test, "--json", "print a JSON line for each call")
+
+    known = commands.add(
+        "catalogue", catalogue.catalogue, "show what programs are known to do", "", "git push"
+    )
+    known.add_argument("words", nargs="*", metavar="PROGRAM", help="a program, and perhaps a subcommand")
+    _flag(known, "--json", "print JSON")
 
 
 def _add_reviewing(commands: _Commands) -> None:

@@ -109,7 +109,7 @@ class Session:
         self._read_side_files()
 
     def tool_names(self) -> list[str]:
-        in_use = (rule.tool for rule in self.rules.draft.policy.entries if not rule.error)
+        in_use = (rule.tool for rule in self.rules.draft.policy.entries if not (rule.error or rule.act))
         seen = (*discovered_tools(self.context.paths), *(test.call.tool for test in self.saved_tests))
         return list(dict.fromkeys((*COMMON_TOOLS, ANY_TOOL, *in_use, *map(canonical, seen))))
 

@@ -15,6 +15,8 @@ SCREENS = {
     "empty": (None, SMALL, ""),
     "set-up": (None, WIDE, "enter"),
     "form": ("everyday", SMALL, "j j j j j e"),
+    "act-form": ("coding", SMALL, "a w r i t i tab tab m i g r a t i o n s"),
+    "coding": ("coding", SMALL, ""),
     "trying": ("everyday", SMALL, "t l s semicolon m a k e"),
     "review": ("everyday", WIDE, "j j j d c A"),
     "small-review": ("mcp-servers", SMALL, "J c"),

@@ -1,6 +1,6 @@
 """The acts of a call, a line each."""
 
-from armor_tui.acts.act import Act, Kind, Place
+from armor_tui.acts.act import MADE, Act, Kind, Place
 from armor_tui.acts.ground import Ground, is_within
 from armor_tui.base.text import shorten
 from armor_tui.policy.judging.verdict import ActVerdict, Verdict
@@ -20,7 +20,7 @@ def kind_and_place(kind: Kind, place: Place | None) -> str:
 
 
 def _short_target(act: Act, ground: Ground) -> str:
-    target = act.shown_target
+    target = "" if act.target == MADE else act.shown_target
     for folder, name in ((ground.root, ""), (ground.machine.home, "~/")):
         if folder and is_within(target, folder):
             return name + target[len(folder) + 1 :]
@@ -30,7 +30,10 @@ def _short_target(act: Act, ground: Ground) -> str:
 def _in_words(judged: ActVerdict, ground: Ground) -> str:
     act = judged.act
     if act.is_unreadable:
-        return f"cannot be read: {judged.command.unreadable}" if judged.command else "cannot be read"
+        why = (judged.command and judged.command.unreadable) or shown_text(act.shown_target, 100)
+        return f"cannot be read: {why}" if why else "cannot be read"
+    if act.kind is Kind.UNKNOWN and (MADE in act.target or act.target.startswith("$")):
+        return f"unknown: `{shown_text(act.shown_target, 60)}` is only known at run time"
     if act.kind is Kind.UNKNOWN:
         return (
             f"unknown: `{shown_text(act.shown_target, 60)}` is not in the catalogue"

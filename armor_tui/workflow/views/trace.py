@@ -9,8 +9,11 @@ from armor_tui.policy.judging.enforcers import classes_of, disagreement
 from armor_tui.policy.judging.evaluator import Policies
 from armor_tui.policy.judging.verdict import ARMOR, Verdict
 from armor_tui.policy.rules.rule import Rule
-from armor_tui.workflow.views.acts import acts_table
+from armor_tui.policy.rules.wording import summary
+from armor_tui.workflow.views.acts import acts_table, kind_and_place
 from armor_tui.workflow.views.table import Cell, Row, Table, effect_cell
+
+_NO_PROJECT = "There is no project, since a home folder is never one. --root or @root= names it."
 
 
 def _part_row(verdict: Verdict, part: Part) -> Row:
@@ -40,6 +43,8 @@ def verdict_tables(
     by_acts = enforcer == ARMOR and bool(policies.rules.act_rules)
     is_split = not by_acts and any(part.subject.command.text != call.line for part in verdict.parts)
     ground = ground_of(policies.machine, call.scope.cwd, call.scope.root, call.scope.session_folder)
+    if by_acts and ground.root is None:
+        rows.append([Cell("NOTE", "hold"), Cell(_NO_PROJECT)])
     layers = [
         [effect_cell(answer.decision), Cell(f"{answer.layer.name}: {answer.why}")]
         for answer in verdict.answers
@@ -57,6 +62,9 @@ def traced_rules(verdict: Verdict) -> tuple[Rule, ...]:
 
 
 def trace_title(verdict: Verdict) -> str:
+    if verdict.subject and verdict.subject.of_act and len(verdict.acts) > 1:
+        act = verdict.subject.of_act.act
+        return f"Each rule, for the act that decides: {kind_and_place(act.kind, act.place)}"
     part = next((part for part in verdict.parts if part.subject is verdict.subject), None)
     several = part and len(verdict.parts) > 1
     return (
@@ -72,7 +80,8 @@ def trace_row(verdict: Verdict, index: int) -> Row:
     rule, subject = verdict.rules.entries[index], verdict.subject
     number = Cell(f"#{index + 1}".ljust(len(str(len(verdict.rules.entries))) + 1), "muted")
     if not subject.matches(rule):
-        return [number, Cell("skip ", "muted"), Cell(subject.why_skipped(rule), "muted")]
+        why = subject.why_skipped(rule) + (f" · {rule.effect} {summary(rule)}" if rule.act else "")
+        return [number, Cell("skip ", "muted"), Cell(why, "muted")]
     if subject.decider is rule:
         return [number, Cell("MATCH", rule.effect.value), Cell(f"{rule.effect}: {subject.why_matched(rule)}")]
 

@@ -4,7 +4,8 @@ import re
 import shlex
 from collections.abc import Iterator
 
-from armor_tui.policy.call import Call, shell_call
+from armor_tui.acts.ground import Machine, ground_of
+from armor_tui.policy.call import Call, Scope, shell_call
 from armor_tui.policy.language.typed_call import read_call
 from armor_tui.policy.rules.conditions import PLACE_NAMES, HasAct
 
@@ -26,8 +27,14 @@ _OTHERS = (
 )
 
 
-def likely_calls(act: HasAct) -> Iterator[Call]:
+def likely_calls(act: HasAct, machine: Machine) -> Iterator[Call]:
     """Guesses. Only judging them tells which the rule catches."""
+    # The editor may have been opened in the home folder, which is no project.
+    scope = Scope() if ground_of(machine).root else Scope(root="~/project")
+    return (call._replace(scope=scope) for call in _guesses(act))
+
+
+def _guesses(act: HasAct) -> Iterator[Call]:
     own = [place for place in act.places[:3] if place not in PLACE_NAMES]
     paths = [
         *map(_path_like, own),

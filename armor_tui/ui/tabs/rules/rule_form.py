@@ -10,9 +10,9 @@ from textual.suggester import SuggestFromList
 from armor_tui.acts.act import Kind
 from armor_tui.base.errors import ArmorError
 from armor_tui.base.text import count, shorten
-from armor_tui.policy.call import Call
+from armor_tui.policy.call import Call, Scope
 from armor_tui.policy.judging import plugin
-from armor_tui.policy.judging.evaluator import Policies, decide, matches_alone
+from armor_tui.policy.judging.evaluator import decide, matches_alone
 from armor_tui.policy.language.act_clauses import KINDS
 from armor_tui.policy.language.typed_call import shown_call
 from armor_tui.policy.rules import editing, wording
@@ -199,10 +199,7 @@ class RuleForm(Form[Rule]):
         return "←/→, space or a first letter changes it." if isinstance(self.focused, Choice) else ""
 
     def _catches(self, rule: Rule, call: Call) -> bool:
-        if not rule.act:
-            return matches_alone(rule, call)
-        alone = Policies(RuleSet((rule,)), machine=self.session.drafted.machine)
-        return any(judged.rule is rule for judged in decide(alone, call._replace(plan=None)).acts)
+        return matches_alone(rule, call, self.session.drafted.machine)
 
     def preview(self, result: Rule) -> list[Table]:
         place = (
@@ -213,7 +210,7 @@ class RuleForm(Form[Rule]):
         session = self.session
         policies = session.drafted._replace(rules=place)
         caught = [test.call for test in session.tests if self._catches(result, test.call)]
-        guesses = likely_calls(result.act) if result.act else ()
+        guesses = likely_calls(result.act, policies.machine) if result.act else ()
         examples = (call for call in guesses if call not in caught and self._catches(result, call))
         shown = list(islice(chain(caught, examples), _MOST_CAUGHT))
         rows: list[Row] = []
@@ -222,7 +219,9 @@ class RuleForm(Form[Rule]):
             earlier = (
                 f"  (decided by {verdict.rule.id})" if verdict.rule and verdict.rule is not result else ""
             )
-            rows.append([effect_cell(verdict.decision), Cell(shown_call(call, 60) + earlier)])
+            rows.append(
+                [effect_cell(verdict.decision), Cell(shown_call(call._replace(scope=Scope()), 60) + earlier)]
+            )
         catches = f"Catches {len(caught)} of {count(len(session.tests), 'test')}"
         catches += ", and calls like these:" if len(shown) > len(caught) else ":" if caught else "."
         return [

@@ -22,6 +22,9 @@ from armor_tui.ui.widgets.list_pane import ListPane
 from armor_tui.workflow.views.table import say
 from armor_tui.workflow.views.trace import trace_row, trace_title, traced_rules, verdict_tables
 
+_BORDERS = 2
+_SHRUNK_HEIGHTS = range(5, 9)
+
 
 class Workbench(Widget, InEditor):
     def __init__(self, *tabs: PolicyList[Any]) -> None:
@@ -51,6 +54,7 @@ class Workbench(Widget, InEditor):
         return focused.HINTS if isinstance(focused, EditorList) else self.tab.HINTS
 
     def redraw(self) -> None:
+        self.tab.redraw()
         self._arrange()
         self.findings.redraw()
         self.tests.tests.redraw()
@@ -73,6 +77,14 @@ class Workbench(Widget, InEditor):
             pane.display = in_turn if narrow else not (trying and pane is self.detail)
         self._right.display = not narrow or typing or self._lower is not self.tests
         self.set_class(trying, "trying").set_class(typing, "typing")
+        # The lower pane gives up a few rows if the whole list can then be read.
+        left_over = self.size.height - len(self.tab.items) - _BORDERS
+        gives_way = narrow and focused is self.tab and left_over in _SHRUNK_HEIGHTS
+        for box in (self.tests, self._right):
+            box.styles.height = left_over if gives_way else None
+
+    def on_resize(self) -> None:
+        self._arrange()
 
     def _show_titles(self) -> None:
         on_finding = self.screen.focused is self.findings
