@@ -7,8 +7,10 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
 
-from armor_tui.storage.paths import SIDE_FILES, Paths
+from armor_tui.storage.paths import SIDE_FILES, Paths, config_folder
 from armor_tui.version import PACKAGE_FOLDER
+
+_DEEPEST = 100
 
 
 class AgentFiles(NamedTuple):
@@ -27,48 +29,78 @@ class AgentFiles(NamedTuple):
 
 
 class Places(NamedTuple):
-    """All that is protected, with links resolved."""
+    """All that is protected, with links resolved. It is in lower case, since some file systems ignore case."""
 
     files: set[str]
     # Protected with all that is in them.
     trees: set[str]
     # Protected themselves, but not their contents: other programs keep files in them too.
     folders: set[str]
+    # Every folder that holds one of those.
+    above: set[str]
     agents: AgentFiles
 
 
 def places_of(paths: Paths, agents: AgentFiles) -> Places:
-    files = [paths.policy, *(paths.folder / name for name in SIDE_FILES), *agents.files]
+    links = _Links()
+
+    def spelled(*some: Path | str) -> set[str]:
+        return {spell(str(path)).lower() for path in some for spell in (os.path.normpath, links.resolve)}
+
+    # The agent's shell and the hook need not agree on XDG_CONFIG_HOME.
+    settings = {config_folder(), Path.home() / ".config" / config_folder().name}
+    catalogues = [folder / "catalogue" for folder in settings]
+    # An entry may be a link to a file that is kept elsewhere.
+    entries = [file for folder in catalogues if os.path.isdir(folder) for file in folder.glob("*.toml")]
     # A checkout of armor is somebody's work, and an installed copy is not.
     package = [PACKAGE_FOLDER] if "site-packages" in PACKAGE_FOLDER else []
-    return Places(
-        {spelling(path) for path in map(str, files) for spelling in (os.path.normpath, os.path.realpath)},
-        {os.path.realpath(path) for path in (str(paths.private), *package)},
-        {os.path.realpath(path) for path in (paths.folder, *(home for _, home in agents.homes))},
-        agents,
-    )
+    files = spelled(paths.policy, *(paths.folder / name for name in SIDE_FILES), *agents.files, *entries)
+    trees = spelled(paths.private, *catalogues, *package)
+    shared = (paths.folder, *settings, *(home for _, home in agents.homes))
+    folders = {links.resolve(str(folder)).lower() for folder in shared}
+    above = {path[:at] for path in (*files, *trees, *folders) for at, char in enumerate(path) if char == "/"}
+    return Places(files, trees, folders, above, agents)
+
+
+class _Links:
+    """`os.path.realpath` for many paths in the same few folders, each of which is looked at once."""
+
+    def __init__(self) -> None:
+        self._known = {"": ""}
+
+    def resolve(self, path: str) -> str:
+        is_usual = path.startswith("/") and path.count("/") < _DEEPEST
+        return self._resolved(path) or "/" if is_usual else os.path.realpath(path)
+
+    def _resolved(self, path: str) -> str:
+        if (real := self._known.get(path)) is None:
+            folder, _, name = path.rpartition("/")
+            real = self._resolved(folder)
+            if name == "..":
+                real = real.rpartition("/")[0]
+            elif name not in ("", ".") and os.path.islink(real := f"{real}/{name}"):
+                real = os.path.realpath(real).rstrip("/")
+            self._known[path] = real
+        return real
 
 
 class Guarded:
     """The protected places as one call sees them, from its working folder."""
 
     def __init__(self, places: Places, cwd: str) -> None:
-        self._files, self.agents = places.files, places.agents
+        self._places, self.agents, self._links = places, places.agents, _Links()
         # A folder that the agent works in, such as a repository with a policy file, is not ours alone.
-        inside = f"{os.path.realpath(cwd)}/"
-        folders = {folder for folder in places.folders if not inside.startswith(f"{folder}/")}
-        self._parts = [
-            (ours.lower().split("/"), ours in places.trees, ours in folders)
-            for ours in (*places.files, *places.trees, *folders)
-        ]
+        inside = f"{self._links.resolve(cwd)}/".lower()
+        self._folders = {folder for folder in places.folders if not inside.startswith(f"{folder}/")}
+        self._trees = tuple(f"{tree}/" for tree in places.trees)
         # A `cd` may have failed or been in a subshell, so every folder so far stays possible.
         self._cwds = [cwd]
 
     def _spellings(self, text: str) -> Iterator[str]:
-        if "\0" not in text and len(text) < 4096 and text.isprintable():
+        if len(text) < 4096 and text.isprintable():
             for expanded in _expansions(text.removeprefix("file://"), self.agents):
-                for path in {os.path.join(cwd, expanded) for cwd in self._cwds}:
-                    yield from {os.path.normpath(path), os.path.realpath(path)}
+                for path in [expanded] if expanded.startswith("/") else (f"{cwd}/{expanded}" for cwd in self._cwds):
+                    yield from {os.path.normpath(path), self._links.resolve(path)}
 
     def enter(self, text: str) -> None:
         self._cwds = list(dict.fromkeys([*self._spellings(text), *self._cwds]))[:20]
@@ -78,16 +110,26 @@ class Guarded:
 
         Without `folders`, one in which other programs keep files too does not count.
         """
-        for path in self._spellings(text):
-            # Lower-cased, since some file systems ignore case.
-            parts = path.lower().rstrip("/").split("/")
-            for own, is_tree, is_folder in self._parts:
-                reaches = len(parts) == len(own) or (is_tree if len(parts) > len(own) else or_above)
-                if reaches and (folders or not is_folder) and all(map(_names, parts, own)):
-                    return True
-            if re.search(self.agents.project_settings, path.lower()) or (
-                or_above and path.lower().endswith(self.agents.project_folders)
+        places = self._places
+        for spelling in self._spellings(text):
+            path = spelling.lower().rstrip("/")
+            if (
+                path in places.files
+                or f"{path}/".startswith(self._trees)
+                or (folders and path in self._folders)
+                or (or_above and (path in places.above or path.endswith(self.agents.project_folders)))
+                or (_is_glob(path) and self._glob_hit(path.split("/"), or_above, folders))
+                or ("/." in path and re.search(self.agents.project_settings, path))
             ):
+                return True
+        return False
+
+    def _glob_hit(self, parts: list[str], or_above: bool, folders: bool) -> bool:
+        depth = len(parts) - 1
+        for ours in (*self._places.files, *self._places.trees, *(self._folders if folders else ())):
+            own = ours.count("/")
+            reaches = depth == own or (ours in self._places.trees if depth > own else or_above)
+            if reaches and all(map(_names, parts, ours.split("/"))):
                 return True
         return False
 
@@ -95,13 +137,13 @@ class Guarded:
         """Whether it is a protected file's name in a folder that is known only at run time."""
         folder, _, name = text.lower().rpartition("/")
         is_computed = "$" in folder or text.lower() == f"/{name}"
-        return is_computed and any(file.lower().endswith(f"/{name}") for file in self._files)
+        return is_computed and any(file.endswith(f"/{name}") for file in self._places.files)
 
 
 def _expansions(text: str, agents: AgentFiles) -> set[str]:
     """`${NAME:-default}` is taken both ways, and a brace list as a wildcard."""
     if "$" not in text and "{" not in text:
-        return {os.path.expanduser(text)}
+        return {os.path.expanduser(text) if text.startswith("~") else text}
     found = set()
     for either in (r"${\1}", r"\2"):
         plain = re.sub(r"\$\{(\w+):?[-=?]((?:[^{}]|\{\w+\})*)\}", either, text)
@@ -111,8 +153,11 @@ def _expansions(text: str, agents: AgentFiles) -> set[str]:
     return found
 
 
+def _is_glob(text: str) -> bool:
+    return "*" in text or "?" in text or "[" in text
+
+
 def _names(pattern: str, name: str) -> bool:
-    is_glob = "*" in pattern or "?" in pattern or "[" in pattern
     return pattern == name or (
-        is_glob and name.startswith(".") <= pattern.startswith(".") and fnmatchcase(name, pattern)
+        _is_glob(pattern) and name.startswith(".") <= pattern.startswith(".") and fnmatchcase(name, pattern)
     )
