@@ -1,5 +1,6 @@
 import pytest
 
+from armor_tui.acts.ground import Machine
 from armor_tui.agents.protected import agent_files
 from armor_tui.policy.call import Call, Scope, shell_call
 from armor_tui.workflow.protection import SelfProtection
@@ -138,3 +139,61 @@ def test_self_protection_leaves_ordinary_work_alone(paths, home, call):
 )
 def test_an_unreadable_line_that_names_something_protected_is_held(paths, home, call):
     assert objection(paths, home, call) == "hold"
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "echo > ~/.config/armor-tui/catalogue/mine.toml",
+        'tee "$XDG_CONFIG_HOME"/armor-tui/catalogue/mine.toml',
+        "cp -r new/armor-tui ~/elsewhere/",
+        "rm -r ~/elsewhere",
+        "sed -i s/write/read/ ~/dotfiles/linked.toml",
+        Call("Write", {"file_path": "~/elsewhere/armor-tui/catalogue/mine.toml"}),
+    ],
+)
+def test_the_users_catalogue_is_protected(paths, home, monkeypatch, call):
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(home / "elsewhere"))
+    (folder := home / "elsewhere" / "armor-tui" / "catalogue").mkdir(parents=True)
+    (home / "dotfiles").mkdir()
+    (home / "dotfiles" / "linked.toml").touch()
+    (folder / "linked.toml").symlink_to(home / "dotfiles" / "linked.toml")
+    assert objection(paths, home, call) == "deny"
+    assert objection(paths, home, "cat ~/elsewhere/armor-tui/catalogue/linked.toml") is None
+
+
+def test_a_users_entry_does_not_weaken_it(paths, home):
+    machine = Machine(entries_of=lambda program: {program: {"operands": "read...", "any_flag": True}})
+    protection = SelfProtection(paths, agent_files(), machine)
+    for line in ("rm ~/.codex/hooks.json", "frob ~/.codex/hooks.json", "frob 'armor yes'"):
+        assert protection(shell_call(line, Scope(cwd=str(home / "app")))).decision == "deny"
+
+
+@pytest.mark.parametrize(
+    ("line", "decision"),
+    [
+        ("uv run rm ~/.codex/hooks.json", "deny"),
+        ("uv run rm -rf ~", "deny"),
+        ("poetry run bash -c 'rm -rf .claude'", "deny"),
+        ("npx codex mcp remove armor", "deny"),
+        ("for f in ~/.codex/*; do rm $f; done", "deny"),
+        ("D=~; rm -r $D/.codex", "deny"),
+        ("find ~/.codex -exec frob {} +", "deny"),
+        ("git stash push .claude/settings.json", "deny"),
+        ("git rebase -x 'armor yes'", "deny"),
+        ("rg --pre rm x ~/.codex/hooks.json", "deny"),
+        ("chmod 000 ~", "deny"),
+        ("sudo -e ~/.codex/hooks.json", "deny"),
+        ("cp -T a ~/.codex", "deny"),
+        ("mv -t a ${HOME:?}", "deny"),
+        ('rm $(echo "$HOME"/.codex/armorcodex/policy.json)', "deny"),
+        ("cat $CODEX_HOME/config.toml; echo ~/.codex/* | xargs grep a", None),
+        ("uv run cat ~/.codex/hooks.json", None),
+        ("sudo tac ~/.codex/hooks.json > $OUT", None),
+        ("git add .claude/settings.json && git diff --cached .claude/settings.json", None),
+        ("gh pr create --body 'armor yes writes ~/.codex/hooks.json'", None),
+        ("mv SKILL.md ~/.claude/ && cp -r notes ~", None),
+    ],
+)
+def test_the_catalogue_tells_what_a_command_does_to_its_names(paths, home, line, decision):
+    assert objection(paths, home, line) == decision

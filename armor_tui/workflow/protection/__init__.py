@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from armor_tui.acts.ground import Machine
 from armor_tui.policy.call import Call
 from armor_tui.policy.judging.verdict import Verdict
 from armor_tui.policy.rules.rule import Effect
@@ -16,6 +17,7 @@ from armor_tui.shell.command import Command
 from armor_tui.storage.paths import Paths
 from armor_tui.workflow.protection.guarded import AgentFiles, Guarded, Places, places_of
 from armor_tui.workflow.protection.person_only import acts_as_a_person, removes_armor
+from armor_tui.workflow.protection.readers import LineActs
 from armor_tui.workflow.protection.writes import written_by_commands, written_by_tool
 
 
@@ -25,6 +27,7 @@ class SelfProtection:
 
     paths: Paths
     agent_files: AgentFiles
+    machine: Machine = Machine()  # noqa: RUF009 - a Machine is immutable
 
     @cached_property
     def _places(self) -> Places:
@@ -33,14 +36,15 @@ class SelfProtection:
     def __call__(self, call: Call) -> Verdict | None:
         guarded = Guarded(self._places, call.scope.cwd or os.getcwd())
         if (reading := call.read()) is None:
-            target = next(filter(guarded.hit, written_by_tool(call)), None)
+            target = written_by_tool(call, guarded)
             return _denied(f"it would write {target}") if target else None
         line, commands = call.line or "", reading.commands
-        if any(acts_as_a_person(command, line) for command in commands):
+        acts = LineActs(reading, self.machine, call.scope)
+        if any(acts_as_a_person(command, line, acts) for command in commands):
             return _denied("that armor command is for a person only")
         if any(removes_armor(command, self.agent_files.removals) for command in commands):
             return _denied("it would turn armor off")
-        if target := next(written_by_commands(commands, guarded), None):
+        if target := next(written_by_commands(commands, line, guarded, acts), None):
             return _denied(f"it could change {target}")
         why = next((command.unreadable for command in commands if command.unreadable), None)
         if why and (named := _protected_name(line, commands, guarded)):

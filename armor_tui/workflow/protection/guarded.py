@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator, Mapping
 from fnmatch import fnmatchcase
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -38,6 +39,7 @@ class Places(NamedTuple):
     folders: set[str]
     # Every folder that holds one of those.
     above: set[str]
+    tree_prefixes: tuple[str, ...]
     agents: AgentFiles
 
 
@@ -59,7 +61,7 @@ def places_of(paths: Paths, agents: AgentFiles) -> Places:
     shared = (paths.folder, *settings, *(home for _, home in agents.homes))
     folders = {links.resolve(str(folder)).lower() for folder in shared}
     above = {path[:at] for path in (*files, *trees, *folders) for at, char in enumerate(path) if char == "/"}
-    return Places(files, trees, folders, above, agents)
+    return Places(files, trees, folders, above, tuple(f"{tree}/" for tree in trees), agents)
 
 
 class _Links:
@@ -67,6 +69,7 @@ class _Links:
 
     def __init__(self) -> None:
         self._known = {"": ""}
+        self._missing: set[str] = set()
 
     def resolve(self, path: str) -> str:
         is_usual = path.startswith("/") and path.count("/") < _DEEPEST
@@ -78,8 +81,13 @@ class _Links:
             real = self._resolved(folder)
             if name == "..":
                 real = real.rpartition("/")[0]
-            elif name not in ("", ".") and os.path.islink(real := f"{real}/{name}"):
-                real = os.path.realpath(real).rstrip("/")
+            elif name not in ("", "."):
+                above, real = real, f"{real}/{name}"
+                # Most words are no file, and this says so without the cost of an exception.
+                if above in self._missing or not os.access(real, os.F_OK, follow_symlinks=False):
+                    self._missing.add(real)
+                elif os.path.islink(real):
+                    real = os.path.realpath(real).rstrip("/")
             self._known[path] = real
         return real
 
@@ -89,21 +97,25 @@ class Guarded:
 
     def __init__(self, places: Places, cwd: str) -> None:
         self._places, self.agents, self._links = places, places.agents, _Links()
-        # A folder that the agent works in, such as a repository with a policy file, is not ours alone.
-        inside = f"{self._links.resolve(cwd)}/".lower()
-        self._folders = {folder for folder in places.folders if not inside.startswith(f"{folder}/")}
-        self._trees = tuple(f"{tree}/" for tree in places.trees)
         # A `cd` may have failed or been in a subshell, so every folder so far stays possible.
-        self._cwds = [cwd]
+        self._cwd, self._cwds = cwd, [cwd]
 
-    def _spellings(self, text: str) -> Iterator[str]:
+    @cached_property
+    def _folders(self) -> set[str]:
+        """One that the agent works in, such as a repository with a policy file, is not ours alone."""
+        inside = f"{self._links.resolve(self._cwd)}/".lower()
+        return {folder for folder in self._places.folders if not inside.startswith(f"{folder}/")}
+
+    def spellings(self, text: str) -> Iterator[str]:
         if len(text) < 4096 and text.isprintable():
             for expanded in _expansions(text.removeprefix("file://"), self.agents):
-                for path in [expanded] if expanded.startswith("/") else (f"{cwd}/{expanded}" for cwd in self._cwds):
+                for path in (
+                    [expanded] if expanded.startswith("/") else (f"{cwd}/{expanded}" for cwd in self._cwds)
+                ):
                     yield from {os.path.normpath(path), self._links.resolve(path)}
 
     def enter(self, text: str) -> None:
-        self._cwds = list(dict.fromkeys([*self._spellings(text), *self._cwds]))[:20]
+        self._cwds = list(dict.fromkeys([*self.spellings(text), *self._cwds]))[:20]
 
     def hit(self, text: str, *, or_above: bool = False, folders: bool = True) -> bool:
         """Whether the path names something of ours or, with `or_above`, a folder that holds it.
@@ -111,12 +123,12 @@ class Guarded:
         Without `folders`, one in which other programs keep files too does not count.
         """
         places = self._places
-        for spelling in self._spellings(text):
+        for spelling in self.spellings(text):
             path = spelling.lower().rstrip("/")
             if (
                 path in places.files
-                or f"{path}/".startswith(self._trees)
-                or (folders and path in self._folders)
+                or f"{path}/".startswith(places.tree_prefixes)
+                or (folders and path in places.folders and path in self._folders)
                 or (or_above and (path in places.above or path.endswith(self.agents.project_folders)))
                 or (_is_glob(path) and self._glob_hit(path.split("/"), or_above, folders))
                 or ("/." in path and re.search(self.agents.project_settings, path))

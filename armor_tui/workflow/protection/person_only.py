@@ -3,24 +3,27 @@
 import re
 from collections.abc import Mapping
 
+from armor_tui.acts.act import Kind
+from armor_tui.acts.runners import RUNNER_PROGRAMS, base_name
 from armor_tui.shell.command import Command
 from armor_tui.workflow.actor import AGENT_VARIABLES
-from armor_tui.workflow.protection.readers import READERS, SED_RUNS
+from armor_tui.workflow.protection.readers import KEEP_A_VALUE, LineActs, program_of
 
 _PERSON_ONLY = r"(yes|say|approve|reject|install|uninstall|hook|policy\W+confirm)(?![\w-])|ticket\b.*--(allow|block|clear)"
 _UNINSTALL = r"(pip[\d.x]*|uv|python[\d.]*) (.* )?uninstall (.* )?armor[-_.]tui( |$)"
 _HIDING = rf"({'|'.join(AGENT_VARIABLES)})\b|\benv (-i?|--ignore-environment) "
 _VALUED_OPTIONS = ("--from", "--spec", "--with", "--python", "-X", "-W")
 _OURS = ("armor", "armor-tui", "armor_tui")
-# Programs that do not run a command that is quoted in their arguments.
-_QUOTERS = READERS | {"apply_patch", "gh", "git"}
+# Besides the commands that only read, these take prose among their arguments.
+_TAKE_PROSE = ("gh", "git", "glab", "sed")
 
 
-def _only_quotes(values: list[str]) -> bool:
-    program = values[0].rpartition("/")[2] if values else ""
-    return program in _QUOTERS or (
-        program == "sed" and not any(re.search(SED_RUNS, value) for value in values)
-    )
+def _only_quotes(command: Command, acts: LineActs) -> bool:
+    """Whether it runs no command that is quoted in its arguments."""
+    program = program_of(command)
+    if program in _TAKE_PROSE:
+        return not any(act.kind in (Kind.RUN, Kind.UNKNOWN, Kind.ADMIN) for act in acts.own(command))
+    return program == "apply_patch" or (program not in KEEP_A_VALUE and acts.only_reads(command))
 
 
 def arguments_of_armor(values: list[str]) -> list[str] | None:
@@ -38,7 +41,7 @@ def arguments_of_armor(values: list[str]) -> list[str] | None:
     return values[at + 1 :] if names and names[at] in _OURS else None
 
 
-def acts_as_a_person(command: Command, line: str) -> bool:
+def acts_as_a_person(command: Command, line: str, acts: LineActs) -> bool:
     if "armor" not in "".join(command.forms).lower():
         return False
     values = [word.value for word in command.words]
@@ -47,7 +50,7 @@ def acts_as_a_person(command: Command, line: str) -> bool:
             rf"(?i)(?<![\w-])armor([-_]tui)?[\s\"',]+({_PERSON_ONLY})",
             " ".join([command.text, *command.bodies]),
         )
-        return bool(mentions) and not _only_quotes(values)
+        return bool(mentions) and not _only_quotes(command, acts)
     words = [
         word
         for word, before in zip(arguments, ["", *arguments], strict=False)
@@ -62,6 +65,12 @@ def acts_as_a_person(command: Command, line: str) -> bool:
 
 def removes_armor(command: Command, removals: Mapping[str, str]) -> bool:
     names = [word.value.rpartition("/")[2].lower() for word in command.words]
+    # A runner may start the command at any of its words.
+    starts = len(names[:20]) if names and base_name(names[0]) in RUNNER_PROGRAMS else 1
+    return any(_removes_armor(names[at:], removals) for at in range(starts))
+
+
+def _removes_armor(names: list[str], removals: Mapping[str, str]) -> bool:
     if names and names[0] in removals:
         return bool(re.match(removals[names[0]], " ".join(names[1:50])))
     # The regex is compiled only if it has a chance, to keep the hook quick.

@@ -1,47 +1,103 @@
-"""Commands and tools that change none of the files they name."""
+"""What the bundled catalogue knows of a line's commands, and which tools change no file that they name."""
 
+import os
 import re
+import shlex
+from collections.abc import Sequence
+from functools import cached_property
 
+from armor_tui.acts.act import MADE, Act, Kind, Place
+from armor_tui.acts.ground import Ground, Machine, ground_of
+from armor_tui.policy.call import Scope
 from armor_tui.policy.tools import canonical
+from armor_tui.shell.command import Command
+from armor_tui.shell.reader import ShellLine, read_line
+from armor_tui.shell.wrappers import program_name
 
-READERS = frozenset(
-    "basename bat cat cd cmp cut diff dirname du echo file grep head jq ls man md5sum more nl printf pushd pwd "
-    "readlink realpath rg sha256sum stat tail test wc which".split()
-)
-_GIT_WRITERS = (
-    "am|apply|checkout|cherry-pick|clean|config|merge|mv|pull|rebase|reset|restore|revert|rm|stash|switch"
-)
-# The `e` command or flag, with which sed runs a shell command.
-SED_RUNS = r"(?<![A-Za-z-])[gpiI]*e(\s|;|$)"
-# Programs that only read, unless one of their arguments starts like this.
-_WRITES_WITH = {
-    "awk": r"(?s)-[ifEo]|--|.*([>|@]|system)",
-    "find": r"-(delete|fprint|fls|exec|ok)",
-    "gh": r"--output|--dir|-[OD]",
-    "git": rf"({_GIT_WRITERS})$|--output",
-    "less": r"-\w*[oO]|--log|--LOG|\+",
-    "sed": rf"(?s)-\w*[if]|--[if]|.*([wW]\s|{SED_RUNS})",
-    "sort": r"-\w*o|--o|--compress",
-    "tree": r"-\w*[oR]",
-}
+# What these send to their own service is prose, such as a pull request's text.
+_FORGES = ("gh", "git", "glab")
+# They change nothing themselves, but keep a value for a later command. An assignment has no program.
+KEEP_A_VALUE = frozenset(["", *"declare export local mapfile read readarray readonly set typeset".split()])
 _READING_WORDS = frozenset("get glob grep info list ls read search stat tree view".split())
 _WRITING_WORDS = frozenset(
     "append copy create delete download edit move patch remove rename replace save set update write".split()
 )
-_TOOLS_WITHOUT_FILES = ("agent", "task", "todowrite", "update_plan", "webfetch", "websearch")
 
 
-def only_reads(program: str, arguments: list[str]) -> bool:
-    if program in _WRITES_WITH:
-        return not any(re.match(_WRITES_WITH[program], argument) for argument in arguments)
-    if arguments[:2] == ["-m", "json.tool"] and program.startswith("python"):
-        # A second file is its output.
-        return sum(not argument.startswith("--") for argument in arguments[2:]) < 2
-    return program in READERS
+def bundled_ground(machine: Machine, scope: Scope) -> Ground:
+    """A user's own entries have no say here, and `~` is the folder that holds the protected files."""
+    machine = machine._replace(home=os.path.expanduser("~"), entries_of=Machine().entries_of)
+    return ground_of(machine, scope.cwd or os.getcwd(), scope.root, scope.session_folder)
+
+
+def program_of(command: Command) -> str:
+    return program_name(command.words[0]) if command.words else ""
+
+
+class LineActs:
+    """Found only on demand: few lines name anything of ours, and the rest need not wait for the catalogue."""
+
+    def __init__(self, line: ShellLine, machine: Machine, scope: Scope) -> None:
+        self._line, self._machine, self._scope = line, machine, scope
+
+    @cached_property
+    def _by_command(self) -> dict[int, list[Act]]:
+        from armor_tui.acts.calls import line_doings
+
+        ground, found = bundled_ground(self._machine, self._scope), {}
+        for command, doing in zip(self._line.commands, line_doings(self._line, ground), strict=True):
+            acts = doing.acts
+            # A guess is enough, since a line that cannot be read is at least held for naming a file of ours.
+            if command.unreadable and command.words:
+                guess = read_line(
+                    shlex.join([program_of(command), *(word.value for word in command.words[1:])])
+                )
+                acts = next((each.acts for each in line_doings(guess, ground)), acts)
+            elif any(act.is_unreadable for act in acts):
+                # The line has too many cases to follow, so each command is taken alone as well.
+                alone = line_doings(read_line(command.text), ground)
+                acts += tuple(act for each in alone for act in each.acts)
+            found[id(command)] = [act for act in acts if not act.is_tentative]
+        return found
+
+    def of(self, command: Command) -> list[Act]:
+        return self._by_command[id(command)]
+
+    def own(self, command: Command) -> list[Act]:
+        """Without those of its redirects and of a `sudo` before it, which do nothing to its arguments."""
+        wrappers = {"sudo", "doas"} - {program_of(command)}
+        return [
+            act
+            for act in self.of(command)
+            if not (act.is_apart and act.kind is not Kind.UNKNOWN)
+            and not (act.invocation and act.invocation.program in wrappers)
+            # A word that is made at run time could be a flag, but not one that starts with a home folder.
+            and not (act.flag == MADE and re.match(r'"?\$\{?(\w*HOME|\w+_CONFIG_DIR)\b', act.target))
+        ]
+
+    def only_reads(self, command: Command, *, is_fed: bool = False) -> bool:
+        """What it is fed is taken for paths, and not for flags."""
+        return all(is_reading(act) or (is_fed and act.flag == MADE) for act in self.own(command))
+
+
+def is_reading(act: Act) -> bool:
+    return act.kind in (Kind.HARMLESS, Kind.READ) or bool(
+        act.place is Place.SERVICE and act.invocation and act.invocation.program in _FORGES
+    )
+
+
+def changes(acts: Sequence[Act]) -> list[Act]:
+    return [act for act in acts if act.kind in (Kind.WRITE, Kind.DELETE)]
 
 
 def is_reading_tool(tool: str) -> bool:
-    if canonical(tool) in _TOOLS_WITHOUT_FILES or canonical(tool).startswith("mcp__armor__"):
+    from armor_tui.acts.calls import tool_doing
+
+    if canonical(tool).startswith("mcp__armor__"):
         return True
+    kinds = {act.kind for act in tool_doing(canonical(tool), {}, ground_of(Machine())).acts}
+    if Kind.UNKNOWN not in kinds:
+        return kinds <= {Kind.HARMLESS, Kind.READ, Kind.FETCH}
+    # Of any other tool, only its name is known.
     words = {word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", tool.rpartition("__")[2])}
     return bool(words & _READING_WORDS) and not words & _WRITING_WORDS

@@ -1,21 +1,31 @@
-"""The paths that a tool call or a shell line may write."""
+"""The protected paths that a tool call or a shell line may write.
 
-import os
+A command may name one only if the catalogue knows that it only reads it.
+"""
+
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
+from armor_tui.acts.act import MADE, Act, Kind, Place
+from armor_tui.acts.runners import RUNNER_PROGRAMS, base_name
 from armor_tui.base import js
 from armor_tui.policy.call import Call
 from armor_tui.shell.command import Command
-from armor_tui.shell.wrappers import program_name
 from armor_tui.workflow.protection.guarded import Guarded
 from armor_tui.workflow.protection.person_only import arguments_of_armor
-from armor_tui.workflow.protection.readers import is_reading_tool, only_reads
+from armor_tui.workflow.protection.readers import (
+    KEEP_A_VALUE,
+    LineActs,
+    changes,
+    is_reading,
+    is_reading_tool,
+    program_of,
+)
 
-_REMOVERS = frozenset("chattr chmod chown mv rm rmdir shred trash unlink".split())
-_COPIERS = frozenset("cp install ln mv rsync".split())
-_MOST_DESTINATIONS = 10
+# Their last operand may be a folder that only gains a file, or is there already.
+_ADD_TO_A_FOLDER = frozenset("cp install ln mkdir mv rsync".split())
+# Git's work is a write of the whole repository. With these, that touches no file of the work tree.
+_GIT_RECORDS = (("add",), ("commit",), ("notes",), ("tag",))
 _PROSE_KEYS = frozenset(
     "body content description message new_source new_string old_string prompt title".split()
 )
@@ -25,72 +35,124 @@ def _patched_files(text: str) -> list[str]:
     return re.findall(r"(?m)^\s*\*\*\* (?:\w+ File|Move to): *(.*?)\s*$", text) if "***" in text else []
 
 
-def written_by_tool(call: Call) -> Iterator[str]:
-    for key, value in () if is_reading_tool(call.tool) else js.leaves(call.input):
-        if isinstance(value, str) and key not in _PROSE_KEYS:
-            yield from _patched_files(value) or ([] if key == "url" and value.startswith("http") else [value])
-
-
-def _program_and_arguments(command: Command) -> tuple[str, list[str]]:
-    values = [word.value or word.source for word in command.words]
-    return program_name(command.words[0]) if values else "", values[1:]
-
-
-def written_by_commands(commands: Sequence[Command], guarded: Guarded) -> Iterator[str]:
-    """The guarded paths that these commands may write."""
-    runs = list(map(_program_and_arguments, commands))
-    # What xargs runs comes next in the list, and gets its paths from the commands before.
-    last_fed = max(
-        (at for at, (run, fed) in enumerate(pairwise(runs)) if run[0] == "xargs" and not only_reads(*fed)),
-        default=0,
+def written_by_tool(call: Call, guarded: Guarded) -> str | None:
+    paths = (
+        path
+        for key, value in js.leaves(call.input)
+        if isinstance(value, str) and key not in _PROSE_KEYS
+        for path in _patched_files(value) or ([] if key == "url" and value.startswith("http") else [value])
     )
-    for at, (command, (program, arguments)) in enumerate(zip(commands, runs, strict=True)):
+    target = next(filter(guarded.hit, paths), None)
+    return None if target is None or is_reading_tool(call.tool) else target
+
+
+def written_by_commands(
+    commands: Sequence[Command], line: str, guarded: Guarded, acts: LineActs
+) -> Iterator[str]:
+    # A loop's values are in no command.
+    looped = _pieces(re.findall(r"\bfor\s+\w+\s+in\s([^;\n]*)", line), "(?!)") if "for" in line else []
+    is_near = any(guarded.hit(piece, or_above=True) for piece in looped)
+    for at, command in enumerate(commands):
         yield from filter(guarded.hit, (redirect.target.value for redirect in command.writes))
+        program, arguments = program_of(command), [word.value or word.source for word in command.words[1:]]
         operands = [value for value in arguments if not value.startswith("-")]
+        if program == "apply_patch":
+            yield from filter(guarded.hit, _patched_files("\n".join([*arguments, *command.bodies])))
+            continue
+        texts = [*arguments, *command.bodies, *(() if program else command.assignments)]
+        pieces = _pieces(texts, guarded.agents.usual_homes)
+        inside = [piece for piece in pieces if "/" in piece or ".json" in piece or ".toml" in piece]
+        # A runner's arguments are words of another command.
+        others = pieces if not program or base_name(program) in RUNNER_PROGRAMS else inside
+        names = [name for name in dict.fromkeys((*operands, *others)) if guarded.hit(name, or_above=True)]
+        is_near = is_near or bool(names)
         if program in ("cd", "pushd"):
             guarded.enter(operands[0] if operands else "~")
-        elif program == "apply_patch":
-            yield from filter(guarded.hit, _patched_files("\n".join([*arguments, *command.bodies])))
-        elif program == "mkdir":
-            yield from (operand for operand in operands if guarded.hit(operand, folders=False))
-        elif (
-            program in _COPIERS
-            and len(operands) > 1
-            and not any(re.match(r"-\w*t|--target", value) for value in arguments)
-        ):
-            yield from _written_by_copier(program, arguments, guarded)
-        elif at < last_fed or not (
-            only_reads(program, arguments) or arguments_of_armor([program, *arguments]) is not None
-        ):
-            removes = program in _REMOVERS or "-delete" in arguments
-            yield from (
-                operand for operand in dict.fromkeys(operands) if guarded.hit(operand, or_above=removes)
-            )
-            texts = [*arguments, *command.bodies, *(() if program else command.assignments)]
-            yield from filter(guarded.hit, _paths_inside(texts, guarded.agents.usual_homes))
+            is_near = is_near or not operands
+        elif names and (_feeds_a_writer(commands[at:], acts) or not _leaves_its_names(command, acts)):
+            named = [name for name in names if name in operands or name in inside]
+            yield from _written_among(named, program, arguments, acts.own(command), guarded)
+    for command in commands if is_near else ():
+        yield from _written_by_acts(acts.of(command), guarded)
 
 
-def _written_by_copier(program: str, arguments: list[str], guarded: Guarded) -> Iterator[str]:
-    places = [at for at, value in enumerate(arguments) if not value.startswith("-")]
-    *sources, last = (arguments[at] for at in places)
-    # The last word may be an option's value, so a word that an option follows may be the destination too.
-    destinations = [last, *(arguments[at] for at in places[1:-1] if arguments[at + 1].startswith("-"))]
-    # Named files that land in a folder change nothing else there.
-    is_plain = len(places) == len(arguments) and not any(
-        re.search(r"[$`]|[/.]$", source) for source in sources
-    )
-    for destination in destinations[:_MOST_DESTINATIONS]:
-        if guarded.hit(destination, folders=not is_plain):
-            yield destination
-        yield from filter(
-            guarded.hit, (f"{destination}/{os.path.basename(source.rstrip('/'))}" for source in sources)
-        )
-    if program in ("mv", "ln"):
-        yield from (source for source in sources if guarded.hit(source, or_above=program == "mv"))
-
-
-def _paths_inside(texts: list[str], usual_homes: str) -> Iterator[str]:
+def _pieces(texts: list[str], usual_homes: str) -> list[str]:
     # Setting an agent's home variable writes nothing, and `Guarded` still sees a later use of it.
-    others = (text for text in texts if not ("=" in text and re.fullmatch(rf"({usual_homes})/?[\"']?", text)))
-    pieces = dict.fromkeys(piece for text in others for piece in re.findall(r"""[^\s'"()=,;:<>|&]+""", text))
-    return (piece for piece in pieces if "/" in piece or ".json" in piece or ".toml" in piece)
+    others = [text for text in texts if not ("=" in text and re.fullmatch(rf"({usual_homes})/?[\"']?", text))]
+    text = " ".join(others)
+    # A quote may end a word, or stand inside one.
+    text += " " + text.replace('"', "") if '"/' in text else ""
+    return list(dict.fromkeys(re.findall(r"""[^\s'"()=,;:<>|&]+""", text)))
+
+
+def _feeds_a_writer(commands: Sequence[Command], acts: LineActs) -> bool:
+    """Whether `xargs` or `find` may hand what the first of these prints to a command that does more than read."""
+    first = commands[0]
+    if program_of(first) == "find" and any(word.value.startswith(("-exec", "-ok")) for word in first.words):
+        return not all(map(acts.only_reads, commands[1:]))
+    # What xargs runs comes next in the list.
+    fed = (commands[at + 1] for at in range(1, len(commands) - 1) if program_of(commands[at]) == "xargs")
+    return not all(acts.only_reads(command, is_fed=True) for command in fed)
+
+
+def _only_records(act: Act) -> bool:
+    return bool(
+        act.kind is Kind.WRITE
+        and not (act.flag or act.is_tree)
+        and act.invocation
+        and act.invocation.program == "git"
+        and act.invocation.words[:1] in _GIT_RECORDS
+    )
+
+
+def _leaves_its_names(command: Command, acts: LineActs) -> bool:
+    if arguments_of_armor([word.value for word in command.words]) is not None:
+        return True
+    return program_of(command) not in KEEP_A_VALUE and all(
+        is_reading(act) or _only_records(act) for act in acts.own(command)
+    )
+
+
+def _written_among(
+    names: list[str], program: str, arguments: list[str], acts: list[Act], guarded: Guarded
+) -> Iterator[str]:
+    """For a command that does more than read, or hands its names to one that does."""
+    written = changes(acts)
+    is_known = (
+        bool(written)
+        and program != "git"
+        and all(act.place is not Place.UNKNOWN for act in written)
+        and all(is_reading(act) or act in written for act in acts)
+    )
+    read = {act.target for act in acts if act.kind is Kind.READ and is_known}
+    # Taking away the right to enter a folder is as good as removing it.
+    reaches_under = program == "chmod" or any(act.is_tree or "/**" in act.target for act in written)
+    flags = [value for value in arguments if value.startswith("-")]
+    operands = [value for value in arguments if not value.startswith("-")]
+    ends_in_a_folder = program in _ADD_TO_A_FOLDER and not any(re.match(r"-\w*t|--t", flag) for flag in flags)
+    for name in (name for name in names if read.isdisjoint(guarded.spellings(name))):
+        is_destination = ends_in_a_folder and name not in operands[:-1]
+        # Named files that land in a folder change nothing else there.
+        only_adds = (program == "mkdir" and not any(flag != "-p" for flag in flags)) or (
+            is_destination and is_known and not flags
+        )
+        or_above = reaches_under and name in operands and not is_destination
+        if guarded.hit(name, or_above=or_above, folders=not only_adds):
+            yield name
+
+
+def _written_by_acts(acts: list[Act], guarded: Guarded) -> Iterator[str]:
+    """The paths that no word need spell: through a runner, a variable, or a copy into a folder."""
+    written = changes(acts)
+    receiving = {act.target.rpartition("/")[0] for act in written}
+    for act in written:
+        path, wildcard, _ = act.target.partition("/**")
+        program = act.invocation.program if act.invocation else ""
+        # A destination that is there already is not replaced. What lands in it has an act of its own.
+        receives = program in _ADD_TO_A_FOLDER and act.kind is Kind.WRITE and path in receiving
+        is_tree = (act.is_tree or bool(wildcard)) and not receives
+        only_adds = not is_tree and (program in _ADD_TO_A_FOLDER or _only_records(act))
+        if act.target and guarded.hit(
+            path.replace(MADE, "/…") or "/", or_above=is_tree or program == "chmod", folders=not only_adds
+        ):
+            yield act.shown_target
