@@ -1,60 +1,120 @@
-"""What may be suggested as an allow. These are lists of the harmless: no list of the harmful is ever complete."""
+"""What may be suggested as an allow. A prefix lets in any arguments, so its whole entry must be harmless."""
 
 import re
+from functools import lru_cache
 
-from armor_tui.shell.wrappers import PREFIXES, WRAPPERS
+from armor_tui.acts.act import Act, Kind, Place
+from armor_tui.acts.arguments import Arg
+from armor_tui.acts.calls import line_doings, tool_doing
+from armor_tui.acts.catalogue import bundled_entries
+from armor_tui.acts.entries import COMMAND_ROLES, Entry
+from armor_tui.acts.ground import Machine, ground_of
+from armor_tui.acts.use import Use
+from armor_tui.shell.reader import read_line
 
-_PROGRAMS = frozenset(
-    "basename cat cd cut df diff dirname du echo eslint file grep head jest jq ls mkdir mypy nl pwd "
-    "pytest realpath rg stat tail tr true tsc uname vitest wc which whoami".split()
+# The bundled catalogue alone, on a machine that is the same for everyone.
+_GROUND = ground_of(Machine())
+# An entry does not say what the flags that it leaves out do. Those of these programs change no file.
+_SAFE_WITH_OTHER_FLAGS = frozenset(
+    "basename cd cut df diff dirname du echo file grep head jq mkdir nl pwd rg tail tr true wc which".split()
 )
-_VERBS = frozenset(
-    "blame build check checks clippy describe diff fmt format get info inspect lint list log logs ls "
-    "outdated plan ps read search show status test typecheck validate version vet view".split()
-)
-_GIT_VERBS = frozenset({"add", "commit", "fetch", "ls-files", "merge-base", "rev-parse", "shortlog"})
-# Those whose second word names what a third acts on, as in `gh pr view`.
-_NOUNS = {
-    "gh": r"[a-z]+",
-    "docker": "compose|image|container",
-    "git": "stash|worktree|remote",
-} | dict.fromkeys(("npm", "pnpm", "yarn"), "run")
-# After these, the next word is a file, a script or another program, whatever it looks like.
-_NO_SUBCOMMANDS = (
-    r"python[\d.]*|pypy\d*|node(js)?|deno|bun|bunx|npx|uvx|pipx|tsx|ts-node|ruby|perl|php|lua|java|r|rscript|osascript|pwsh|[gmn]?awk|sed"
-    r"|xargs|find|watch|source|su|ssh|scp|rsync|curl|wget|nc|rm|rmdir|mv|cp|ln|dd|tee|touch|shred|truncate|unlink|chmod|chown|p?kill(all)?"
-    r"|tar|zip|gzip|unzip|vim?|nano|less|open|psql|mysql|sqlite3|dropdb|trash|mkfs.*"
-)
+# They write, but lose nothing.
+_ONLY_ADD = (("git", "add"), ("git", "commit"), ("git", "fetch"), ("mkdir",))
+_CHECKS = frozenset("build check clippy fmt format lint test typecheck validate vet".split())
+_RUNS_WHAT_IT_IS_GIVEN = {"script", *COMMAND_ROLES}
+_GRAVE = {"delete", "discard", "replace", "send", "install", "admin", "secrets", *COMMAND_ROLES}
 _HARMFUL_WORDS = (
     r"(^|_)(delete|remove|drop|destroy|purge|create|update|write|set"
     r"|run|exec|execute|send|merge|push|secrets?|tokens?)(_|$)"
 )
 
 
-def harmless_prefix(words: list[str]) -> list[str] | None:
-    """The program and subcommand that a command may be generalised to."""
-    program, second, third = [*words, "", "", ""][:3]
-    if program in _PROGRAMS:
-        return [program]
-    if (
-        not re.fullmatch(r"[a-z][\w-]*", program)
-        or program in (*WRAPPERS, *PREFIXES)
-        or re.fullmatch(_NO_SUBCOMMANDS, program)
-    ):
-        return None
-    if second in _VERBS or (program == "git" and second in _GIT_VERBS):
-        return [program, second]
-    has_noun = (
-        program in _NOUNS
-        and re.fullmatch(_NOUNS[program], second)
-        and second not in ("api", "auth", "secret")
+def _acts(*words: str) -> list[Act]:
+    doings = line_doings(read_line(" ".join(words)), _GROUND)
+    return [act for doing in doings for act in doing.acts if not act.is_tentative]
+
+
+def _is_mild(act: Act, prefix: tuple[str, ...]) -> bool:
+    if act.kind is Kind.READ:
+        return act.place is not Place.SECRETS
+    return (
+        act.kind is Kind.HARMLESS
+        or (act.kind, act.place) in ((Kind.RUN, Place.PROJECT), (Kind.FETCH, Place.SERVICE))
+        or (act.kind is Kind.WRITE and prefix in _ONLY_ADD)
     )
-    return [program, second, third] if has_noun and third in _VERBS else None
+
+
+def _has_a_grave_flag(entry: Entry) -> bool:
+    """A long flag that only writes or runs, such as `git log --output`, is too rare to count."""
+    told = [(name, " ".join(use.effects)) for name, use in entry.flags.items()]
+    told += [(name, " ".join(mode.values())) for names, mode in entry.modes for name in names]
+    for name, text in told:
+        words = set(re.findall(r"[\w-]+", text))
+        if words & _GRAVE or (not name.startswith("--") and words & {"write", "run", "unknown"}):
+            return True
+    return False
+
+
+def _longer_names(use: Use) -> list[list[str]]:
+    """As `git remote` has `git remote add`, which its prefix would let in."""
+    subcommands = use.sorted.subcommands
+    return [
+        [use.name, *(names.partition("|")[0] for names in words)]
+        for name in bundled_entries(use.name)
+        if len(words := name.split()[1:]) > len(subcommands)
+        and all(word in names.split("|") for word, names in zip(subcommands, words, strict=False))
+    ]
+
+
+@lru_cache(maxsize=4096)
+def _is_harmless(prefix: tuple[str, ...]) -> bool:
+    use = Use(prefix[0], list(map(Arg, prefix[1:])), (_GROUND.cwd,), _GROUND)
+    entry, fields = use.sorted.entry, use.fields
+    found = [act for more in ("", "x", "x y", "x y z") for act in _acts(*prefix, more)]
+    tried = [act for act in found if act.kind is not Kind.UNKNOWN]
+    if not tried or not all(_is_mild(act, prefix) and act.place is not Place.UNKNOWN for act in tried):
+        return False
+    if len(prefix) == 1 and prefix[0] in _SAFE_WITH_OTHER_FLAGS:
+        return True
+    roles = set(fields.get("operands", "").replace(".", "").split())
+    longer = [] if use.operands else _longer_names(use)
+    if roles & _RUNS_WHAT_IT_IS_GIVEN or not all(
+        _is_mild(act, prefix) for each in longer for act in _acts(*each)
+    ):
+        return False
+    if any(act.kind is Kind.RUN for act in tried):
+        # A task can do anything, so only its name says that it is a check.
+        is_a_tool = len(prefix) == 1 and bool(fields.get("package")) and "task" not in roles
+        return is_a_tool or (len(prefix) > 1 and prefix[-1] in _CHECKS)
+    # Past the operands that it is known to take, the next may be one that it writes.
+    if longer or (roles and found != tried and not any(act.kind is Kind.FETCH for act in tried)):
+        return False
+    if len(prefix) == 1:
+        # A reader stands for arguments that are a language of their own, as with sed.
+        return entry.is_inert and "reader" not in fields and any(act.kind is Kind.READ for act in tried)
+    return prefix[-1] != "api" and not _has_a_grave_flag(entry)
+
+
+@lru_cache(maxsize=4096)
+def harmless_prefix(words: tuple[str, ...]) -> tuple[str, ...] | None:
+    """The program, with its subcommands and task, that a command may be generalised to."""
+    if not words or not re.fullmatch(r"[a-z][\w-]*", words[0]):
+        return None
+    use = Use(words[0], list(map(Arg, words[1:10])), (_GROUND.cwd,), _GROUND)
+    has_task = use.fields.get("operands", "").startswith("task")
+    prefix = (words[0], *use.sorted.subcommands, *(arg.text for arg in use.operands[:has_task]))
+    if words[: len(prefix)] != prefix or not all(re.fullmatch(r"\w[\w:.-]*", word) for word in prefix):
+        return None
+    # What the arguments hold at run time is left to the rules above the suggestion.
+    is_harmless = _is_harmless(prefix) and all(
+        _is_mild(act, prefix) or act.kind is Kind.UNKNOWN for act in _acts(*words)
+    )
+    return prefix if is_harmless else None
 
 
 def is_harmless_tool(tool: str) -> bool:
+    if not tool.startswith("mcp__"):
+        return all(act.kind is Kind.READ for act in tool_doing(tool, {}, _GROUND).acts)
     action = tool.rpartition("__")[2].replace("-", "_")
-    reads = tool in ("read", "grep", "glob") or (
-        tool.startswith("mcp__") and re.search(r"(^|_)(get|list|search|read|view|describe)(_|$)", action)
-    )
+    reads = re.search(r"(^|_)(get|list|search|read|view|describe)(_|$)", action)
     return bool(reads) and not re.search(_HARMFUL_WORDS, action) and re.fullmatch(r"[\w-]+", tool) is not None

@@ -67,7 +67,7 @@ def _needs(policies: Policies, call: Call, places: dict[Need, tuple[bool, Rule |
     for tool, rule, command in decided:
         if rule and rule.effect is Effect.ALLOW and rule is not policies.rules.default_rule:
             continue
-        words = harmless_prefix([word.source for word in command.words]) if command else None
+        words = harmless_prefix(tuple(word.source for word in command.words)) if command else None
         is_plain = (
             command
             and words
