@@ -245,6 +245,8 @@ def _act_rules(audit: Audit, rule: Rule, line: str) -> Fix | None:
         any(matching.passes((test,), prefix + more, False) for more in (" x", "x")) for prefix in prefixes
     )
     is_whole = acts and are_open and len(acts) == len(prefixes)
+    if HasAct(Kind.READ, (), ("sed",)) in acts:
+        acts.append(HasAct(Kind.HARMLESS, (), ("sed",)))  # As a filter, it reads no file.
     return _offer(audit, rule, acts, shell_call(line)) if is_whole else None
 
 
