@@ -18,6 +18,8 @@ from armor_tui.shell.wrappers import program_name
 _FORGES = ("gh", "git", "glab")
 # They change nothing themselves, but keep a value for a later command. An assignment has no program.
 KEEP_A_VALUE = frozenset(["", *"declare export local mapfile read readarray readonly set typeset".split()])
+# Even a query makes the file if it is missing.
+_CREATE_WHAT_THEY_OPEN = ("duckdb", "sqlite3")
 _READING_WORDS = frozenset("get glob grep info list ls read search stat tree view".split())
 _WRITING_WORDS = frozenset(
     "append copy create delete download edit move patch remove rename replace save set update write".split()
@@ -81,9 +83,10 @@ class LineActs:
 
 
 def is_reading(act: Act) -> bool:
-    return act.kind in (Kind.HARMLESS, Kind.READ) or bool(
-        act.place is Place.SERVICE and act.invocation and act.invocation.program in _FORGES
-    )
+    program = act.invocation.program if act.invocation else ""
+    if act.place is Place.SERVICE:
+        return program in _FORGES
+    return act.kind in (Kind.HARMLESS, Kind.READ) and program not in _CREATE_WHAT_THEY_OPEN
 
 
 def changes(acts: Sequence[Act]) -> list[Act]:
