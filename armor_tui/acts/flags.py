@@ -130,6 +130,8 @@ class Sorted:
         if ((use.needs_value and value is None) or is_spaced) and self._waiting:
             value = self._waiting.pop()
             self.doubtful = self.doubtful or (value if value.splits else None)
+            # All that a wildcard matches after the first name are operands.
+            self.operands += [value] * (value.is_glob and "/" in value.text and not use.effects)
         # `--dry-run=false` must not pass for `--dry-run`.
         undoes = (
             value is not None

@@ -306,7 +306,9 @@ class Follower:
             return None, None
         if use and use.name in ("cd", "chdir", "pushd", "popd"):
             is_the_builtin = (
-                command.stages == (0,) and command.words[0].value == use.name and not command.wrappers
+                command.stages == (0,)
+                and command.words[0].value == use.name
+                and not any(each.startswith(("timeout", "nice", "nohup")) for each in command.wrappers)
             )
             moved = state._replace(folders=self._entered(use, state))
             return moved if is_the_builtin else _either(state, moved), state

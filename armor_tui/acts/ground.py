@@ -30,6 +30,7 @@ class Machine(NamedTuple):
     resolve: Callable[[str], str] = posixpath.normpath
     # The git work tree that holds a folder, or else the folder.
     work_tree_of: Callable[[str], str] = posixpath.normpath
+    exists: Callable[[str], bool] = lambda _: False
     # The paths under a folder. It ends with None if there are too many to list.
     paths_under: Callable[[str], Iterable[str | None]] = lambda _: ()
     # A program's entries in the catalogue, by their words.

@@ -104,6 +104,8 @@ def path_acts(
             continue
         for path in _spellings(whole, ground, is_glob=arg.is_glob):
             places = _places(path, ground, is_glob=arg.is_glob)
+            # What is in a temporary folder is temporary, but the folder itself is the system's.
+            places += [Place.SYSTEM] * (is_tree and kind is Kind.DELETE and path in ground.machine.temp)
             acts += (Act(kind, place, path, is_glob=arg.is_glob, is_tree=is_tree) for place in places)
             # A run-time part may be empty, so the name is also judged without it.
             name = posixpath.normpath(whole.replace(MADE, "")) if path.startswith(MADE) else path
@@ -130,6 +132,9 @@ def _as_in_any_home(path: str, ground: Ground) -> str:
 
 def host_of(address: str) -> str | None:
     """The host of a URL, of `user@host:path`, or a bare one. None if programs might disagree on it."""
+    # With no scheme, `a:b@c` is the host c to curl, and the host a to ssh and git.
+    if re.match(r"[^/@]*:(?!//)[^/]*@", address):
+        return None
     found = re.match(_ADDRESS, address.lower())
     return found[1].rstrip(".") if found else None
 

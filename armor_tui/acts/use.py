@@ -5,6 +5,7 @@ The flags' own effects have been added by then.
 """
 
 import re
+import sys
 from collections.abc import Sequence
 from importlib import import_module
 from typing import NamedTuple
@@ -23,6 +24,8 @@ _SENDING_TASKS = (
     r"(?:pre|post|re|un)?(?:deploy|release|publish|ship|push|upload|promote|rollout|rollback|provision"
     r"|destroy|teardown|drop|apply)"
 )
+# pnpm and yarn run the project's task of a name, and else a program. These names are far more often tasks.
+_USUAL_TASKS = ("test", "build", "coverage", "watch", "docker", "sync", "install", "open")
 _SCRIPT = r".*\.(?:[cm]?[jt]sx?|pyw?|rb|php|sh)"
 
 
@@ -139,7 +142,9 @@ class Use:
     def _path_role(self, role: str, arg: Arg, flag: str) -> None:
         kind = Kind({"replace": "write", "discard": "delete", "script": "run"}.get(role, role))
         if kind is Kind.RUN and (
-            arg.text == "-" or "://" in arg.text or re.match(r"(npm|jsr|data):", arg.text)
+            arg.text == "-"
+            or "://" in arg.text
+            or re.match(r"(?i)(npm|jsr|data|file|node|https?):", arg.text)
         ):
             self.does("run unknown", flag)
         elif arg.text != "-" or kind is Kind.DELETE:
@@ -206,10 +211,10 @@ class Use:
         first = args[0]
         name = re.sub(r"(?<=.)@.*", "", first.text) if role == "tool" else first.text
         program = self._known(name)
-        is_package = program and (program.entry(()) or NO_ENTRY).fields.get("package")
-        is_usual_task = role == "task-or-tool" and (
-            name in ("test", "build", "coverage") or (not is_package and not args[1:])
-        )
+        fields = ((program and program.entry(())) or NO_ENTRY).fields
+        # A name is the tool's only in its own language's registry.
+        is_package = fields.get("package") and fields.get("family") in (None, self.fields.get("family"))
+        is_usual_task = role == "task-or-tool" and name in (_USUAL_TASKS[:3] if args[1:] else _USUAL_TASKS)
         is_known = bool(program or name in RUNS_OTHERS) and not is_usual_task
         self.inner.append(Inner([first.having(name.rpartition("/")[2]), *args[1:]], is_guess=not is_known))
         if role == "tool" and not (is_package and name == first.text):
@@ -217,9 +222,20 @@ class Use:
         elif role == "task-or-tool" and not (is_known and is_package):
             self.task(first)
         elif role == "module" and not is_known:
-            self.unknown(name, "-m")
+            self._own_module(name)
         for arg in () if is_known else args[1:]:
             self.possible_read(arg)
+
+    def _own_module(self, name: str) -> None:
+        top = name.partition(".")[0]
+        files = [Arg(each) for each in (top, f"{top}.py", f"src/{top}") if top.isidentifier()]
+        found = [file for file in files if all(map(self.ground.machine.exists, self.paths(file)))]
+        # A folder of the project that is named like a standard module does not replace that one.
+        if found and top not in sys.stdlib_module_names:
+            self.path(Kind.RUN, found[0])
+            self.named_like(name)
+        else:
+            self.unknown(name, "-m")
 
     def by_entry(self) -> None:
         """Add the acts that the entry's `does`, `bare`, `operands` and `when` give."""

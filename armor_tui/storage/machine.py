@@ -62,4 +62,13 @@ def this_machine(own_entries: Json = None) -> Machine:
         cwd = home
     own_temp = [temp] * (temp.startswith("/") and not is_within(home, temp))
     catalogue = _catalogue_with(json.dumps(own_entries or {}))
-    return Machine(home, cwd, (*Machine().temp, *own_temp), _resolve, _work_tree_of, _paths_under, catalogue)
+    return Machine(
+        home,
+        cwd,
+        (*Machine().temp, *own_temp),
+        _resolve,
+        _work_tree_of,
+        os.path.lexists,
+        _paths_under,
+        catalogue,
+    )

@@ -64,12 +64,17 @@ LD_PRELOAD=x ls => read project, unknown
 PATH=/tmp; DIR=a => unknown
 sort $FLAGS a => read project, read unknown, unknown
 ls() { true; } => unknown
-./ls => run project
+./ls => run project, read project
 ./scripts/deploy.sh => run project, send unknown
 docker exec web cat a => admin, read unknown
 ssh box 'cat .env' => send web, read unknown, read secrets
 uv run sh -c 'cd /etc && touch x' => write system
-find ~ -exec uv run rm {} + => read home, read project, delete unknown, unknown
+find ~ -exec uv run rm {} + => read home, read project, delete home, delete project
+rm -rf /tmp => delete temp, delete system
+cut -d ~/* => read home, read project
+pnpm printenv => run project, read unknown
+npx ruff check => install, run project
+git fetch example.com:a@localhost => fetch unknown, unknown
 ls ${!x} => unknown
 """
 
@@ -127,3 +132,16 @@ def test_a_path_counts_as_written_and_as_resolved(home):
     assert acts_of("cat keys/a", ground_of(this_machine(), str(home / "app"))) == listed(
         "read project, read home, read secrets"
     )
+
+
+def test_what_exists_tells_a_path_from_a_branch_and_a_module_from_a_stranger(home):
+    (home / "app" / "shop").mkdir(parents=True)
+    (home / "app" / "gradlew").touch()
+    ground = ground_of(this_machine(), str(home / "app"))
+    lines = ("git checkout gradlew", "git checkout topic", "python -m shop.main", "python -m other")
+    assert [acts_of(line, ground) for line in lines] == [
+        {"delete project"},
+        {"write project"},
+        {"run project"},
+        {"unknown"},
+    ]

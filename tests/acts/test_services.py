@@ -31,6 +31,6 @@ def test_a_refspec_counts_as_the_flag_that_does_the_same(refspec, flag):
 
 
 def test_checking_out_a_folder_that_exists_discards_its_changes():
-    machine = Machine(paths_under=lambda folder: [f"{folder}/a.py"] * folder.endswith("/billing"))
+    machine = Machine(exists=lambda path: path.endswith("/billing"))
     assert acts_of("git checkout billing", ground_of(machine)) == {"delete project"}
     assert acts_of("git checkout main", ground_of(machine)) == {"write project"}

@@ -40,7 +40,8 @@ def with_likes_filled(entries: dict[str, Json]) -> dict[str, Json]:
 def family_entries(family: str) -> dict[str, Json]:
     import tomllib
 
-    return with_likes_filled(tomllib.loads(family_text(family)))
+    entries = with_likes_filled(tomllib.loads(family_text(family)))
+    return {name: {**entry, "family": family} for name, entry in entries.items()}
 
 
 @cache

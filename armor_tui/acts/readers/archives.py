@@ -4,7 +4,7 @@ import re
 
 from armor_tui.acts.act import Kind
 from armor_tui.acts.arguments import Arg
-from armor_tui.acts.readers.respelling import read_as
+from armor_tui.acts.readers.operands import read_as
 from armor_tui.acts.use import Use
 
 _SUFFIXES = {"bzip2": ".bz2", "xz": ".xz", "lzma": ".lzma", "zstd": ".zst", "brotli": ".br"}

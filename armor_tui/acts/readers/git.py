@@ -48,7 +48,7 @@ def restore(use: Use) -> None:
 def _may_be_a_path(use: Use, arg: Arg) -> bool:
     if not re.fullmatch(_REVISION, arg.text) or re.fullmatch(_USUAL_PATH, arg.text):
         return True
-    return any(True for path in use.paths(arg) for _ in use.ground.machine.paths_under(path))
+    return any(map(use.ground.machine.exists, use.paths(arg)))
 
 
 def checkout(use: Use) -> None:

@@ -4,7 +4,7 @@ import re
 
 from armor_tui.acts.act import Kind
 from armor_tui.acts.arguments import Arg
-from armor_tui.acts.readers.respelling import read_as
+from armor_tui.acts.readers.operands import read_as
 from armor_tui.acts.sensitive import is_secret, is_secret_variable
 from armor_tui.acts.use import Use
 

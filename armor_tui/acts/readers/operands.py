@@ -1,7 +1,8 @@
-"""Programs that their entries describe, but for an operand of some special shape."""
+"""Operands that a role alone would misread, and arguments that must be respelled before they are sorted."""
 
 import re
 
+from armor_tui.acts.arguments import Arg
 from armor_tui.acts.use import Use
 
 
@@ -30,3 +31,12 @@ def names_only(use: Use) -> None:
         if not re.fullmatch(r"[\w*][\w@+.*-]*(?<!\.rb)(?<!\.json)(?<!\.gz)", operand.text):
             use.unknown(operand.text, operand.text)
     use.by_entry()
+
+
+def read_as(use: Use, args: list[Arg]) -> None:
+    """Take the acts of these arguments in place of those found so far."""
+    again = Use(use.name, args, use.folders, use.ground)
+    again.read()
+    use.acts[:] = again.acts
+    use.sorted.written = again.sorted.written | use.sorted.written
+    use.flags[:] = again.flags

@@ -215,6 +215,8 @@ class Splitter:
             self._statement(node, around)
         elif node.type in _UNREAD_LEAVES or (node.type == "raw_string" and in_braces):
             self._unread_substitutions(text, around)
+            if node.type == "word" and re.search(r"[\n;&|]|[<>]\(", text):
+                self._found(heading(text), around)
         else:
             for child in node.named_children:
                 self._expansions(child, around, in_braces=in_braces or node.type.endswith("expansion"))
