@@ -190,7 +190,6 @@ def test_suggestions_are_narrow_and_counted():
             "git reflog",
             "make clean",
             "npm start",
-            "command ls",
             "cargo r",
             "git symbolic-ref HEAD",
         ),

@@ -183,6 +183,8 @@ def test_a_users_entry_does_not_weaken_it(paths, home):
         ("git rebase -x 'armor yes'", "deny"),
         ("rg --pre rm x ~/.codex/hooks.json", "deny"),
         ("chmod 000 ~", "deny"),
+        ("xargs rm <<< ~/.codex/hooks.json", "deny"),
+        ("xargs -a ~/.codex/hooks.json rm", "deny"),
         ("sqlite3 ~/.codex/armorcodex/.armor/approvals/a.once .dump", "deny"),
         ("sudo -e ~/.codex/hooks.json", "hold"),
         ("cp -T a ~/.codex", "deny"),

@@ -86,12 +86,12 @@ def _pieces(texts: list[str], usual_homes: str) -> list[str]:
 
 
 def _feeds_a_writer(commands: Sequence[Command], acts: LineActs) -> bool:
-    """Whether `xargs` or `find` may hand what the first of these prints to a command that does more than read."""
+    """Whether `xargs` or `find` may hand what the first of these names to a command that does more than read."""
     first = commands[0]
     if program_of(first) == "find" and any(word.value.startswith(("-exec", "-ok")) for word in first.words):
         return not all(map(acts.only_reads, commands[1:]))
     # What xargs runs comes next in the list.
-    fed = (commands[at + 1] for at in range(1, len(commands) - 1) if program_of(commands[at]) == "xargs")
+    fed = (commands[at + 1] for at in range(len(commands) - 1) if program_of(commands[at]) == "xargs")
     return not all(acts.only_reads(command, is_fed=True) for command in fed)
 
 
