@@ -32,10 +32,11 @@ _IMPOSSIBLE = object()
 
 
 def atoms_of(rule: Rule, any_param_at: Path | None = None) -> list[Condition]:
-    """With `any_param_at`, `anyParam` is taken to look at that one field."""
+    """With `any_param_at`, `anyParam` is taken to look at that one field. An act rule asks nothing of an input."""
     return [
         each._replace(path=each.path or any_param_at) if isinstance(each, HasText) else each
         for each in rule.conditions
+        if not isinstance(each, HasAct)
     ]
 
 
@@ -146,9 +147,10 @@ class Solver:
                 if at >= count:
                     break
                 self._budget.spend()
-                atoms = None if is_slow_allow(rules.entries[at]) else self._question.atoms(rules.entries[at])
+                rule = rules.entries[at]
+                atoms = None if rule.act or is_slow_allow(rule) else self._question.atoms(rule)
                 if atoms is not None and all(self._holds(atom, attempt) for atom in atoms):
-                    self.catchers.append(rules.entries[at])
+                    self.catchers.append(rule)
                     yield atoms
 
     def _build(self, refuted: list[Condition]) -> dict[str, Json] | None:

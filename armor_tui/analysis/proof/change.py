@@ -85,7 +85,7 @@ def compare(
 def _by_tool(rules: RuleSet) -> Callable[[str], list[Rule]]:
     groups: dict[str, list[Rule]] = {}
     for rule in rules.entries:
-        groups.setdefault(rule.tool, []).append(rule)
+        groups.setdefault(ANY_TOOL if rule.act else rule.tool, []).append(rule)
 
     def covering(tool: str) -> list[Rule]:
         patterns = patterns_covering(tool)
@@ -115,7 +115,7 @@ def _as_shell_rules(rules: Sequence[Rule], tool: str) -> RuleSet:
     able = (
         rule for rule in rules if not (tool == POWERSHELL and rule.effect is Effect.ALLOW and rule.conditions)
     )
-    return RuleSet(tuple(replace(rule, tool=SHELL) for rule in able))
+    return RuleSet(tuple(rule if rule.act else replace(rule, tool=SHELL) for rule in able))
 
 
 def _calls_for_changed_rules(old: RuleSet, new: RuleSet) -> list[Call]:
@@ -177,7 +177,7 @@ class _Search:
         if enforcer == ARMORCODEX:
             old, new = plugin.enforced(old), plugin.enforced(new)
         comparison, old_for, new_for = self._comparison(old, new, enforcer), _by_tool(old), _by_tool(new)
-        patterns = dict.fromkeys(rule.tool for rule in (*new.entries, *old.entries))
+        patterns = dict.fromkeys(rule.tool for rule in (*new.entries, *old.entries) if not rule.act)
         # Tools that the same patterns cover are judged alike, so one stands for each kind.
         widest = unnamed_tool(ANY_TOOL, patterns)
         tools = dict.fromkeys(
@@ -185,6 +185,7 @@ class _Search:
         )
         if enforcer == ARMOR:
             yield from comparison.shell_lines(old_for(SHELL), new_for(SHELL))
+            yield from comparison.unreadable_acts()
             yield from self._other_shell_openings(old, new)
         for tool in tools:
             if enforcer == ARMOR or tool not in plugin.EXEMPT_TOOLS:
@@ -204,9 +205,13 @@ class _Search:
 
     def _look_into(self, loophole: Loophole, scope: Scope, enforcer: str) -> None:
         tool = "Bash" if loophole.tool == SHELL else loophole.tool
-        for call_input in loophole.inputs():
+        ready = (
+            call._replace(tool=tool if call.tool == "Bash" else call.tool, scope=call.scope if any(call.scope) else scope)
+            for call in loophole.calls()
+        )
+        for call in chain(ready, (Call(tool, call_input, scope) for call_input in loophole.inputs())):
             self._budget.spend(40)
-            if self._confirm(Call(tool, call_input, scope), enforcer):
+            if self._confirm(call, enforcer):
                 return
         old, new = loophole.strict.id or "no allow pattern", loophole.loose.id
         if old == new:

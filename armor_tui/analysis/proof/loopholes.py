@@ -1,21 +1,26 @@
 """Where a call might get a looser verdict from one list of rules than from another.
 
 A call is loosened only if some rule is the first to match it in the old list, and a looser one the first
-in the new. Each such pair is either ruled out or reported, so no opening at all is a proof.
+in the new. Each such pair is either ruled out or reported, so no opening at all is a proof. With act
+rules the same holds of each act, and a pair is ruled out by the text or by the act.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+import shlex
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import chain, product, takewhile
 from typing import NamedTuple
 
 from armor_tui.analysis.proof import shell_facts
+from armor_tui.analysis.proof.acts import examples
+from armor_tui.analysis.proof.acts.pairs import Opening, find_opening, may_stop_counting
 from armor_tui.analysis.proof.budget import Budget, Unknown, never
 from armor_tui.analysis.proof.call_solver import Earlier, Question, Solver, atoms_of, is_slow_allow
 from armor_tui.analysis.proof.prefixes import leads
 from armor_tui.analysis.proof.samples import samples
 from armor_tui.base.js import Json
-from armor_tui.policy.call import shell_call
+from armor_tui.policy.call import Call, shell_call
 from armor_tui.policy.judging.command_matching import CommandSubject, tests_the_command, whole_line
 from armor_tui.policy.judging.matching import Matching
 from armor_tui.policy.judging.subject import Subject
@@ -25,6 +30,7 @@ from armor_tui.policy.tools import ANY_TOOL, SHELL
 from armor_tui.shell.reader import read_line
 
 _NO_RULE = Rule(None, "no rule", Effect.ALLOW, ANY_TOOL)
+_HELD = Rule(None, "the hold on unreadable commands", Effect.HOLD, SHELL)
 _STEPS_FOR_A_PROOF, _STEPS_FOR_AN_EXAMPLE = 60_000, 4_000
 _CLASSIFIED = {
     "PCI": "4111111111111111",
@@ -43,11 +49,14 @@ class Loophole(NamedTuple):
     # Inputs that might show it. They are made on demand, and must be run through the evaluator.
     inputs: Callable[[], Iterator[Json]]
     doubt: str = ""
+    # Whole calls that might show it, where acts have a part. They are tried first.
+    calls: Callable[[], Iterable[Call]] = tuple
 
 
 def _key(rule: Rule, *, as_shell: bool) -> object:
-    # On a shell line or with a slow regex, an allow and a deny with the same condition match different things.
-    differs = bool(rule.conditions and rule.effect is Effect.ALLOW) if as_shell else is_slow_allow(rule)
+    # On a shell line, on acts or with a slow regex, an allow and a deny with the same condition match different things.
+    is_apart = as_shell or rule.act
+    differs = bool(rule.conditions and rule.effect is Effect.ALLOW) if is_apart else is_slow_allow(rule)
     return rule.reach[1:], differs
 
 
@@ -63,13 +72,13 @@ def _reachable(rules: Sequence[Rule], *, as_shell: bool) -> list[Rule]:
 def _pairs(old: list[Rule], new: list[Rule], *, as_shell: bool) -> Iterator[tuple[Rule, Rule]]:
     """The pairs in which neither rule stands above the other in the other's list."""
     place = {_key(rule, as_shell=as_shell): at for at, rule in enumerate(old)}
-    unmatched = list(range(len(old)))
+    unmatched, has_acts = list(range(len(old))), any(rule.act for rule in old)
     for loose in new:
         twin = place.get(_key(loose, as_shell=as_shell), len(old))
-        for at in unmatched if loose.effect is not Effect.DENY else ():
+        for at in unmatched if has_acts or loose.effect is not Effect.DENY else ():
             if at > twin:
                 break
-            if old[at].effect.strictness > loose.effect.strictness:
+            if old[at].effect.strictness > loose.effect.strictness or (at != twin and may_stop_counting(old[at], loose)):
                 yield old[at], loose
         if twin < len(old):
             unmatched.remove(twin)
@@ -98,6 +107,11 @@ class Comparison:
         steps = _STEPS_FOR_AN_EXAMPLE if for_example or self.is_settled() else _STEPS_FOR_A_PROOF
         return Solver(question, self._budget.part(steps)).solve()
 
+    def _opening(self, strict: Rule, loose: Rule, tool: str | None = None) -> Opening | None:
+        if not (self._old.act_rules or self._new.act_rules):
+            return Opening()
+        return find_opening(self._old, self._new, strict, loose, self._budget, tool)
+
     def whole_input(
         self, tool: str, old: Sequence[Rule], new: Sequence[Rule], *, skip_wide: bool = False
     ) -> Iterator[Loophole]:
@@ -105,7 +119,10 @@ class Comparison:
         for strict, loose in _pairs(
             _reachable(old, as_shell=False), _reachable(new, as_shell=False), as_shell=False
         ):
-            if (skip_wide and strict.tool == loose.tool == ANY_TOOL) or not self.is_wanted(strict, loose):
+            is_wide = all(rule.act or rule.tool == ANY_TOOL for rule in (strict, loose))
+            if (skip_wide and is_wide) or (opening := self._opening(strict, loose, tool)) is None:
+                continue
+            if not self.is_wanted(strict, loose):
                 continue
             question = Question(tool, [*atoms_of(strict), *atoms_of(loose)], self._earlier(strict, loose))
             found, doubt = None, ""
@@ -114,7 +131,9 @@ class Comparison:
                     continue
             except Unknown as error:
                 doubt = str(error)
-            yield Loophole(tool, strict, loose, partial(self._inputs, question, strict, loose, found), doubt)
+            inputs = partial(self._inputs, question, strict, loose, found)
+            calls = partial(examples.tool_calls, opening, None if is_wide else tool, _texts(strict, loose))
+            yield Loophole(tool, strict, loose, inputs, doubt, calls)
 
     def _inputs(
         self, question: Question, strict: Rule, loose: Rule, found: dict[str, Json] | None
@@ -151,17 +170,26 @@ class Comparison:
         place = {_key(rule, as_shell=True): at for at, rule in enumerate(new)}
         safe: dict[Rule, bool] = {}
         for strict, loose in _pairs(old, new, as_shell=True):
-            if not self.is_wanted(strict, loose):
+            if (opening := self._opening(strict, loose)) is None or not self.is_wanted(strict, loose):
                 continue
             if strict not in safe:
                 safe[strict] = shell_facts.cannot_be_passed(
                     strict, new, place.get(_key(strict, as_shell=True))
                 )
             if not safe[strict] and (loophole := self._shell_loophole(strict, loose)):
-                yield loophole
+                yield loophole._replace(calls=partial(_shell_calls, opening, strict, loose))
         if self._old.guards_the_shell and not self._new.guards_the_shell and new[-1].effect is Effect.ALLOW:
-            held = Rule(None, "the hold on unreadable commands", Effect.HOLD, SHELL)
-            yield Loophole(SHELL, held, new[-1], lambda: iter([{"command": _UNREADABLE_LINE}]))
+            yield Loophole(SHELL, _HELD, new[-1], lambda: iter([{"command": _UNREADABLE_LINE}]))
+
+    def unreadable_acts(self) -> Iterator[Loophole]:
+        """Any call can have an act that cannot be read, which is held as long as an act rule denies or holds."""
+        if self._old.guards_acts and not self._new.guards_acts:
+            reached = takewhile(lambda rule: not rule.is_catch_all, self._new.entries)
+            default = next((rule for rule in self._new.entries if rule.is_catch_all), _NO_RULE)
+            for rule in chain(reached, [default]):
+                if rule.effect is Effect.ALLOW and not rule.act:
+                    yield Loophole(SHELL, _HELD, rule, lambda: iter([{"command": _UNREADABLE_LINE}]))
+                    return
 
     def _shell_loophole(self, strict: Rule, loose: Rule) -> Loophole | None:
         earlier, found, doubt = self._earlier(strict, loose), [], ""
@@ -176,7 +204,7 @@ class Comparison:
         return Loophole(SHELL, strict, loose, partial(self._lines, strict, loose, found), doubt)
 
     def _text_for(self, rule: Rule, earlier: list[Earlier]) -> dict[str, Json] | None:
-        if not rule.conditions:
+        if not rule.conditions or rule.act:
             return {}
 
         def atoms(other: Rule) -> list[Condition] | None:
@@ -222,12 +250,25 @@ class Comparison:
             *joined,
             *(f"{start}; {allowed}" for start in bare[:3]),
             f"timeout 5 {allowed}",
+            *[f"ssh host {shlex.quote(f'{allowed}; {guarded}')}"] * bool(joints),
             "A=1 ls",
             _UNREADABLE_LINE,
         ):
             others = {key: value for attempt in found for key, value in attempt.items() if key != "note"}
             yield _with_classified_data(others | {"command": line}, wanted, COMMAND)
         yield _with_classified_data({"command": "ls"} | found[0] | found[1], wanted, COMMAND)
+
+
+def _texts(*rules: Rule) -> list[str]:
+    return [text for rule in rules for _, tests in rule.texts[:1] for text in samples(tests[0])[:3]]
+
+
+def _shell_calls(opening: Opening, strict: Rule, loose: Rule) -> Iterator[Call]:
+    """Whole words and real lines come before the solver's own texts, which are merely short."""
+    yield from examples.shell_calls(opening, _texts(strict, loose))
+    for guarded, allowed in product(_texts(strict)[:1], _texts(loose)[:2]):
+        lines = (allowed, guarded, f"{allowed} {guarded}", f"{guarded} {allowed}", f"{allowed} && {guarded}")
+        yield from map(shell_call, lines)
 
 
 def _has_uncaught_command(line: str, earlier: list[Earlier]) -> bool:

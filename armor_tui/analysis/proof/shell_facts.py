@@ -7,6 +7,7 @@ from functools import lru_cache
 from armor_tui.analysis.proof.prefixes import Lead, leads, may_overlap
 from armor_tui.analysis.proof.stalling import stalling_text
 from armor_tui.policy.judging.command_matching import tests_the_command, whole_line, written_texts
+from armor_tui.policy.judging.doings import words_after
 from armor_tui.policy.rules.conditions import COMMAND, HasText
 from armor_tui.policy.rules.rule import Effect, Rule
 from armor_tui.shell.wrappers import LEADING_WORDS, RUNS_OTHERS
@@ -56,10 +57,16 @@ def _plain_leads(rule: Rule) -> list[Lead] | None:
     return found
 
 
+def _may_be_a_runner(lead: Lead) -> bool:
+    """A deny or hold also matches what such a command runs."""
+    program, *rest = lead.words.split()
+    return any(not rest or rest[0].startswith("-") or may_overlap(rest[0], each) for each in words_after(program))
+
+
 def cannot_be_passed(guard: Rule, rules: Sequence[Rule], twin: int | None) -> bool:
     """Whether `rules` give a line at least this deny's or hold's verdict whenever it matches anything in the line.
 
-    If the guard is anchored to plain words, some command then starts with them: where it matches the whole
+    If the guard is anchored to plain words, some command then starts with them or is a runner: where it matches the whole
     line, that is the first. So it holds if every looser rule that this command could reach is for commands
     that start otherwise. `twin` is the place in `rules` of one with the guard's condition.
     """
@@ -78,8 +85,8 @@ def cannot_be_passed(guard: Rule, rules: Sequence[Rule], twin: int | None) -> bo
         others = _plain_leads(rule)
         if not others or names_a_compound_line(rule) or not all(lead.first_is_whole for lead in others):
             return False
-        # A hold also matches peeled forms, and peeling can drop a first word that only starts like the guard's.
-        if rule.effect is Effect.HOLD and not all(lead.first_is_whole for lead in own):
+        # A hold sees through runners too, and one `ssh` can run both its command and the guard's.
+        if rule.effect is Effect.HOLD or any(map(_may_be_a_runner, others)):
             return False
         if any(may_overlap(ours.words, theirs.words) for ours in own for theirs in others):
             return False

@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from armor_tui.acts.act import Doing
+from armor_tui.acts.act import Doing, Kind
 from armor_tui.acts.ground import Ground, Machine, ground_of
 from armor_tui.acts.runners import REMOTE_RUNNERS, RUNNER_PROGRAMS, RUNNERS, base_name
 from armor_tui.policy.call import Call
@@ -10,6 +10,8 @@ from armor_tui.policy.tools import canonical
 from armor_tui.shell.command import Command
 from armor_tui.shell.reader import ShellLine
 from armor_tui.shell.wrappers import program_name
+
+_KINDS_OF_TOOLS = dict.fromkeys(("webfetch", "websearch"), (Kind.FETCH,))
 
 
 def words_after(program: str) -> list[str]:
@@ -29,6 +31,12 @@ def _may_run_another(command: Command) -> bool:
     )
 
 
+def kinds_of_tool(tool: str) -> tuple[Kind, ...]:
+    """The kinds of the certain acts of a call that is no shell line, for proofs. A test holds the reading to it."""
+    is_foreign = tool.startswith("mcp__") and tool.count("__") > 1 and not tool.startswith("mcp__armor__")
+    return (Kind.UNKNOWN,) if is_foreign else _KINDS_OF_TOOLS.get(tool, tuple(Kind))
+
+
 class Doings:
     def __init__(self, call: Call, shell_line: ShellLine | None, machine: Machine) -> None:
         self._call, self._shell_line, self._machine = call, shell_line, machine
@@ -45,7 +53,9 @@ class Doings:
 
         if self._shell_line:
             return calls.line_doings(self._shell_line, self.ground)
-        return (calls.tool_doing(canonical(self._call.tool), self._call.input, self.ground),)
+        doing = calls.tool_doing(canonical(self._call.tool), self._call.input, self.ground)
+        # No rule by `command` is for such a call.
+        return (Doing(tuple(act._replace(invocation=None) for act in doing.acts)),)
 
     def seen_through(self, shell_line: ShellLine) -> ShellLine:
         """The line with what each runner runs among that command's forms."""

@@ -1,0 +1,155 @@
+"""Finding an act that meets some act rules and that no earlier one catches.
+
+It goes through every kind and place, and every choice among the wanted rules' lists. A choice is ruled
+out only by a rule that must match whatever else is true of the act, so no catalogue can upset a proof.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations, product
+from typing import NamedTuple
+
+from armor_tui.acts.act import PLACES, Kind, Place
+from armor_tui.analysis.proof.acts import patterns
+from armor_tui.analysis.proof.acts.patterns import Invoked, Target
+from armor_tui.analysis.proof.budget import Budget
+from armor_tui.policy.judging.act_matching import is_narrow, is_of_kind
+from armor_tui.policy.rules.act_patterns import readings
+from armor_tui.policy.rules.conditions import PLACE_NAMES, HasAct
+from armor_tui.policy.rules.rule import Effect, Rule
+
+Cell = tuple[Kind, Place | None]
+
+
+def cells_of(kinds: Iterable[Kind]) -> list[Cell]:
+    return [(kind, place) for kind in kinds for place in PLACES.get(kind, (None,))]
+
+
+EVERY_CELL = cells_of(Kind)
+
+
+class Wanted(NamedTuple):
+    condition: HasAct
+    # Whether it is matched as an allow is.
+    is_allow: bool
+
+
+class Sketch(NamedTuple):
+    """All that is known of an act."""
+
+    kind: Kind
+    place: Place | None
+    targets: tuple[Target, ...] = ()
+    commands: tuple[Invoked, ...] = ()
+    # Each with whether it is written out exactly.
+    flags: tuple[tuple[str, bool], ...] = ()
+
+
+def wanted_by(*rules: Rule) -> list[Wanted]:
+    return [Wanted(rule.act, rule.effect is Effect.ALLOW) for rule in rules if rule.act]
+
+
+def _choices(wanted: Wanted, kind: Kind, place: Place | None) -> list[Sketch]:
+    (wanted_kind, places, commands, flags), is_allow = wanted
+    if not is_of_kind(wanted_kind, kind, is_allow=is_allow):
+        return []
+    if is_allow and wanted.condition.is_by_command and not places and place in patterns.SECOND_PLACES:
+        return []
+    targets = [
+        () if text in PLACE_NAMES else (Target(text, is_allow),)
+        for text in places
+        if patterns.can_be_at(text, kind, place, is_allow=is_allow)
+    ]
+    invoked = [(Invoked(pattern, is_allow),) for text in commands for pattern in readings(text)]
+    lists = product(targets if places else [()], invoked or [()], [((flag, is_allow),) for flag in flags] or [()])
+    return [Sketch(kind, place, *each) for each in lists]
+
+
+class ActSolver:
+    def __init__(
+        self, wanted: Sequence[Wanted], earlier: Sequence[Rule], budget: Budget, *, is_plain: bool = False
+    ) -> None:
+        """With `is_plain`, the act is taken to be one that no flag has added."""
+        self._wanted, self._earlier, self._budget, self._is_plain = wanted, earlier, budget, is_plain
+        self._allows = [each.condition for each in wanted if each.is_allow]
+        # The rules that ruled out a sketch. If there is none left, they are the reason.
+        self.catchers: list[Rule] = []
+
+    def sketches(self, cells: Iterable[Cell] = EVERY_CELL) -> Iterator[Sketch]:
+        """None at all is a proof that there is no such act."""
+        for kind, place in cells:
+            for parts in product(*(_choices(each, kind, place) for each in self._wanted)):
+                self._budget.spend(1 + len(self._earlier) // 20)
+                sketch = Sketch(
+                    kind,
+                    place,
+                    tuple(each for part in parts for each in part.targets),
+                    tuple(each for part in parts for each in part.commands),
+                    tuple(each for part in parts for each in part.flags),
+                )
+                if not _is_possible(sketch):
+                    continue
+                if catcher := next((rule for rule in self._earlier if self._must_match(rule, sketch)), None):
+                    self.catchers.append(catcher)
+                else:
+                    yield sketch
+
+    def _must_match(self, rule: Rule, sketch: Sketch) -> bool:
+        asked, is_allow = rule.act, rule.effect is Effect.ALLOW
+        if asked is None or not is_of_kind(asked.kind, sketch.kind, is_allow=is_allow):
+            return False
+        if is_allow and not self._can_be_allowed(asked, sketch):
+            return False
+        places = (
+            text == sketch.place
+            if text in PLACE_NAMES
+            else any(
+                patterns.target_implies(known, Target(text, is_allow), sketch.kind, sketch.place)
+                for known in sketch.targets
+            )
+            for text in asked.places
+        )
+        commands = (
+            patterns.command_implies(known, Invoked(pattern, is_allow))
+            for known in sketch.commands
+            for text in asked.commands
+            for pattern in readings(text)
+        )
+        flags = (flag in asked.flags and (is_exact or not is_allow) for flag, is_exact in sketch.flags)
+        return all(any(holds) for texts, holds in zip(asked[1:], (places, commands, flags), strict=True) if texts)
+
+    def _can_be_allowed(self, allow: HasAct, sketch: Sketch) -> bool:
+        """Unless a wanted allow says otherwise, the act might be unreadable, a redirect's, or added by a flag."""
+        if not allow.is_by_command:
+            return sketch.kind is not Kind.UNKNOWN or bool(self._allows)
+        if sketch.place in patterns.SECOND_PLACES and not allow.places:
+            return False
+        return any(
+            each.is_by_command and (self._is_plain or set(each.flags) <= set(allow.flags)) for each in self._allows
+        )
+
+
+def _is_possible(sketch: Sketch) -> bool:
+    return all(
+        patterns.targets_may_meet(*pair, sketch.kind) for pair in combinations(sketch.targets, 2)
+    ) and all(patterns.commands_may_meet(*pair) for pair in combinations(sketch.commands, 2))
+
+
+def tentative_cells(rule: Rule) -> list[Cell]:
+    """The cells of the tentative acts that this rule could make count."""
+    if rule.act is None or rule.effect is Effect.ALLOW:
+        return []
+    narrow = rule.act._replace(places=tuple(filter(is_narrow, rule.act.places)))
+    cells = cells_of([Kind.READ] * bool(narrow.places) + [Kind.HARMLESS] * bool(narrow.commands))
+    return [
+        cell for cell in cells if _choices(Wanted(narrow if cell[0] is Kind.READ else rule.act, False), *cell)
+    ]
+
+
+def may_not_name(rule: Rule, cell: Cell) -> bool:
+    """Whether a tentative act there might not count although this deny or hold is its first match."""
+    if rule.act is None:
+        return True
+    kind, place = cell
+    if kind is Kind.HARMLESS:
+        return not rule.act.commands
+    return not rule.act.places or (place is not Place.SECRETS and place in rule.act.places)
