@@ -53,7 +53,11 @@ def _edits(rules: RuleSet, has: tuple[str, ...]) -> Iterator[tuple[str, str, Rul
         yield "remove", words, editing.replace(rules, at)
         for effect in Effect:
             if effect is not rule.effect:
-                yield "effect", f"{words} → {effect}", editing.replace(rules, at, editing.with_effect(rule, effect))
+                yield (
+                    "effect",
+                    f"{words} → {effect}",
+                    editing.replace(rules, at, editing.with_effect(rule, effect)),
+                )
         for to in sorted({0, at - 1, at + 1, last - 1} - {-1, at, last}) if at < last else ():
             yield "move", f"{words} from #{at + 1} to #{to + 1}", editing.move(rules, at, to)
 

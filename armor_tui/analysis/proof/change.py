@@ -206,7 +206,10 @@ class _Search:
     def _look_into(self, loophole: Loophole, scope: Scope, enforcer: str) -> None:
         tool = "Bash" if loophole.tool == SHELL else loophole.tool
         ready = (
-            call._replace(tool=tool if call.tool == "Bash" else call.tool, scope=call.scope if any(call.scope) else scope)
+            call._replace(
+                tool=tool if call.tool == "Bash" else call.tool,
+                scope=call.scope if any(call.scope) else scope,
+            )
             for call in loophole.calls()
         )
         for call in chain(ready, (Call(tool, call_input, scope) for call_input in loophole.inputs())):

@@ -78,7 +78,9 @@ def _pairs(old: list[Rule], new: list[Rule], *, as_shell: bool) -> Iterator[tupl
         for at in unmatched if has_acts or loose.effect is not Effect.DENY else ():
             if at > twin:
                 break
-            if old[at].effect.strictness > loose.effect.strictness or (at != twin and may_stop_counting(old[at], loose)):
+            if old[at].effect.strictness > loose.effect.strictness or (
+                at != twin and may_stop_counting(old[at], loose)
+            ):
                 yield old[at], loose
         if twin < len(old):
             unmatched.remove(twin)

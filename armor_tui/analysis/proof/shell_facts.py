@@ -60,7 +60,9 @@ def _plain_leads(rule: Rule) -> list[Lead] | None:
 def _may_be_a_runner(lead: Lead) -> bool:
     """A deny or hold also matches what such a command runs."""
     program, *rest = lead.words.split()
-    return any(not rest or rest[0].startswith("-") or may_overlap(rest[0], each) for each in words_after(program))
+    return any(
+        not rest or rest[0].startswith("-") or may_overlap(rest[0], each) for each in words_after(program)
+    )
 
 
 def cannot_be_passed(guard: Rule, rules: Sequence[Rule], twin: int | None) -> bool:

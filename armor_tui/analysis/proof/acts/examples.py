@@ -56,7 +56,9 @@ def _catalogue() -> dict[str, list[tuple[str, str]]]:
 def real_lines(start: str) -> list[tuple[str, str]]:
     """The catalogue's examples that start with these words, each with its acts."""
     words = start.split()
-    return [each for each in _catalogue().get("".join(words[:1]), ()) if each[0].split()[: len(words)] == words]
+    return [
+        each for each in _catalogue().get("".join(words[:1]), ()) if each[0].split()[: len(words)] == words
+    ]
 
 
 def _path(text: str) -> str:
@@ -87,7 +89,9 @@ def _word(target: str) -> str:
 def _commands(sketch: Sketch) -> list[str]:
     flags = [flag for flag, _ in sketch.flags]
     longest_first = sorted((each.pattern for each in sketch.commands), key=lambda each: -len(each.words))
-    starts = [" ".join((via, program, *words)).strip().replace("*", "all") for via, program, words in longest_first]
+    starts = [
+        " ".join((via, program, *words)).strip().replace("*", "all") for via, program, words in longest_first
+    ]
     return [" ".join((start, *flags)) for start in starts or ["rm", "git push"] * bool(flags)]
 
 
@@ -154,7 +158,11 @@ def _scopes(sketch: Sketch) -> list[Scope]:
 
 def shell_calls(opening: Opening, texts: Sequence[str]) -> Iterator[Call]:
     def calls(sketch: Sketch, is_tentative: bool) -> Iterator[Call]:
-        return (shell_call(line, scope) for line in _lines(sketch, is_tentative, texts) for scope in _scopes(sketch))
+        return (
+            shell_call(line, scope)
+            for line in _lines(sketch, is_tentative, texts)
+            for scope in _scopes(sketch)
+        )
 
     return islice(_in_turn([calls(*each) for each in _sketches(opening)]), _MOST_CALLS)
 
@@ -171,7 +179,10 @@ def tool_calls(opening: Opening, tool: str | None, texts: Sequence[str]) -> Iter
                     yield Call(tool or "WebFetch", {"url": f"https://{target}{ending}"})
                 elif tool == "apply_patch":
                     verb = "Delete" if sketch.kind is Kind.DELETE else "Add"
-                    yield Call(tool, {"command": f"*** Begin Patch\n*** {verb} File: {target}{ending}\n*** End Patch"})
+                    yield Call(
+                        tool,
+                        {"command": f"*** Begin Patch\n*** {verb} File: {target}{ending}\n*** End Patch"},
+                    )
                 elif name := tool or ("other_tool" if is_tentative else _TOOLS.get(sketch.kind)):
                     yield Call(name, {"path" if name in ("grep", "glob") else "file_path": target + ending})
         if sketch.place is Place.SERVICE:

@@ -62,5 +62,7 @@ def find_opening(
         certain, tentative = cells_of(kinds_of_tool(tool)) if tool else EVERY_CELL, tentative_cells(strict)
     else:
         certain, tentative = [], _cells_that_stop_counting(strict, loose, above_loose)
-    opening = Opening(*(list(islice(solver.sketches(cells), _MOST_SKETCHES)) for cells in (certain, tentative)))
+    opening = Opening(
+        *(list(islice(solver.sketches(cells), _MOST_SKETCHES)) for cells in (certain, tentative))
+    )
     return opening if any(opening) else None

@@ -59,9 +59,9 @@ def _choices(wanted: Wanted, kind: Kind, place: Place | None) -> list[Sketch]:
         for text in places
         if patterns.can_be_at(text, kind, place, is_allow=is_allow)
     ]
-    invoked = [(Invoked(pattern, is_allow),) for text in commands for pattern in readings(text)]
-    lists = product(targets if places else [()], invoked or [()], [((flag, is_allow),) for flag in flags] or [()])
-    return [Sketch(kind, place, *each) for each in lists]
+    invoked: list[tuple[Invoked, ...]] = [(Invoked(each, is_allow),) for text in commands for each in readings(text)]
+    given: list[tuple[tuple[str, bool], ...]] = [((flag, is_allow),) for flag in flags]
+    return [Sketch(kind, place, *each) for each in product(targets if places else [()], invoked or [()], given or [()])]
 
 
 class ActSolver:
@@ -115,7 +115,9 @@ class ActSolver:
             for pattern in readings(text)
         )
         flags = (flag in asked.flags and (is_exact or not is_allow) for flag, is_exact in sketch.flags)
-        return all(any(holds) for texts, holds in zip(asked[1:], (places, commands, flags), strict=True) if texts)
+        return all(
+            any(holds) for texts, holds in zip(asked[1:], (places, commands, flags), strict=True) if texts
+        )
 
     def _can_be_allowed(self, allow: HasAct, sketch: Sketch) -> bool:
         """Unless a wanted allow says otherwise, the act might be unreadable, a redirect's, or added by a flag."""
@@ -124,7 +126,8 @@ class ActSolver:
         if sketch.place in patterns.SECOND_PLACES and not allow.places:
             return False
         return any(
-            each.is_by_command and (self._is_plain or set(each.flags) <= set(allow.flags)) for each in self._allows
+            each.is_by_command and (self._is_plain or set(each.flags) <= set(allow.flags))
+            for each in self._allows
         )
 
 
