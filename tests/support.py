@@ -8,6 +8,7 @@ from pathlib import Path
 
 from armor_tui.policy.call import shell_call
 from armor_tui.policy.judging.evaluator import Policies, judge
+from armor_tui.policy.language.parser import parse
 from armor_tui.policy.rules.from_json import read_rules
 from armor_tui.workflow.actor import Actor
 
@@ -69,3 +70,11 @@ def armor(*words, stdin="", terminal=False, **variables):
     finally:
         os.close(keyboard)
         os.close(tty)
+
+
+def typed_rules(*commands):
+    """The rules that these commands make of an empty policy."""
+    rules = rule_set()
+    for command in commands:
+        rules = parse(command).action.apply(rules)
+    return rules

@@ -1,7 +1,9 @@
 """Where rules go that were written for a system in which the strictest match wins."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
+from armor_tui.analysis.proof.acts.solver import ActSolver, wanted_by
 from armor_tui.analysis.proof.budget import Budget, Unknown
 from armor_tui.analysis.proof.call_solver import Question, Solver, atoms_of
 from armor_tui.policy.rules import editing
@@ -12,6 +14,11 @@ _STEPS_PER_PAIR = 2_000
 
 
 def _may_overlap(one: Rule, other: Rule) -> bool:
+    if one.act and other.act:
+        with suppress(Unknown):
+            return any(ActSolver(wanted_by(one, other), [], Budget(_STEPS_PER_PAIR)).sketches())
+    if one.act or other.act:
+        return True
     if not (covers(one.tool, other.tool) or covers(other.tool, one.tool)):
         return False
     question = Question(one.tool, [*atoms_of(one), *atoms_of(other)], [])

@@ -47,7 +47,11 @@ def run_tests(
 
 def _is_about(finding: Finding, lost: set[Rule]) -> bool:
     """Whether it is about one of these rules, or about the misread file that they were in."""
-    return finding.entry in lost if finding.entry else bool(lost) and finding.check == "plugin-differs"
+    return (
+        finding.entry in lost
+        if finding.entry
+        else bool(lost) and finding.check == "plugin-differs" and not finding.topic
+    )
 
 
 def review(

@@ -6,11 +6,11 @@ from armor_tui.analysis.checks.findings import Finding, Severity
 from armor_tui.analysis.diff import EDITED, REMOVED, Difference
 from armor_tui.policy.judging import plugin
 from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
-from armor_tui.policy.rules.wording import summary
+from armor_tui.policy.rules.wording import headline
 
 
 def _words(rule: Rule) -> str:
-    return rule.source if rule.error else f"{rule.effect} {rule.tool} {summary(rule)}".rstrip()
+    return rule.source if rule.error else f"{rule.effect} {headline(rule)}"
 
 
 def weakened(rows: Sequence[Difference]) -> Iterator[Finding]:

@@ -1,10 +1,12 @@
-"""An allow of every shell command, every file write or every tool."""
+"""An allow of every shell command, every file write, every tool, or every act of a kind that can do anything."""
 
 from collections.abc import Iterator
 
+from armor_tui.acts.act import Kind
 from armor_tui.analysis.checks.findings import Audit, Finding, Severity
 from armor_tui.policy.judging.matching import Matching
 from armor_tui.policy.judging.subject import Subject
+from armor_tui.policy.rules.conditions import HasAct
 from armor_tui.policy.rules.editing import with_effect
 from armor_tui.policy.rules.rule import Effect, Rule
 from armor_tui.policy.tools import ANY_TOOL, FILE_WRITERS, OTHER_SHELLS, SHELL, covers
@@ -13,7 +15,23 @@ from armor_tui.policy.tools import ANY_TOOL, FILE_WRITERS, OTHER_SHELLS, SHELL, 
 _UNRELATED = ("rm -rf ~", "q", "Z9 /x")
 
 
+_EVERY_ACT = {
+    None: "every act",
+    Kind.WRITE: "every file write",
+    Kind.DELETE: "every deletion",
+    Kind.RUN: "all code, also inline,",
+    Kind.UNKNOWN: "every unknown call",
+}
+
+
+def _reach_of_acts(asked: HasAct) -> str | None:
+    has_command = bool(asked.commands) and "*" not in asked.commands
+    return None if has_command or asked.flags or asked.places else _EVERY_ACT.get(asked.kind)
+
+
 def _reach(rule: Rule) -> str | None:
+    if rule.act:
+        return _reach_of_acts(rule.act)
     if rule.tool == ANY_TOOL:
         return "every call of every tool"
     if any(covers(rule.tool, tool) for tool in (SHELL, *OTHER_SHELLS)):
@@ -29,6 +47,6 @@ def _narrows_nothing(rule: Rule) -> bool:
 def find(audit: Audit) -> Iterator[Finding]:
     for rule in audit.each_rule():
         candidate = rule.effect is Effect.ALLOW and rule is not audit.rules.default_rule
-        if candidate and (reach := _reach(rule)) and _narrows_nothing(rule):
+        if candidate and (reach := _reach(rule)) and (rule.act or _narrows_nothing(rule)):
             fix = audit.replacing("hold them instead", rule, with_effect(rule, Effect.HOLD))
             yield Finding(Severity.RISK, f"{audit.label(rule)} allows {reach} that reaches it.", rule, fix)

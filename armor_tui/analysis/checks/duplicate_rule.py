@@ -10,7 +10,9 @@ from armor_tui.policy.rules.rule import Rule
 def find(audit: Audit) -> Iterator[Finding]:
     firsts: dict[object, Rule] = {}
     for rule in audit.each_rule():
-        if (first := firsts.setdefault((rule.effect, rule.reach), rule)) is not rule:
+        # The order within an act rule's lists does not count.
+        reach = (rule.tool, *map(frozenset, rule.act[1:])) if rule.act else rule.reach
+        if (first := firsts.setdefault((rule.effect, reach), rule)) is not rule:
             # If the plugin misreads the first, this is the one that it enforces.
             fix = None if plugin.misreading(first) else audit.replacing("remove it", rule)
             yield Finding(

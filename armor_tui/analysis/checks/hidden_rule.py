@@ -5,11 +5,13 @@ from contextlib import suppress
 
 from armor_tui.analysis.checks.findings import Audit, Finding, Severity
 from armor_tui.analysis.proof import shell_facts
+from armor_tui.analysis.proof.acts.solver import ActSolver, Wanted
 from armor_tui.analysis.proof.budget import Unknown
 from armor_tui.analysis.proof.call_solver import Earlier, Question, Solver, atoms_of
 from armor_tui.analysis.proof.change import unnamed_tool
+from armor_tui.base import regex
 from armor_tui.policy.judging.verdict import PAST
-from armor_tui.policy.rules.conditions import COMMAND, Condition, HasData
+from armor_tui.policy.rules.conditions import COMMAND, Condition, HasAct, HasData, HasText, Operator, Test
 from armor_tui.policy.rules.rule import Effect, Rule
 from armor_tui.policy.tools import SHELL
 
@@ -38,11 +40,48 @@ def _hiders(audit: Audit, rule: Rule, tool: str) -> list[Rule]:
     return []
 
 
+def _hiders_of_acts(audit: Audit, rule: Rule, asked: HasAct) -> list[Rule]:
+    above = audit.rules.entries[: audit.rules.positions[rule] - 1]
+    # A plain act is one that the rule surely covers, as an allow must.
+    solver = ActSolver(
+        [Wanted(asked, is_allow=True)],
+        [each for each in above if each.act],
+        audit.budget(),
+        is_plain=rule.effect is not Effect.ALLOW,
+    )
+    with suppress(Unknown):
+        if not any(solver.sketches()):
+            return sorted(set(solver.catchers), key=audit.rules.positions.__getitem__)
+    return [each for each in above if each.is_catch_all][:1] or _hiders_of_commands(audit, rule, asked)
+
+
+def _hiders_of_commands(audit: Audit, rule: Rule, asked: HasAct) -> list[Rule]:
+    """The ordinary rules that catch every line which starts with one of the rule's commands."""
+    if not asked.commands or any("*" in text for text in asked.commands):
+        return []
+    starts = "|".join(regex.escape(text) for text in asked.commands)
+    wanted = HasText(COMMAND, (Test(Operator.SEARCH, f"^({starts}) [ -~]+$"),))
+    earlier = [Earlier(audit.rules, audit.rules.positions[rule] - 1)]
+    question = Question(
+        SHELL, [wanted], earlier, lambda each: None if each.error else atoms_of(each, COMMAND), COMMAND
+    )
+    solver = Solver(question, audit.budget())
+    with suppress(Unknown):
+        if solver.solve() is None:
+            # An allow also sees the command past its flags and runners, so one that agrees does not hide it.
+            hiders = {each for each in solver.catchers if each.effect is not rule.effect}
+            return sorted(hiders, key=audit.rules.positions.__getitem__)
+    return []
+
+
 def find(audit: Audit) -> Iterator[Finding]:
     patterns = {rule.tool for rule in audit.each_rule()}
     tools = {pattern: unnamed_tool(pattern, patterns) for pattern in patterns}
     for rule in audit.each_rule():
-        if not (hiders := _hiders(audit, rule, tools[rule.tool])):
+        hiders = (
+            _hiders_of_acts(audit, rule, rule.act) if rule.act else _hiders(audit, rule, tools[rule.tool])
+        )
+        if not hiders:
             continue
         message = f"{audit.label(rule)} is hidden by {', '.join(map(audit.label, hiders))}"
         if otherwise := [hider for hider in hiders if hider.effect is not rule.effect]:

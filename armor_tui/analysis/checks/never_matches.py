@@ -1,15 +1,18 @@
 """A rule that no real call can match."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 
+from armor_tui.acts.act import PLACES
 from armor_tui.analysis.checks.findings import Audit, Finding, Fix, if_it_guards
 from armor_tui.analysis.proof.budget import Unknown
 from armor_tui.analysis.proof.call_solver import Question, Solver, atoms_of
 from armor_tui.base import js
+from armor_tui.policy.judging.act_matching import REMOTE_KINDS
 from armor_tui.policy.judging.command_matching import command_tests, tests_the_command
 from armor_tui.policy.rules import editing
-from armor_tui.policy.rules.conditions import COMMAND, OPERATORS, HasText, HasValue, Operator
+from armor_tui.policy.rules.conditions import COMMAND, OPERATORS, HasAct, HasText, HasValue, Operator
 from armor_tui.policy.rules.from_json import respell
 from armor_tui.policy.rules.rule import Effect, Rule
 from armor_tui.policy.rules.wording import field_name
@@ -85,6 +88,30 @@ def _bad_condition(audit: Audit, rule: Rule) -> tuple[str, Fix | None] | None:
     return None
 
 
+def _bad_command(text: str) -> str | None:
+    words = text.split()
+    if any(re.fullmatch(r"&&?|\|\|?|\d?>>?|<|.*;", word) for word in words):
+        return f'"{text}" is more than one command, and each is judged by itself'
+    if words[0].startswith("-") or "=" in words[0]:
+        return f'"{text}" does not start with a program'
+    if any(word[0] in "\"'" for word in words):
+        return f'the words of "{text}" are matched without their quotes'
+    return None
+
+
+def _bad_act(asked: HasAct) -> tuple[str, Fix | None] | None:
+    if asked.commands and all(causes := list(map(_bad_command, asked.commands))):
+        return str(causes[0]), None
+    if (
+        asked.kind in PLACES
+        and asked.kind not in REMOTE_KINDS
+        and asked.places
+        and all("\\" in each for each in asked.places)
+    ):
+        return "the folders of a path are parted by /, and a backslash is a plain character", None
+    return None
+
+
 def _starts_with_a_chain(rule: Rule) -> bool:
     starts = (
         operand.strip()
@@ -108,5 +135,9 @@ def _has_list_operand(value: js.Json) -> bool:
 def find(audit: Audit) -> Iterator[Finding]:
     reaches: set[object] = {(rule.effect, *rule.reach) for rule in audit.each_rule()}
     for matcher in audit.each_matcher():
-        if found := _bad_tool(audit, matcher.rule, reaches) or _bad_condition(audit, matcher.rule):
+        rule = matcher.rule
+        found = (
+            _bad_act(rule.act) if rule.act else _bad_tool(audit, rule, reaches) or _bad_condition(audit, rule)
+        )
+        if found:
             yield matcher.finding(if_it_guards(matcher.rule), f"never matches: {found[0]}.", found[1])

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from armor_tui.analysis.checks.findings import Audit, Finding, Fix, Severity
+from armor_tui.base.text import count
 from armor_tui.policy.judging import plugin
 from armor_tui.policy.rules.from_json import read_rule, respell
 from armor_tui.policy.rules.rule import Effect
@@ -16,6 +17,9 @@ def find(audit: Audit) -> Iterator[Finding]:
             f"The file is not plain UTF-8 with lower-case keys: it has a BOM, is UTF-16, or the like. {plugin.stance(rules)}",
             fix=Fix("rewrite the file", lambda: rules.with_entries(rules.entries)),
         )
+    if rules.act_rules:
+        message = f"The plugin knows nothing of acts, so only armor's hook enforces {count(len(rules.act_rules), 'rule')}."
+        yield Finding(Severity.NOTE, message, topic="acts")
     for rule in audit.each_rule():
         label = audit.label(rule)
         if misreading := plugin.misreading(rule):

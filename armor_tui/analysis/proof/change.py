@@ -137,6 +137,7 @@ class _Search:
         self.examples: list[Example] = []
         self.doubt = ""
         self._is_settled = False
+        self._spare: list[tuple[Call, str]] = []
         self._shifts: Counter[tuple[Effect, Effect]] = Counter()
         self._tries: Counter[tuple[str, Effect, Effect]] = Counter()
 
@@ -152,6 +153,8 @@ class _Search:
                 self._look_into(loophole, scope, ARMOR)
         except Unknown as error:
             self.doubt = str(error)
+        for call, enforcer in () if self.examples else self._spare[:_EXAMPLES_PER_SHIFT]:
+            self._confirm(call, enforcer)
         if (self.doubt or self._is_settled) and not self.examples:
             for call in (*likely, *layer_change.likely_calls(self._old, self._new)):
                 any(self._confirm(call, enforcer) for enforcer in ENFORCERS)
@@ -214,8 +217,14 @@ class _Search:
         )
         for call in chain(ready, (Call(tool, call_input, scope) for call_input in loophole.inputs())):
             self._budget.spend(40)
-            if self._confirm(call, enforcer):
+            if not (shift := self._loosened(call, enforcer)):
+                continue
+            if shift[0] is loophole.strict.effect:
+                self._confirm(call, enforcer)
                 return
+            # It is loosened through another pair, whose own example will be plainer.
+            self._is_settled = True
+            self._spare.append((call, enforcer))
         old, new = loophole.strict.id or "no allow pattern", loophole.loose.id
         if old == new:
             old, new = f"the old {old}", "the new one"

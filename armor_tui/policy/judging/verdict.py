@@ -9,7 +9,7 @@ from armor_tui.policy.judging.act_verdicts import ActVerdict as ActVerdict
 from armor_tui.policy.judging.act_verdicts import strictest_act
 from armor_tui.policy.judging.subject import Subject
 from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
-from armor_tui.policy.rules.wording import summary
+from armor_tui.policy.rules.wording import headline
 from armor_tui.policy.tools import canonical, codex_spelling
 
 if TYPE_CHECKING:
@@ -117,8 +117,7 @@ class Verdict(NamedTuple):
             return "allowed: no rule matches"
         if self.rule is self.rules.default_rule:
             return f"{PAST[self.decision]} by the default, rule {self.rules.label(self.rule)}"
-        words = f"{self.rule.tool} {summary(self.rule)}".rstrip()
-        return f"{PAST[self.decision]} by rule {self.rules.label(self.rule)}: {words}"
+        return f"{PAST[self.decision]} by rule {self.rules.label(self.rule)}: {headline(self.rule)}"
 
 
 def _named(part: "Part") -> str:

@@ -121,9 +121,9 @@ def host_name(text: str) -> str:
 
 
 def host_places(text: str, *, is_allow: bool) -> tuple[Place, ...]:
-    """Where an act can be that names this host. A service is one that the call does not name."""
+    """Where an act can be that names this host."""
     may_be_local = not re.search(r"\.(?!(localhost|localdomain|local|internal)$)[a-z]+$", host_name(text))
-    return (Place.WEB, *[Place.LOCAL] * may_be_local, *[Place.UNKNOWN] * (not is_allow))
+    return (Place.WEB, Place.SERVICE, *[Place.LOCAL] * may_be_local, *[Place.UNKNOWN] * (not is_allow))
 
 
 def is_the_host(text: str, act: Act, *, is_allow: bool) -> bool:

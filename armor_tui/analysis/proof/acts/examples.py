@@ -87,7 +87,7 @@ def _word(target: str) -> str:
 
 
 def _commands(sketch: Sketch) -> list[str]:
-    flags = [flag for flag, _ in sketch.flags]
+    flags = dict.fromkeys(flag for flag, _ in sketch.flags)
     longest_first = sorted((each.pattern for each in sketch.commands), key=lambda each: -len(each.words))
     starts = [
         " ".join((via, program, *words)).strip().replace("*", "all") for via, program, words in longest_first
@@ -97,7 +97,7 @@ def _commands(sketch: Sketch) -> list[str]:
 
 def _own_lines(sketch: Sketch, is_tentative: bool) -> list[str]:
     targets = list(map(_word, _targets(sketch)))
-    if sketch.place is Place.SERVICE:
+    if sketch.place is Place.SERVICE and not sketch.targets:
         return list(_AT_A_SERVICE[sketch.kind])
     forms = (f"{_UNKNOWN} {{}}",) if is_tentative and sketch.kind is Kind.READ else _LINES[sketch.kind]
     return [form.format(target) for target in targets for form in forms]
@@ -125,10 +125,12 @@ def _lines(sketch: Sketch, is_tentative: bool, texts: Sequence[str]) -> Iterator
         redirect = {Kind.WRITE: ">", Kind.READ: "<"}.get(sketch.kind)
         yield from (f"{start} {redirect} {target}" for target in targets if redirect)
         if sketch.kind is Kind.HARMLESS:
-            yield from (f"echo {shlex.quote(start)}", f"{start} --help")
+            yield f"echo {shlex.quote(start)}"
+        if sketch.place is Place.SYSTEM or sketch.kind is Kind.HARMLESS:
+            yield f"{start} --help"
     for line in own[:1]:
         for text in texts[:1]:
-            yield from (f"{line} {text}", f"{line} # {text}")
+            yield from (f"{line} {text}", f"{line} # {text}", f"{line} <<EOF\n{text}\nEOF")
     for start in starts[:1]:
         if sketch.place is Place.PROJECT and (path := next(iter(_targets(sketch)), "")):
             yield f"cd {_word(path.rpartition('/')[0] or '.')} && {start}"
@@ -146,7 +148,9 @@ def _in_turn(lists: Sequence[Iterator[Call]]) -> Iterator[Call]:
 def _sketches(opening: Opening) -> list[tuple[Sketch, bool]]:
     """Those that do something come first, since they say more."""
     found = [*((each, False) for each in opening.certain), *((each, True) for each in opening.tentative)]
-    return sorted(found, key=lambda each: (each[0].kind is Kind.HARMLESS, each[0].place is Place.UNKNOWN))
+    return sorted(
+        found, key=lambda each: (each[0].kind is Kind.HARMLESS, each[0].place in (Place.UNKNOWN, Place.LOCAL))
+    )
 
 
 def _scopes(sketch: Sketch) -> list[Scope]:
@@ -173,7 +177,9 @@ def tool_calls(opening: Opening, tool: str | None, texts: Sequence[str]) -> Iter
     def calls(sketch: Sketch, is_tentative: bool) -> Iterator[Call]:
         if sketch.kind is Kind.HARMLESS:
             yield Call(tool, {"file_path": "/dev/null"}) if tool else Call("TodoWrite", {})
-        for target in _targets(sketch):
+        if sketch.kind is Kind.UNKNOWN and tool:
+            yield Call(tool, {"text": texts[0]} if texts else {})
+        for target in filter(None, _targets(sketch)):
             for ending in ("", *(f"/{text}" for text in texts[:1])):
                 if sketch.kind is Kind.FETCH:
                     yield Call(tool or "WebFetch", {"url": f"https://{target}{ending}"})

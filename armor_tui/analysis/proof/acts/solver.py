@@ -59,9 +59,14 @@ def _choices(wanted: Wanted, kind: Kind, place: Place | None) -> list[Sketch]:
         for text in places
         if patterns.can_be_at(text, kind, place, is_allow=is_allow)
     ]
-    invoked: list[tuple[Invoked, ...]] = [(Invoked(each, is_allow),) for text in commands for each in readings(text)]
+    invoked: list[tuple[Invoked, ...]] = [
+        (Invoked(each, is_allow),) for text in commands for each in readings(text)
+    ]
     given: list[tuple[tuple[str, bool], ...]] = [((flag, is_allow),) for flag in flags]
-    return [Sketch(kind, place, *each) for each in product(targets if places else [()], invoked or [()], given or [()])]
+    return [
+        Sketch(kind, place, *each)
+        for each in product(targets if places else [()], invoked or [()], given or [()])
+    ]
 
 
 class ActSolver:
