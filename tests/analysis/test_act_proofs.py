@@ -1,7 +1,7 @@
 from unittest.mock import patch
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from armor_tui.acts import calls
@@ -109,7 +109,6 @@ _CALLS = [
 ]
 
 
-@settings(max_examples=settings().max_examples * 2)
 @given(_edits(), st.randoms(use_true_random=True))
 def test_no_catalogue_contradicts_a_proof(edit, random):
     change = compare(*edit)

@@ -104,7 +104,7 @@ def test_path_patterns(pattern, target, traits, is_covered, is_reached):
         ("allow command uv", "uv run frob", False),
         ('allow command "uv run"', "uv run frob", False),
         ('allow command "pnpm install"', "pnpm install", True),
-        ("allow command scripts/t.sh", "cd scripts && bash ./t.sh", True),
+        ("allow command scripts/t.sh", "bash ./src/../scripts/t.sh", True),
         ("allow command scripts/t.sh", "/tmp/scripts/t.sh", False),
         ('allow command "frob a*"', 'frob "a$X"', False),
         ('allow command "frob *"', 'frob "a$X"', True),

@@ -228,6 +228,8 @@ class _Search:
         old, new = loophole.strict.id or "no allow pattern", loophole.loose.id
         if old == new:
             old, new = f"the old {old}", "the new one"
+        if not loophole.doubt and (loophole.strict.act or loophole.loose.act):
+            loophole = loophole._replace(doubt="no example was found, but a catalogue could make one")
         pair = f"a call that {old} stopped might now be decided by {new}"
         self.doubt = (
             self.doubt or f"{pair}, and {loophole.doubt or 'neither an example nor a proof was found'}"
