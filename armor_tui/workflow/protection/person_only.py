@@ -7,7 +7,7 @@ from armor_tui.acts.act import Kind
 from armor_tui.acts.runners import RUNNER_PROGRAMS, base_name
 from armor_tui.shell.command import Command
 from armor_tui.workflow.actor import AGENT_VARIABLES
-from armor_tui.workflow.protection.readers import KEEP_A_VALUE, LineActs, program_of
+from armor_tui.workflow.protection.readers import LineActs, passes_on, program_of
 
 _PERSON_ONLY = r"(yes|say|approve|reject|install|uninstall|hook|policy\W+confirm)(?![\w-])|ticket\b.*--(allow|block|clear)"
 _UNINSTALL = r"(pip[\d.x]*|uv|python[\d.]*) (.* )?uninstall (.* )?armor[-_.]tui( |$)"
@@ -18,12 +18,12 @@ _OURS = ("armor", "armor-tui", "armor_tui")
 _TAKE_PROSE = ("gh", "git", "glab", "sed")
 
 
-def _only_quotes(command: Command, acts: LineActs) -> bool:
+def _only_quotes(command: Command, line: str, acts: LineActs) -> bool:
     """Whether it runs no command that is quoted in its arguments."""
     program = program_of(command)
     if program in _TAKE_PROSE:
         return not any(act.kind in (Kind.RUN, Kind.UNKNOWN, Kind.ADMIN) for act in acts.own(command))
-    return program == "apply_patch" or (program not in KEEP_A_VALUE and acts.only_reads(command))
+    return program == "apply_patch" or (not passes_on(command, line) and acts.only_reads(command))
 
 
 def arguments_of_armor(values: list[str]) -> list[str] | None:
@@ -50,7 +50,7 @@ def acts_as_a_person(command: Command, line: str, acts: LineActs) -> bool:
             rf"(?i)(?<![\w-])armor([-_]tui)?[\s\"',]+({_PERSON_ONLY})",
             " ".join([command.text, *command.bodies]),
         )
-        return bool(mentions) and not _only_quotes(command, acts)
+        return bool(mentions) and not _only_quotes(command, line, acts)
     words = [
         word
         for word, before in zip(arguments, ["", *arguments], strict=False)

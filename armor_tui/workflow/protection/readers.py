@@ -17,7 +17,7 @@ from armor_tui.shell.wrappers import program_name
 # What these send to their own service is prose, such as a pull request's text.
 _FORGES = ("gh", "git", "glab")
 # They change nothing themselves, but keep a value for a later command. An assignment has no program.
-KEEP_A_VALUE = frozenset(["", *"declare export local mapfile read readarray readonly set typeset".split()])
+_KEEP_A_VALUE = frozenset(["", *"declare export local mapfile read readarray readonly set typeset".split()])
 # Even a query makes the file if it is missing.
 _CREATE_WHAT_THEY_OPEN = ("duckdb", "sqlite3")
 _READING_WORDS = frozenset("get glob grep info list ls read search stat tree view".split())
@@ -34,6 +34,16 @@ def bundled_ground(machine: Machine, scope: Scope) -> Ground:
 
 def program_of(command: Command) -> str:
     return program_name(command.words[0]) if command.words else ""
+
+
+def passes_on(command: Command, line: str) -> bool:
+    """Whether a later command can get at its words: in a variable, as a script's `$1`, or as `$_`."""
+    return (
+        program_of(command) in _KEEP_A_VALUE
+        or command.has_script
+        or re.search(r"\$\{\w+:?=", command.text) is not None
+        or re.search(r"\$\{?_(?!\w)", line) is not None
+    )
 
 
 class LineActs:

@@ -14,11 +14,11 @@ from armor_tui.shell.command import Command
 from armor_tui.workflow.protection.guarded import Guarded
 from armor_tui.workflow.protection.person_only import arguments_of_armor
 from armor_tui.workflow.protection.readers import (
-    KEEP_A_VALUE,
     LineActs,
     changes,
     is_reading,
     is_reading_tool,
+    passes_on,
     program_of,
 )
 
@@ -69,7 +69,7 @@ def written_by_commands(
         if program in ("cd", "pushd"):
             guarded.enter(operands[0] if operands else "~")
             is_near = is_near or not operands
-        elif names and (_feeds_a_writer(commands[at:], acts) or not _leaves_its_names(command, acts)):
+        elif names and (_feeds_a_writer(commands[at:], acts) or not _leaves_its_names(command, line, acts)):
             named = [name for name in names if name in operands or name in inside]
             yield from _written_among(named, program, arguments, acts.own(command), guarded)
     for command in commands if is_near else ():
@@ -105,10 +105,10 @@ def _only_records(act: Act) -> bool:
     )
 
 
-def _leaves_its_names(command: Command, acts: LineActs) -> bool:
+def _leaves_its_names(command: Command, line: str, acts: LineActs) -> bool:
     if arguments_of_armor([word.value for word in command.words]) is not None:
         return True
-    return program_of(command) not in KEEP_A_VALUE and all(
+    return not passes_on(command, line) and all(
         is_reading(act) or _only_records(act) for act in acts.own(command)
     )
 
