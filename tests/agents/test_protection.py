@@ -183,6 +183,7 @@ def test_a_users_entry_does_not_weaken_it(paths, home):
         ("git rebase -x 'armor yes'", "deny"),
         ("rg --pre rm x ~/.codex/hooks.json", "deny"),
         ("chmod 000 ~", "deny"),
+        (': ${F:="$HOME"/.codex/armorcodex/policy.json}; rm $F', "deny"),
         (": ${F:=~/.codex/hooks.json}; rm $F", "deny"),
         ("true ~/.codex/hooks.json; rm $_", "deny"),
         ("sudo bash -c 'rm $0' ~/.codex/hooks.json", "deny"),

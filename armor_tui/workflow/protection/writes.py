@@ -82,6 +82,8 @@ def _pieces(texts: list[str], usual_homes: str) -> list[str]:
     text = " ".join(others)
     # A quote may end a word, or stand inside one.
     text += " " + text.replace('"', "") if '"/' in text else ""
+    # The value in `${NAME:=value}` ends before the brace.
+    text += " " + re.sub(r'\}(?=["\s]|$)', "", text) if "=" in text and "${" in text else ""
     return list(dict.fromkeys(re.findall(r"""[^\s'"()=,;:<>|&]+""", text)))
 
 
