@@ -151,3 +151,8 @@ def test_a_reason_names_the_act_and_its_place():
 def test_a_tool_does_only_what_proofs_expect_of_it(tool, value):
     acts = tool_doing(tool, value, Ground(MACHINE, "/p", "/p")).acts
     assert {act.kind for act in acts if not act.is_tentative} <= set(kinds_of_tool(tool))
+
+
+def test_a_deeply_nested_regex_can_be_an_allow():
+    policies = under(f'allow bash matching "^{"(a|b)(c|d)(e|f)(" * 12}x{")?" * 12}"', "hold *")
+    assert decide(policies, shell_call("ace > out")).decision == "hold"

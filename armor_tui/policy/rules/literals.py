@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice, product
 from typing import assert_never
 
 from armor_tui.base import regex
@@ -43,7 +44,7 @@ def _variants(node: Node) -> list[str]:
         return [UNKNOWN]
     texts = [""]
     for item in node.items:
-        texts = [text + more for text in texts for more in _variants(item)][:_MOST_VARIANTS]
+        texts = [text + more for text, more in islice(product(texts, _variants(item)), _MOST_VARIANTS)]
     return texts
 
 
