@@ -32,7 +32,7 @@ class Context(NamedTuple):
 
     @property
     def protection(self) -> SelfProtection:
-        return SelfProtection(self.paths, self.agent_files)
+        return SelfProtection(self.paths, self.agent_files, this_machine())
 
     def load(self, policy_format: PolicyFormat[Doc], previous: Stored[Doc] | None = None) -> Stored[Doc]:
         return policy_file.load(policy_format, locate(self.paths, policy_format).file, previous)

@@ -112,3 +112,9 @@ def test_only_a_person_sets_a_ticket(paths):
     assert "^rm" in armor("ticket", "T-1").stdout
     armor("ticket", "T-1", "--clear", terminal=True)
     assert on_disk(paths, "ticket-permissions.json") == {}
+
+
+def test_a_pattern_with_a_class_is_checked(paths):
+    definition = {"id": "d", "allowList": ["^ls [a-z]+$"]}
+    (paths.folder / "command-policies.json").write_text(json.dumps({"definitions": [definition]}))
+    assert armor("check").returncode == 0

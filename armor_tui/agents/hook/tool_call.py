@@ -15,6 +15,7 @@ from armor_tui.policy.judging.verdict import Verdict
 from armor_tui.policy.rules.rule import Effect
 from armor_tui.storage.calls import presence
 from armor_tui.storage.calls.activity import log_decision
+from armor_tui.storage.machine import this_machine
 from armor_tui.storage.policies.checked_copy import load_policies
 from armor_tui.workflow.protection import SelfProtection
 
@@ -69,7 +70,7 @@ def _verdict(request: Request, call: Call) -> Verdict:
                 f"the policy {request.paths.policy} is gone. A person must restore it, or run `armor uninstall`."
             )
         policies = load_policies(request.paths, lambda: _checked(request))
-        protection = SelfProtection(request.paths, agent_files())
+        protection = SelfProtection(request.paths, agent_files(), this_machine())
         return decide(policies._replace(objection=protection), call, select=every_rule)
     finally:
         signal.alarm(0)

@@ -80,7 +80,7 @@ def _bad_condition(audit: Audit, rule: Rule) -> tuple[str, Fix | None] | None:
         return "armor judges each command of a line by itself, so each needs an allow of its own", None
     if rule.tool == POWERSHELL and rule.effect is Effect.ALLOW and rule.conditions:
         return "a PowerShell line cannot be read, so no allow with a condition matches it", None
-    if "[" in rule.source and _has_list_operand(respell(rule.raw)):
+    if isinstance(rule.raw, dict) and "[" in rule.source and _has_list_operand(respell(rule.raw)):
         return "an operator takes one text, and a list is read as its items with commas between", None
     with suppress(Unknown):
         if Solver(Question(rule.tool, atoms_of(rule), []), audit.budget()).solve() is None:
