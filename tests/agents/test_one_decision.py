@@ -85,7 +85,7 @@ async def test_the_editor(context):
     async with opened(context) as editor:
         assessment = editor.app.state.assessment
         assert [assessment.verdicts[id(test)][1] for test in assessment.tests] == EXPECTED
-        editor.app.main.bench.tests.line.input.text = "armor approve 1"
+        editor.app.main.bench.tests.input.text = "armor approve 1"
         await editor.sees("denied by self-protection")
 
 

@@ -22,7 +22,7 @@ async def test_the_prompt_completes_previews_and_edits_the_draft(context, paths)
 async def test_a_template_is_applied_and_the_old_version_restored(context, paths):
     write_rules(paths, rule("a", "deny", "x"))
     async with opened(context) as editor:
-        await editor.press("T j j enter")
+        await editor.press("T j j j enter")
         await editor.apply()
         assert on_disk(paths)["policy"]["rules"] == [rule("policy1", "hold", "*")]
         await editor.press("left_square_bracket")
