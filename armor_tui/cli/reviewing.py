@@ -19,8 +19,9 @@ from armor_tui.storage.machine import this_machine
 from armor_tui.storage.policies import policy_file
 from armor_tui.storage.policies.formats import FORMATS, RULES, locate
 from armor_tui.workflow.typed_commands.reply import change_json, finding_json
+from armor_tui.workflow.views.findings import severity_cell, tally
 from armor_tui.workflow.views.review import example_rows, verdict_table
-from armor_tui.workflow.views.rules import diff_table, severity_cell, tally
+from armor_tui.workflow.views.rules import diff_table
 from armor_tui.workflow.views.table import Cell, Table, say
 
 

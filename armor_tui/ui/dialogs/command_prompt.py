@@ -21,8 +21,9 @@ from armor_tui.ui.widgets.inputs import LineInput
 from armor_tui.ui.widgets.lines import TextPane
 from armor_tui.workflow.session import Session
 from armor_tui.workflow.typed_commands.sources import resolve
+from armor_tui.workflow.views.findings import caveats_table
 from armor_tui.workflow.views.review import flip_rows
-from armor_tui.workflow.views.rules import caveats_table, diff_table, limits_table
+from armor_tui.workflow.views.rules import diff_table, limits_table
 from armor_tui.workflow.views.table import Cell, Table, say
 
 _REMEMBERED = 100

@@ -12,7 +12,7 @@ from armor_tui.ui.keys import Action, Handlers, Hints
 from armor_tui.ui.widgets.lines import TextPane, set_titles
 from armor_tui.ui.widgets.list_pane import Item, ListPane
 from armor_tui.workflow.open_policy import OpenPolicy
-from armor_tui.workflow.views.rules import severity_cell
+from armor_tui.workflow.views.findings import severity_cell
 from armor_tui.workflow.views.table import Cell, Row, Table
 
 

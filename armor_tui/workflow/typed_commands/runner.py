@@ -12,7 +12,7 @@ from armor_tui.workflow.staging import stage_change
 from armor_tui.workflow.typed_commands import command_policies, listing, proposals
 from armor_tui.workflow.typed_commands.reply import Reply, message, reviewed
 from armor_tui.workflow.typed_commands.sources import resolve
-from armor_tui.workflow.views.rules import caveats_table
+from armor_tui.workflow.views.findings import caveats_table
 from armor_tui.workflow.views.table import say
 
 _REQUESTS: dict[str, Callable[[Context, str | None], Reply]] = {

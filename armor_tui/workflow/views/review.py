@@ -8,7 +8,8 @@ from armor_tui.policy.call import Call
 from armor_tui.policy.judging.verdict import ARMOR
 from armor_tui.policy.language.typed_call import shown_call
 from armor_tui.policy.rules.rule import Effect
-from armor_tui.workflow.views.rules import diff_table, limits_table, severity_cell, tally
+from armor_tui.workflow.views.findings import severity_cell, tally
+from armor_tui.workflow.views.rules import diff_table, limits_table
 from armor_tui.workflow.views.table import Cell, Row, Table, effect_cell
 
 _VERDICTS = {

@@ -1,15 +1,12 @@
-"""Rules, diffs and findings as rows."""
+"""Rules and diffs as rows."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from armor_tui.acts.act import Kind
-from armor_tui.analysis.checks.findings import Finding, Severity, gravest_first
 from armor_tui.analysis.diff import ADDED, EDITED, MOVED, REMOVED, SAME, Difference
 from armor_tui.base import js
-from armor_tui.base.text import count
 from armor_tui.policy.command_policies.model import Definition
-from armor_tui.policy.language.commands import Caveat
 from armor_tui.policy.rules.editing import unknown_keys
 from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
 from armor_tui.policy.rules.wording import summary
@@ -21,11 +18,6 @@ _NO_SANDBOX = (
     "An agent that may write and run in the project can do anything that its process can. "
     "Acts stop mistakes and plain attempts, and spare prompts. Containment is the sandbox's job."
 )
-_SEVERITY_CELLS = {
-    Severity.RISK: Cell("RISK", "deny"),
-    Severity.WARNING: Cell("WARN", "hold"),
-    Severity.NOTE: Cell("NOTE", "muted"),
-}
 
 
 def rule_cells(rule: Rule) -> tuple[Cell, Cell, Cell]:
@@ -117,22 +109,3 @@ def limits_table(differences: Sequence[Difference]) -> Table:
     added = (row.new for row in differences if row.mark == ADDED and isinstance(row.new, Rule))
     runs = any(rule.effect is Effect.ALLOW and rule.act and rule.act.kind is Kind.RUN for rule in added)
     return Table("", [[Cell("LIMIT", "hold"), Cell(_NO_SANDBOX)]] if runs else [])
-
-
-def severity_cell(finding: Finding) -> Cell:
-    return _SEVERITY_CELLS[finding.severity]
-
-
-def findings_table(findings: Sequence[Finding]) -> Table:
-    return Table("", [[severity_cell(finding), Cell(finding.message)] for finding in findings])
-
-
-def caveats_table(caveats: Sequence[Caveat]) -> Table:
-    return findings_table(
-        gravest_first(Finding(Severity(severity), message) for severity, message in caveats)
-    )
-
-
-def tally(findings: Sequence[Finding]) -> str:
-    numbers = {severity: sum(finding.severity is severity for finding in findings) for severity in Severity}
-    return ", ".join(count(number, severity) for severity, number in numbers.items() if number) or "none"

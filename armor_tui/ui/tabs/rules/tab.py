@@ -19,7 +19,8 @@ from armor_tui.ui.layout import GAP, fit
 from armor_tui.ui.tabs.tab_list import PolicyList
 from armor_tui.ui.widgets.lines import set_titles
 from armor_tui.workflow.open_policy import OpenPolicy
-from armor_tui.workflow.views.rules import findings_table, rule_cells
+from armor_tui.workflow.views.findings import findings_table
+from armor_tui.workflow.views.rules import rule_cells
 from armor_tui.workflow.views.table import Cell, Row, Table, say
 
 _TOOL_WIDTH = len("apply_patch")

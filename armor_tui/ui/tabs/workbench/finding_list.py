@@ -4,7 +4,7 @@ from armor_tui.analysis.checks.findings import Finding
 from armor_tui.ui.keys import Action
 from armor_tui.ui.layout import GAP, fit
 from armor_tui.ui.tabs.tab_list import EditorList
-from armor_tui.workflow.views.rules import severity_cell, tally
+from armor_tui.workflow.views.findings import severity_cell, tally
 from armor_tui.workflow.views.table import Cell, Row, Table, say
 
 
