@@ -9,7 +9,6 @@ from armor_tui.policy.language.commands import Attached, Caveat, Edit
 from armor_tui.policy.rules.rule import Effect, Rule
 
 _LOST = {Effect.DENY: "risk", Effect.HOLD: "warning", Effect.ALLOW: "note"}
-WORD_END = r"(\s|$)"
 
 
 @dataclass

@@ -3,14 +3,15 @@
 import re
 from pathlib import Path
 
-from armor_tui.agents.imported import WORD_END, Imported
-from armor_tui.base import js, regex
+from armor_tui.agents.imported import Imported
+from armor_tui.base import js
 from armor_tui.base.errors import ArmorError
 from armor_tui.policy.language.commands import Caveat
 from armor_tui.policy.rules.conditions import COMMAND, HasText, Operator, Test
 from armor_tui.policy.rules.editing import make_rule
 from armor_tui.policy.rules.from_json import respell_keys
 from armor_tui.policy.rules.mcp_servers import spellings
+from armor_tui.policy.rules.patterns import Glob, Host, Starred
 from armor_tui.policy.rules.rule import Effect, Rule
 from armor_tui.policy.tools import SHELL, canonical
 
@@ -21,8 +22,6 @@ _PATH_KEYS = {"notebookedit": "notebook_path", "notebookread": "notebook_path"} 
 _PATH_KEYS |= dict.fromkeys(("read", "edit", "write", "multiedit"), "file_path")
 # An Edit entry is for every tool that changes files.
 _WRITERS = {"edit": ("edit", "write", "notebookedit"), "write": ("write",), "multiedit": ("multiedit",)}
-_GLOB_PARTS = {"**/": r"([^\n]*/)?", "**": r"[^\n]*", "*": r"[^/\n]*", "?": r"[^/\n]"}
-_ANY_HOME = r"(~|/root|/(home|Users)/[^/]+|\.\.(/\.\.)*|{home})"
 
 
 def read(settings: js.Json, path: Path) -> Imported:
@@ -77,12 +76,11 @@ def _rules(effect: Effect, entry: js.Json, path: Path, imported: Imported) -> li
             imported.mind_case(entry, specifier.removesuffix(":*"))
         return [make_rule(effect, SHELL, [HasText(COMMAND, (test,))])]
     if tool == "webfetch" and specifier.startswith("domain:"):
-        host = r"[^/@?#\\]*".join(map(regex.escape, specifier.removeprefix("domain:").split("*")))
-        login = "" if effect is Effect.ALLOW else "([^/]*@)?"
-        return [_matching(effect, tool, "url", rf"^https?://{login}{host}\.?(:\d+)?([/?#]|$)")]
+        host = Host(specifier.removeprefix("domain:"), guards=effect is not Effect.ALLOW)
+        return [_matching(effect, tool, "url", host.regex)]
     if tool not in _PATH_KEYS:
         raise ArmorError(f"what {parts[1]} does with a specifier cannot be said in a rule.")
-    pattern = _path_regex(effect, specifier, path)
+    glob = _glob(effect, specifier, path)
     tools = _WRITERS.get(tool, (tool,))
     if tool == "read" and effect is not Effect.ALLOW:
         tools = ("read", "grep", "glob")
@@ -92,15 +90,13 @@ def _rules(effect: Effect, entry: js.Json, path: Path, imported: Imported) -> li
                 "A guarded Read path covers Read, Grep and Glob, but no search of a folder above it and no shell command.",
             )
         )
-    rules = [_matching(effect, name, _PATH_KEYS[name], f"^{pattern}$") for name in tools]
+    rules = [_matching(effect, name, _PATH_KEYS[name], glob.regex) for name in tools]
     if tool in _WRITERS and effect is Effect.ALLOW:
         imported.caveats.append(
             Caveat("note", "Allowed edit paths do not cover apply_patch: one patch can change many files.")
         )
     elif tool in _WRITERS:
-        rules.append(
-            _matching(effect, "apply_patch", "command", rf"\*\*\* (\w+ File|Move to): +{pattern}\s*(\n|$)")
-        )
+        rules.append(_matching(effect, "apply_patch", "command", glob._replace(in_patch=True).regex))
     return rules
 
 
@@ -108,26 +104,13 @@ def _shell_test(specifier: str) -> Test:
     if "*" not in specifier:
         return Test(Operator.EQUALS, specifier)
     prefix = re.sub(r"[: ]\*$", "", specifier)
-    return Test(
-        Operator.MATCHES,
-        "^"
-        + "[^]*".join(map(regex.escape, re.split(r"\*+", prefix)))
-        + ("$" if prefix == specifier else WORD_END),
-    )
+    return Test(Operator.MATCHES, Starred(prefix, is_prefix=prefix != specifier).regex)
 
 
-def _path_regex(effect: Effect, glob: str, settings: Path) -> str:
+def _glob(effect: Effect, text: str, settings: Path) -> Glob:
     """An allow may match less than Claude Code's does, and a deny or hold more, but never the reverse."""
-    anchor = next((start for start in ("//", "~/", "/", "./") if glob.startswith(start)), "")
-    pieces = re.findall(r"(?s)\*\*/|\*\*|\[[\w.-]+\]|.", glob.removeprefix(anchor).rstrip("/"))
-    body = "".join(
-        _GLOB_PARTS.get(piece) or (piece if len(piece) > 1 else regex.escape(piece)) for piece in pieces
-    )
-    home, project = regex.escape(str(Path.home())), regex.escape(str(settings.parent.parent).rstrip("/"))
-    if effect is not Effect.ALLOW:
-        # A patch names its files from the working folder, which a rule cannot see.
-        roots = {"//": "/+", "~/": _ANY_HOME.format(home=home) + "/", "/": rf"({project}/|\.?/)?"}
-        return roots.get(anchor, r"([^\n]*/)?") + body + r"(/[^\n]*)?" * (not glob.endswith("**"))
-    if anchor not in ("//", "~/"):
+    glob = Glob(text, guards=effect is not Effect.ALLOW)
+    if not glob.can_be_written:
         raise ArmorError("its path depends on the folder that the agent works in, which a rule cannot see.")
-    return r"(?![^]*/\.\.(/|$))" + ("/" if anchor == "//" else f"(~|{home})/") + body
+    folders = {"~/": str(Path.home()), "/": str(settings.parent.parent).rstrip("/")}
+    return glob._replace(folder=folders.get(glob.anchor, ""))

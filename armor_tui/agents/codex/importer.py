@@ -6,13 +6,13 @@ import shlex
 import warnings
 from typing import Any, NamedTuple
 
-from armor_tui.agents.imported import WORD_END, Imported
-from armor_tui.base import regex
+from armor_tui.agents.imported import Imported
 from armor_tui.base.errors import ArmorError
 from armor_tui.base.text import shorten
 from armor_tui.policy.call import SavedTest, shell_call
 from armor_tui.policy.rules.conditions import COMMAND, HasText, Operator, Test
 from armor_tui.policy.rules.editing import make_rule
+from armor_tui.policy.rules.patterns import Prefix
 from armor_tui.policy.rules.rule import Effect
 from armor_tui.policy.tools import SHELL
 
@@ -88,19 +88,19 @@ def _prefix_rule(call: ast.Call, names: dict[str, Any]) -> _PrefixRule:
     )
 
 
-def _word_regex(word: str) -> str:
+def _spellings(word: str) -> list[str]:
     if re.fullmatch(r"[^\s'\";&|<>()`$\\]+", word):
-        return regex.escape(word)
+        return [word]
     spellings = [shlex.quote(word), '"' + re.sub(r'["$`\\]', r"\\\g<0>", word) + '"']
     # Other words reach a deny in single quotes however they were written; one with an apostrophe cannot.
     if "'" in word:
         spellings += [re.sub(r"[^\w./-]", r"\\\g<0>", word), "'" + word.replace("'", r"'\''") + "'"]
-    return "|".join(map(regex.escape, spellings))
+    return spellings
 
 
 def _regex(pattern: list[list[str]]) -> str:
-    groups = ("|".join(map(_word_regex, choices)) for choices in pattern)
-    return "^" + " ".join(f"({group})" if "|" in group else group for group in groups) + WORD_END
+    words = (tuple(each for word in choices for each in _spellings(word)) for choices in pattern)
+    return Prefix(tuple(words)).regex
 
 
 def _parse(text: str) -> list[ast.stmt]:
