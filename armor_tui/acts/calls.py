@@ -13,7 +13,7 @@ from armor_tui.base import js
 from armor_tui.base.js import Json
 from armor_tui.shell.reader import ShellLine
 
-_HARMLESS_TOOLS = frozenset(
+HARMLESS_TOOLS = frozenset(
     "agent askuserquestion cronlist enterplanmode exitplanmode listagents reportfindings schedulewakeup skill task "
     "taskcreate taskget tasklist taskoutput taskstop taskupdate todoread todowrite toolsearch bashoutput killshell "
     "update_plan request_user_input tool_search spawn_agent wait_agent close_agent resume_agent send_input "
@@ -57,7 +57,7 @@ def _texts(fields: dict[str, Json], *keys: str) -> Iterator[Arg]:
 def tool_doing(tool: str, call_input: Json, ground: Ground) -> Doing:
     """For a call that is no shell line. `tool` is in lower case."""
     use, fields = Use("", [], (ground.cwd,), ground), call_input if isinstance(call_input, dict) else {}
-    if tool in _HARMLESS_TOOLS:
+    if tool in HARMLESS_TOOLS:
         use.does("harmless")
     elif tool in _FILE_TOOLS:
         for path in list(_texts(fields, *_PATH_KEYS)) or [UNKNOWN]:

@@ -61,7 +61,7 @@ def real_lines(start: str) -> list[tuple[str, str]]:
     ]
 
 
-def _path(text: str) -> str:
+def example_path(text: str) -> str:
     pattern = read_pattern(text)
     names = [re.sub(r"\[(.)[^\]]*\]", r"\1", each) for each in pattern.segments if each != "**"]
     names = [re.sub(r"\*+", "app", name).replace("?", "a") for name in names]
@@ -74,7 +74,7 @@ def _targets(sketch: Sketch) -> list[str]:
         return usual
     if sketch.kind in REMOTE_KINDS:
         return [each.text.replace("*", "api") for each in sketch.targets]
-    paths = [_path(each.text) for each in sketch.targets]
+    paths = [example_path(each.text) for each in sketch.targets]
     joined = ["/".join(order) for order in permutations(paths)] if len(paths) > 1 else []
     name = usual[0].rpartition("/")[2] if sketch.place in (Place.SECRETS, Place.CONTROLS) else "notes.txt"
     files = [path if "." in path.rpartition("/")[2][1:] else f"{path}/{name}" for path in (*paths, *joined)]
@@ -157,7 +157,7 @@ def _scopes(sketch: Sketch) -> list[Scope]:
     """A pattern for the project meets one for the machine where the project lies in that folder."""
     outside = [each.text for each in sketch.targets if read_pattern(each.text).base]
     is_mixed = sketch.kind not in REMOTE_KINDS and 0 < len(outside) < len(sketch.targets)
-    return [Scope(), *(Scope(cwd=_path(text)) for text in outside if is_mixed)]
+    return [Scope(), *(Scope(cwd=example_path(text)) for text in outside if is_mixed)]
 
 
 def shell_calls(opening: Opening, texts: Sequence[str]) -> Iterator[Call]:

@@ -1,0 +1,71 @@
+"""The cells that a change moves."""
+
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+from armor_tui.acts.act import Kind, Place
+from armor_tui.analysis.access.grid import access_of
+from armor_tui.analysis.access.placing import model_of, placing_of
+from armor_tui.analysis.access.spots import SPOTS, Spot
+from armor_tui.policy.call import Call
+from armor_tui.policy.judging.evaluator import Policies, judge
+from armor_tui.policy.rules.rule import Effect, Rule
+
+
+class CellChange(NamedTuple):
+    kind: Kind
+    place: Place | None
+    before: Effect
+    after: Effect
+    # Whether only a part of the cell moves. Then `example` is a call with an act that does.
+    in_part: bool = False
+    example: Call | None = None
+
+    @property
+    def words(self) -> str:
+        return Spot(self.kind, self.place).words + ", in part" * self.in_part
+
+    @property
+    def is_looser(self) -> bool:
+        return self.after.strictness < self.before.strictness
+
+
+def changed_cells(before: Policies, after: Policies) -> list[CellChange]:
+    """The looser ones first, and whole cells before parts.
+
+    A part is listed only if a call shows it, so an empty list proves nothing.
+    """
+    old, new = access_of(before), access_of(after)
+    changes = {
+        (spot, was, now): CellChange(*spot, was, now)
+        for spot in SPOTS
+        if (was := old.cells[spot].decision) is not (now := new.cells[spot].decision)
+    }
+    if not (old.fault or new.fault):
+        for change in _parts(before, after):
+            changes.setdefault((Spot(change.kind, change.place), change.before, change.after), change)
+    return sorted(
+        changes.values(),
+        key=lambda each: (not each.is_looser, each.in_part, SPOTS.index(Spot(each.kind, each.place))),
+    )
+
+
+def _changed_rules(before: Policies, after: Policies) -> list[Rule]:
+    old, new = before.rules.entries, after.rules.entries
+    was, now = ([(rule.effect, rule.reach) for rule in rules] for rules in (old, new))
+    edits = SequenceMatcher(None, was, now, autojunk=False).get_opcodes()
+    return [rule for tag, a, b, c, d in edits if tag != "equal" for rule in (*new[c:d], *old[a:b])]
+
+
+def _parts(before: Policies, after: Policies) -> Iterator[CellChange]:
+    model = model_of(after.machine)
+    changed = _changed_rules(before, after)
+    calls = [call for rule in changed for _, call in placing_of(rule, model).examples]
+    calls += [call for spot in SPOTS for call in spot.examples] if changed else []
+    old, new = Policies(before.rules, machine=model), Policies(after.rules, machine=model)
+    for call in {repr(call): call for call in calls}.values():
+        was = {each.act: each.decision for each in judge(old, call).acts}
+        for act, now, _, _ in judge(new, call).acts:
+            if was.get(act, now) is not now and Spot(act.kind, act.place) in SPOTS:
+                yield CellChange(act.kind, act.place, was[act], now, True, call)

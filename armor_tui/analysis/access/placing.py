@@ -1,0 +1,285 @@
+"""Where on the grid a rule has a say.
+
+A rule with no condition, or one about kinds and places, is placed exactly. One about a command is placed by
+the acts of the calls that it is found to match. One that could match any command is not placed.
+"""
+
+import posixpath
+import shlex
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import takewhile
+from typing import NamedTuple
+
+from armor_tui.acts.act import FOLDERS, Kind, Place
+from armor_tui.acts.calls import HARMLESS_TOOLS
+from armor_tui.acts.ground import Machine, ground_of, is_within
+from armor_tui.acts.path_patterns import is_wild, names_such_a_file, read_pattern
+from armor_tui.acts.places import folder_place
+from armor_tui.analysis.access.spots import (
+    KNOWN_TOOLS,
+    LINES,
+    OTHER_TOOLS,
+    OWN_TOOLS,
+    PATHS,
+    SPOTS,
+    URLS,
+    Spot,
+    tool_call,
+)
+from armor_tui.analysis.proof.acts.examples import example_path, real_lines
+from armor_tui.analysis.proof.samples import samples
+from armor_tui.base.regex_syntax import Anchor, Either, Node, Sequence
+from armor_tui.policy.call import Call, shell_call
+from armor_tui.policy.judging.act_matching import REMOTE_KINDS, is_of_kind
+from armor_tui.policy.judging.command_matching import command_tests
+from armor_tui.policy.judging.evaluator import Policies, judge
+from armor_tui.policy.rules.act_patterns import host_places
+from armor_tui.policy.rules.conditions import PLACE_NAMES, Condition, HasAct, Operator, Test
+from armor_tui.policy.rules.guards import GUARDS
+from armor_tui.policy.rules.literals import UNKNOWN, spelled_out, tree_of
+from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
+from armor_tui.policy.rules.wording import guard_of
+from armor_tui.policy.tools import ANY_TOOL, OTHER_SHELLS, SHELL, covers
+
+_MOST_STARTS = 64
+_MOST_REAL_LINES = 60
+_SECOND = (Place.SECRETS, Place.CONTROLS)
+_FILE_KINDS = (Kind.READ, Kind.WRITE, Kind.DELETE, Kind.RUN)
+_EVERY_WAY = frozenset((SHELL, *(tool for spot in SPOTS for tool in spot.tools)))
+
+
+class Placing(NamedTuple):
+    # No spot at all means that the rule cannot be placed.
+    spots: frozenset[Spot] = frozenset()
+    # The shell and the tools that it applies to.
+    ways: frozenset[str] = _EVERY_WAY
+    # The spots at which it catches every act that comes by one of `whole_ways`.
+    whole: frozenset[Spot] = frozenset()
+    whole_ways: frozenset[str] = _EVERY_WAY
+    # For as many spots as possible, a call that it catches there.
+    examples: tuple[tuple[Spot, Call], ...] = ()
+
+
+def model_of(machine: Machine) -> Machine:
+    """The grid is about any project, so nothing on the disk may change it but the user's catalogue."""
+    return Machine(machine.home, posixpath.join(machine.home, "project"), entries_of=machine.entries_of)
+
+
+def placing_of(rule: Rule, model: Machine) -> Placing:
+    return _placing(rule.effect, rule.tool, rule.conditions, model)
+
+
+@lru_cache(maxsize=16384)
+def _placing(effect: Effect, tool: str, conditions: tuple[Condition, ...], model: Machine) -> Placing:
+    rule = Rule({}, "", effect, tool, conditions)
+    if rule.act:
+        return _by_command(rule, rule.act, model) if rule.act.is_by_command else _by_place(rule, model)
+    ways, whole_ways = _ways(tool)
+    spots = frozenset(spot for spot in SPOTS if SHELL in ways or ways.intersection(spot.tools))
+    if not conditions:
+        return Placing(spots, ways, spots, whole_ways, _tool_examples(tool, spots))
+    if guard := guard_of(rule):
+        if tool == ANY_TOOL:
+            return Placing(frozenset(spot for spot in SPOTS if spot.place is Place.SECRETS), ways)
+        found = _caught(rule, map(shell_call, GUARDS[guard].catches), model)
+        return _from_examples(found, ways)
+    if tool == SHELL:
+        return _by_starts(rule, _starts(rule), model)
+    if SHELL in ways:
+        return Placing(ways=ways)
+    found = _caught(rule, _tool_probes(rule, model), model) if "*" not in tool else {}
+    return Placing(frozenset(found) or spots, ways, examples=tuple(found.items()))
+
+
+def _ways(tool: str) -> tuple[frozenset[str], frozenset[str]]:
+    """The ways that a rule for this tool has a say on, and those that it covers whole."""
+    if tool == ANY_TOOL:
+        return _EVERY_WAY, _EVERY_WAY
+    whole = frozenset(way for way in _EVERY_WAY - {OTHER_TOOLS, OWN_TOOLS} if covers(tool, way))
+    partly = {
+        SHELL: any(covers(tool, each) for each in OTHER_SHELLS),
+        OWN_TOOLS: any(covers(tool, each) for each in HARMLESS_TOOLS),
+        OTHER_TOOLS: tool not in (SHELL, *OTHER_SHELLS, *KNOWN_TOOLS),
+    }
+    return whole.union(way for way, applies in partly.items() if applies), whole
+
+
+def _tool_examples(tool: str, spots: frozenset[Spot]) -> tuple[tuple[Spot, Call], ...]:
+    if tool in (SHELL, ANY_TOOL):
+        return ()
+    name = tool.replace("*", "anything")
+    if tool in OTHER_SHELLS:
+        return tuple((spot, spot.examples[0]._replace(tool=name)) for spot in SPOTS)
+    return tuple((spot, _call_at(name, spot)) for spot in SPOTS if spot in spots)
+
+
+def _call_at(tool: str, spot: Spot) -> Call:
+    target = (URLS if spot.kind in REMOTE_KINDS else PATHS).get(spot.place) if spot.place else None
+    if target is None or spot.place is Place.UNKNOWN:
+        return Call(tool, {})
+    if tool == "apply_patch":
+        verb = "Delete" if spot.kind is Kind.DELETE else "Add"
+        return Call(tool, {"command": f"*** Begin Patch\n*** {verb} File: {target}\n*** End Patch"})
+    return tool_call(tool, target)
+
+
+def _of_its_kind(rule: Rule) -> list[Spot]:
+    assert rule.act
+    is_allow = rule.effect is Effect.ALLOW
+    return [spot for spot in SPOTS if is_of_kind(rule.act.kind, spot.kind, is_allow=is_allow)]
+
+
+def _by_place(rule: Rule, model: Machine) -> Placing:
+    assert rule.act
+    places, spots = rule.act.places, _of_its_kind(rule)
+    whole = frozenset(spot for spot in spots if not places or spot.place in places)
+    named = [text for text in places if text not in PLACE_NAMES]
+    partly = {spot for spot in spots for text in named if _holds(text, spot, model)}
+    kinds = dict.fromkeys(spot.kind for spot in spots if spot in partly)
+    calls = (shell_call(LINES[kind].format(_target(text, kind))) for kind in kinds for text in named)
+    return Placing(whole | partly, whole=whole, examples=tuple(_caught(rule, calls, model).items()))
+
+
+def _target(text: str, kind: Kind | None) -> str:
+    if kind in REMOTE_KINDS:
+        return f"https://{text.replace('*', 'api')}/"
+    path = example_path(text)
+    return "~/" + shlex.quote(path[2:] or ".") if path.startswith("~/") else shlex.quote(path)
+
+
+def _holds(text: str, spot: Spot, model: Machine) -> bool:
+    """Whether a path pattern or a host names something at this spot."""
+    if spot.place is None:
+        return False
+    if spot.kind in REMOTE_KINDS:
+        return "/" not in text and spot.place in host_places(text, is_allow=True)
+    if spot.place in _SECOND:
+        return names_such_a_file(text, spot.place)
+    pattern = read_pattern(text)
+    if pattern.is_in_project:
+        return spot.place is Place.PROJECT
+    if not pattern.base:
+        return spot.place in FOLDERS
+    plain = takewhile(lambda segment: not is_wild(segment), pattern.segments)
+    folder = posixpath.normpath(posixpath.join(model.home if pattern.base == "~" else "/", *plain))
+    inside = {Place.PROJECT: (model.cwd,), Place.HOME: (model.home,), Place.TEMP: model.temp}
+    return spot.place is folder_place(folder, ground_of(model)) or any(
+        is_within(each, folder) for each in inside.get(spot.place, ())
+    )
+
+
+def _by_command(rule: Rule, act: HasAct, model: Machine) -> Placing:
+    if not act.commands or any("*" in command.split()[0] for command in act.commands):
+        possible = _by_place(rule, model).spots if act.kind or act.places else frozenset()
+        return Placing(possible, frozenset([SHELL]))
+    flags = [f" {flag}" for flag in act.flags] or [""]
+    starts = [command.replace("*", "all") + flag for command in act.commands for flag in flags]
+    named = [_target(text, act.kind) for text in act.places if text not in PLACE_NAMES]
+    found = _by_starts(rule, [*starts, *(f"{start} {each}" for start in starts for each in named)], model)
+    possible = _by_place(rule, model).spots
+    return found._replace(spots=found.spots & possible or (possible if act.kind else frozenset()))
+
+
+def _is_anchored(node: Node | None) -> bool:
+    if isinstance(node, Either):
+        return all(map(_is_anchored, node.items))
+    if isinstance(node, Sequence):
+        return bool(node.items) and _is_anchored(node.items[0])
+    return node == Anchor("^")
+
+
+def _fixes_the_start(test: Test) -> bool:
+    return test.operator in (Operator.STARTS_WITH, Operator.EQUALS) or _is_anchored(tree_of(test))
+
+
+def _starts(rule: Rule) -> list[str]:
+    """How the commands of a text rule begin. None, if they could be any program's."""
+    for test in filter(_fixes_the_start, command_tests(rule)):
+        written = [text.partition(UNKNOWN) for text in spelled_out(test)]
+        if all(start.strip() and (not gap or " " in start) for start, gap, _ in written):
+            starts = [start.strip() for start, gap, _ in written if not gap]
+            is_plain = len(starts) == len(written)
+            return list(dict.fromkeys(starts if is_plain else [*starts, *samples(test)[:2]]))
+    return []
+
+
+def _by_starts(rule: Rule, starts: list[str], model: Machine) -> Placing:
+    in_shell = frozenset([SHELL])
+    if len(starts) > _MOST_STARTS and not rule.act:
+        return Placing(ways=in_shell)
+    found: dict[Spot, Call] = {}
+    for start in starts:
+        if not rule.act and _runs_anything(rule, start, model):
+            return Placing(ways=in_shell)
+        found = _caught_from(rule, start, model) | found
+    return _from_examples(found, in_shell)
+
+
+def _runs_anything(rule: Rule, start: str, model: Machine) -> bool:
+    """A text rule for a runner or a wrapper is one for whatever that is given."""
+    return all(
+        Spot(kind) in _caught(rule, [shell_call(f"{start} {LINES[kind]}")], model)
+        for kind in (Kind.INSTALL, Kind.ADMIN)
+    )
+
+
+def _caught_from(rule: Rule, start: str, model: Machine) -> dict[Spot, Call]:
+    """What the commands that begin so can do."""
+
+    def given(*endings: str) -> dict[Spot, Call]:
+        return _caught(rule, (shell_call(f"{start} {each}".strip()) for each in endings), model)
+
+    # One example is enough for each different thing that the catalogue says the command does.
+    real = list({acts: line for line, acts in reversed(real_lines(start))}.values())[::-1]
+    found = _caught(rule, map(shell_call, real[:_MOST_REAL_LINES]), model) | given("")
+    home = PATHS[Place.HOME]
+    for form in ("{}", "{0} {0}"):
+        if any(spot.place is Place.HOME for spot in given(form.format(home))):
+            found = given(*map(form.format, PATHS.values())) | found
+        elif not found:
+            break
+    if any(spot.kind in REMOTE_KINDS for spot in found) or not found:
+        found = {spot: call for spot, call in given(*URLS.values()).items() if spot.place in URLS} | found
+    found = found or given("x")
+    # Most commands are unknown with some flag, or with nothing after them. That says nothing of this one.
+    telling = {spot: call for spot, call in found.items() if spot.kind is not Kind.UNKNOWN}
+    is_known = len(start.split()) > 1 and telling and Spot(Kind.UNKNOWN) not in given("", "x")
+    return telling if is_known else found
+
+
+def _from_examples(found: dict[Spot, Call], ways: frozenset[str]) -> Placing:
+    spots = set(found)
+    for kind, place in found:
+        # After a `cd`, the same words do the same in any folder.
+        if place is Place.PROJECT:
+            spots.update(Spot(kind, each) for each in (*FOLDERS, Place.UNKNOWN))
+    return Placing(frozenset(spots), ways, examples=tuple(found.items()))
+
+
+def _tool_probes(rule: Rule, model: Machine) -> Iterator[Call]:
+    own = [text for each in rule.texts for test in each.tests for text in samples(test)[:3]]
+    if rule.tool == "webfetch":
+        urls = [*own, *(f"{url}{text}" for text in own for url in URLS.values() if "$" not in url)]
+        yield from (tool_call(rule.tool, url) for url in urls)
+    elif any(rule.tool in spot.tools for spot in SPOTS if spot.kind in _FILE_KINDS):
+        folders = ("", f"{model.cwd}/", "/tmp/", f"{model.home}/", "/etc/")
+        endings = ["", "/notes.txt"]
+        if rule.effect is Effect.ALLOW:
+            # Text does not know where `..` leads.
+            ways_out = (f"{'/..' * 12}{folder}notes.txt" for folder in folders[1:])
+            endings += ["/.env", "/.git/config", *ways_out]
+        for text in own:
+            for folder in folders:
+                yield from (tool_call(rule.tool, folder + text + ending) for ending in endings)
+
+
+def _caught(rule: Rule, calls: Iterable[Call], model: Machine) -> dict[Spot, Call]:
+    """The spots of the acts that the rule catches in these calls, each with the first call to show it."""
+    alone = Policies(RuleSet((rule,)), machine=model)
+    found: dict[Spot, Call] = {}
+    for call in calls:
+        acts = [each.act for each in judge(alone, call).acts if each.rule is rule]
+        for act in [each for each in acts if each.kind is not Kind.HARMLESS] or acts:
+            found.setdefault(Spot(act.kind, act.place), call)
+    return found
