@@ -32,16 +32,25 @@ def _is_same(left: Paths, right: Paths) -> bool:
     return list(map(os.path.realpath, left)) == list(map(os.path.realpath, right))
 
 
-def _obstacle(agent: Agent, hook: Hook, paths: Paths) -> str | None:
+def _pinned(hook: Hook) -> Paths:
     flags = read_flags(hook.our_flags or [])
-    pinned = find_paths(flags.get("--policy"), data=flags.get("--data"))
-    if not _is_same(pinned, paths):
+    return find_paths(flags.get("--policy"), data=flags.get("--data"))
+
+
+def _obstacle(agent: Agent, hook: Hook, paths: Paths) -> str | None:
+    if not _is_same(pinned := _pinned(hook), paths):
         return f"enforces another policy: {pinned.policy}"
     if not shutil.which(hook.words[0]):
         return f"runs {hook.words[0]}, which is gone. Run `armor install {agent.name}` again"
     if hook.group.get("matcher", "*") not in ("*", "", ".*"):
         return f"sees only some tools. Run `armor install {agent.name}` again"
     return agent.distrust(hook)
+
+
+def has_auto_approve(agent: Agent, paths: Paths) -> bool:
+    """Whether our hook was installed with that flag, for this very policy."""
+    ours = (hook for hook in agent.installed_hooks() if hook.our_flags is not None)
+    return any("--auto-approve" in hook.words and _is_same(_pinned(hook), paths) for hook in ours)
 
 
 def _hook_status(agent: Agent, paths: Paths) -> Status:

@@ -1,7 +1,6 @@
 """`armor install`, `uninstall`, `doctor`, `approvals`, `approve` and `reject`."""
 
 from argparse import Namespace
-from difflib import unified_diff
 
 from armor_tui.agents import install as installer
 from armor_tui.agents.context import context_for
@@ -12,11 +11,9 @@ from armor_tui.agents.settings import FileChange
 from armor_tui.base.errors import ArmorError
 from armor_tui.cli.output import show, show_json
 from armor_tui.storage.calls import held_calls
-from armor_tui.storage.decoding import decode
 from armor_tui.storage.paths import short_path
 from armor_tui.storage.policies.formats import RULES
 from armor_tui.workflow import approvals
-from armor_tui.workflow.confirm import create_if_missing
 from armor_tui.workflow.context import Context
 from armor_tui.workflow.unconfirmed import require_commands_present
 from armor_tui.workflow.views.calls import call_table
@@ -34,35 +31,20 @@ _SUMMARIES = {
 }
 
 
-def _change_table(change: FileChange) -> Table:
-    before, after = (decode(data or b"").splitlines() for data in (change.before, change.after))
-    # No lines of context: the settings around ours may hold secrets.
-    lines = [
-        line for line in list(unified_diff(before, after, n=0, lineterm=""))[2:] if not line.startswith("@@")
-    ]
-    return Table(
-        short_path(change.path), [[Cell(line, "accent" if line[0] == "+" else "deny")] for line in lines]
-    )
-
-
-def _change_settings(context: Context, arguments: Namespace, changes: list[FileChange]) -> bool:
-    """Show the changes and make them. False for a dry run."""
-    show(list(map(_change_table, changes)) or [say("The settings are like that already.")])
+def _show_changes(arguments: Namespace, changes: list[FileChange]) -> bool:
+    """False for a dry run, in which they are not to be made."""
+    show(list(map(installer.change_table, changes)) or [say("The settings are like that already.")])
     if arguments.dry_run:
         show([say("Nothing was changed.")])
-        return False
-    for change in changes:
-        installer.carry_out(change, context.paths)
-    return True
+    return not arguments.dry_run
 
 
 def install(arguments: Namespace) -> int:
     context, agent = context_for(arguments.policy), AGENTS[arguments.agent]
-    context.actor.require_person("install the hook")
-    context.policies()  # With a broken policy, the hook would deny every call.
+    installer.require_installable(context)
     changes = installer.plan(agent, context.paths, install=True, auto_approve=arguments.auto_approve)
-    created = not arguments.dry_run and create_if_missing(context, RULES)
-    if _change_settings(context, arguments, changes):
+    if _show_changes(arguments, changes):
+        created = installer.install(context, changes)
         notes = [say(f"Installed for {agent.title}. `armor uninstall {agent.name}` undoes it.", "allow")]
         if created:
             policy = short_path(context.paths.policy)
@@ -79,7 +61,9 @@ def uninstall(arguments: Namespace) -> int:
     context, agent = context_for(arguments.policy), AGENTS[arguments.agent]
     context.actor.require_person("remove the hook")
     changes = installer.plan(agent, context.paths, install=False)
-    if _change_settings(context, arguments, changes) and changes:
+    if _show_changes(arguments, changes) and changes:
+        for change in changes:
+            installer.carry_out(change, context.paths)
         done = f"Removed from {agent.title}. The policy files are untouched. {agent.uninstall_note}"
         show([say(done.rstrip(), "allow")])
     return 0

@@ -57,6 +57,7 @@ class Action(Enum):
     IMPORT = _START, "i", "Import", "Import Claude Code's or Codex's permissions"
     REPLAY = _START, "R", "Replay", "Replay the agents' logs against the draft; esc cancels"
     SUGGEST = _START, "S", "Suggest", "Suggest allow rules from the logs"
+    INSTALL = _START, "I", "Install", "Install the hook, so that the policy is enforced"
 
     REVIEW = _REVIEW, "c", "Review", "Stage the draft and review it, or review the waiting proposal"
     APPLY = _REVIEW, "A", "Apply", "Apply what is on screen", "A change is applied from its review."

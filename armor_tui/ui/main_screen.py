@@ -20,17 +20,18 @@ from armor_tui.ui.tabs.rules.tab import RuleList
 from armor_tui.ui.tabs.tab_list import ListAndDetail, PolicyList, TabList
 from armor_tui.ui.tabs.workbench.workbench import Workbench
 from armor_tui.ui.widgets.bars import Bar, KeyBar, badge, label
+from armor_tui.ui.widgets.header import Header
 from armor_tui.ui.widgets.inputs import LineInput
 from armor_tui.ui.widgets.lines import TextPane
 from armor_tui.workflow.views.status import alerts, status
-from armor_tui.workflow.views.table import Cell, Table, effect_cell
+from armor_tui.workflow.views.table import Cell, Row, Table, effect_cell
 
 _BAR = 16
 _ENFORCING = {
     "both": Cell("hook + plugin", "allow"),
     "hook": Cell("hook", "allow"),
     "plugin": Cell("plugin only", "hold"),
-    "nothing": Cell("NOT ENFORCED", "deny"),
+    "nothing": badge(Cell("NOT ENFORCED", "deny")),
 }
 
 
@@ -42,7 +43,7 @@ class MainScreen(KeyedScreen):
         self.bench = Workbench(*(tab for tab in self.tabs if isinstance(tab, PolicyList)))
         self.view: Workbench | ListAndDetail = self.bench
         self._views: dict[Widget, Workbench | ListAndDetail] = dict.fromkeys(self.bench.tabs, self.bench)
-        self.top, self.status, self.keys = Bar(classes="raised"), Bar(classes="raised"), KeyBar()
+        self.top, self.status, self.keys = Header(classes="raised"), Bar(classes="raised"), KeyBar()
         self.alerts = TextPane(id="alerts", classes="snug", focusable=False)
         self.filter = LineInput(placeholder="words to look for")
         self._filter_line = Horizontal(label("Filter"), self.filter, classes="line")
@@ -58,6 +59,10 @@ class MainScreen(KeyedScreen):
         for tab in self.tabs:
             if message.word == tab.NAME:
                 self.editor.perform_soon(partial(self.show_tab, tab))
+
+    def on_header_flag_clicked(self) -> None:
+        if install := self.handler(Action.INSTALL):
+            self.editor.perform_soon(install)
 
     def on_input_changed(self) -> None:
         if self.focused is self.filter:
@@ -83,10 +88,13 @@ class MainScreen(KeyedScreen):
             Cell(f" {tab.NAME} ", "accent badge" if tab is self.view.tab else "muted") for tab in self.tabs
         ]
         place = f"demo: {state.sample}" if state.sample else short_path(active.path)
-        default = [] if rules.fault else [Cell("default ", "muted"), effect_cell(rules.default), Cell(" ")]
-        enforcing = [Cell(" "), _ENFORCING[state.enforcing], Cell(" ")] if state.enforcing else []
-        version = Cell(f"v{active.version}  ", "strong")
-        self.top.show(tabs, [Cell(f"{place}  ", "muted"), version, *default, *enforcing])
+        facts: list[Row] = [[Cell(f"{place}  ", "muted")], [Cell(f"v{active.version}  ", "strong")]]
+        if not rules.fault:
+            facts.append([Cell("default ", "muted"), effect_cell(rules.default), Cell(" ")])
+        flag = [_ENFORCING[state.enforcing], Cell(" ")] if state.enforcing else []
+        if state.enforcing == "nothing":
+            flag.append(Cell(f"{self.editor.keymap[Action.INSTALL]} ", "accent"))
+        self.top.lay_out(tabs, self.tabs.index(self.view.tab), facts, flag)
 
     def _show_status(self) -> None:
         state, keymap = self.editor.state, self.editor.keymap

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from armor_tui.ui.actions import commands, editing, general, holding, reviewing, starting
+from armor_tui.ui.actions import commands, editing, general, holding, installing, reviewing, starting
 from armor_tui.ui.editor import Editor
 from armor_tui.ui.keys import Action
 
@@ -17,6 +17,7 @@ ACTIONS: dict[Action, Callable[[Editor], object]] = {
     Action.IMPORT: starting.choose_import,
     Action.REPLAY: starting.replay_logs,
     Action.SUGGEST: starting.suggest_rules,
+    Action.INSTALL: installing.offer_install,
     Action.REVIEW: reviewing.review,
     Action.UNCONFIRMED: reviewing.show_unconfirmed,
     Action.WAITING: holding.answer_held,

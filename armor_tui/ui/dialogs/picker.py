@@ -92,18 +92,23 @@ class Picker(Dialog[Option]):
 
 
 class Checklist(Picker):
-    HINTS = (
+    HINTS: Hints = (
         (Action.CYCLE, "Tick or untick"),
         (Action.ACCEPT, "Draft the ticked, and review"),
         (Action.BACK, "Cancel"),
     )
 
     def __init__(
-        self, title: str, options: Sequence[Option], ticked: set[int], then: Callable[[list[int]], object]
+        self,
+        title: str,
+        options: Sequence[Option],
+        ticked: set[int],
+        then: Callable[[list[int]], object],
+        intro: Sequence[Table] = (),
     ) -> None:
         """`ticked`, and what `then` is given, are indexes into `options`."""
         self._plain, self._ticked, self._on_done = options, ticked, then
-        super().__init__(title, self._marked())
+        super().__init__(title, self._marked(), intro=intro)
 
     def _marked(self) -> list[Option]:
         return [

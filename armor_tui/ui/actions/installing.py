@@ -1,0 +1,148 @@
+"""Installing the hook, as `armor install` does, for the agents that a person ticks."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from armor_tui.agents import install as installer
+from armor_tui.agents.agent import Agent, Status
+from armor_tui.agents.enforcement import has_auto_approve, survey
+from armor_tui.agents.registry import AGENTS
+from armor_tui.agents.settings import FileChange
+from armor_tui.base.errors import ArmorError, Refusal
+from armor_tui.storage.paths import Paths, short_path
+from armor_tui.ui.dialogs.dialog import Page, Step
+from armor_tui.ui.dialogs.picker import Checklist, Option
+from armor_tui.ui.editor import Editor
+from armor_tui.ui.keys import Action, Handlers
+from armor_tui.workflow.views.table import Cell, Row, Table, say
+
+_WHAT_IT_DOES = "The hook judges each call. Other settings stay, and a backup is kept."
+
+
+class _Offer(NamedTuple):
+    agent: Agent
+    status: Status
+    changes: Sequence[FileChange] = ()
+    error: str = ""
+
+    @property
+    def is_usual(self) -> bool:
+        """A hook that is there already may serve another policy, so it is replaced only on request."""
+        is_missing = not self.status.is_installed
+        return bool(self.changes) and is_missing and installer.is_on_this_machine(self.agent)
+
+    @property
+    def about(self) -> str:
+        if self.error:
+            return "its settings cannot be changed"
+        if not self.changes:
+            return "installed" if self.status.enforces else "installed, but not enforcing"
+        if not installer.is_on_this_machine(self.agent):
+            return "not found on this machine"
+        files = ", ".join(short_path(change.path) for change in self.changes)
+        return f"{'updates' if self.status.is_installed else 'adds to'} {files}"
+
+    def tables(self) -> list[Table]:
+        if self.error:
+            return [say(self.error, "deny")]
+        facts = [_status_row(self.status)] if self.status.is_installed else []
+        return [Table("", facts + _note_rows(self)), *map(installer.change_table, self.changes)]
+
+
+def _status_row(status: Status) -> Row:
+    return [Cell("ON", "allow") if status.enforces else Cell("OFF", "deny"), Cell(status.detail)]
+
+
+def _note_rows(offer: _Offer) -> list[Row]:
+    is_due = offer.agent.install_note and (offer.changes or not offer.status.enforces)
+    return [[Cell("THEN", "hold"), Cell(offer.agent.install_note)]] if is_due else []
+
+
+def _offers(paths: Paths) -> list[_Offer]:
+    """One for each agent, with those on this machine first."""
+    statuses = {status.name: status for status in survey(paths).statuses}
+
+    def offer(agent: Agent) -> _Offer:
+        try:
+            changes = installer.plan(agent, paths, install=True, auto_approve=has_auto_approve(agent, paths))
+        except ArmorError as error:
+            return _Offer(agent, statuses[agent.name], error=str(error))
+        return _Offer(agent, statuses[agent.name], changes)
+
+    return list(map(offer, sorted(AGENTS.values(), key=installer.is_on_this_machine, reverse=True)))
+
+
+class _InstallList(Checklist):
+    HINTS = (
+        (Action.APPLY, "Install"),
+        (Action.CYCLE, "Tick"),
+        (Action.PAGE_DOWN, "Read on"),
+        (Action.BACK, "Not now"),
+    )
+
+    def __init__(self, offers: Sequence[_Offer], intro: Sequence[Table]) -> None:
+        self._offers = offers
+        options = [Option(offer.agent.title, offer.about, lambda: None, offer.tables()) for offer in offers]
+        usual = {at for at, offer in enumerate(offers) if offer.is_usual}
+        super().__init__("Install the hook", options, usual, lambda _: None, intro)
+
+    def _refuse_enter(self) -> None:
+        raise Refusal(f"Enter alone never installs. Press {self.editor.keymap[Action.APPLY]}.")
+
+    async def _install(self) -> None:
+        editor, context = self.editor, self.session.context
+        installer.require_installable(context)
+        if not (chosen := [self._offers[at] for at in sorted(self._ticked)]):
+            raise Refusal(f"Tick an agent first, with {editor.keymap[Action.CYCLE]}.")
+        if error := next(filter(None, (offer.error for offer in chosen)), None):
+            raise Refusal(error)
+        self.close()
+        try:
+            installer.install(context, (change for offer in chosen for change in offer.changes))
+        except ArmorError:
+            # Some files may be written by now, so what is left to do is worked out and shown again.
+            await offer_install(editor, self.step)
+            raise
+        finally:
+            self.session.rules.reload()
+            editor.state.survey()
+        await _show_outcome(editor, [offer.agent for offer in chosen])
+
+    def actions(self) -> Handlers:
+        return super().actions() | {Action.APPLY: self._install, Action.ACCEPT: self._refuse_enter}
+
+
+def _policy_rows(editor: Editor) -> list[Row]:
+    rules = editor.session.rules
+    if rules.draft.is_dirty:
+        text = f"Your draft counts only once it is applied. {editor.keymap[Action.REVIEW]} reviews it."
+    elif not rules.active.policy.entries:
+        text = "The policy has no rules yet, so the hook protects only armor itself."
+    else:
+        return []
+    return [[Cell("NOTE", "hold"), Cell(text)]]
+
+
+async def _show_outcome(editor: Editor, agents: Sequence[Agent]) -> None:
+    offers = [offer for offer in _offers(editor.session.context.paths) if offer.agent in agents]
+    rows = [row for offer in offers for row in (_status_row(offer.status), *_note_rows(offer))]
+    undo = " and ".join(f"`armor uninstall {offer.agent.name}`" for offer in offers)
+    tables = [
+        Table("", rows + _policy_rows(editor)),
+        say(f"Restart an agent that is running. To undo this: {undo}.", "muted"),
+    ]
+    await Page("Installed", tables, "Done").open()
+
+
+async def offer_install(editor: Editor, step: Step | None = None, news: Sequence[Row] = ()) -> None:
+    if editor.state.sample:
+        raise Refusal("The demo installs nothing.")
+    context = editor.session.context
+    rows = [*news, *_policy_rows(editor)]
+    if not context.actor.is_person:
+        rows.append(
+            [Cell("READ ONLY", "hold"), Cell(f"Only a person can install, and {context.actor.doubt}.")]
+        )
+    dialog = _InstallList(_offers(context.paths), [Table("", [*rows, [Cell(_WHAT_IT_DOES, "muted")]])])
+    dialog.step = step
+    await dialog.pick()

@@ -1,0 +1,130 @@
+import json
+
+import pytest
+
+from armor_tui.agents import install as installer
+from armor_tui.agents.registry import AGENTS
+from armor_tui.ui.app import ArmorApp
+from armor_tui.workflow.session import Session
+from tests.support import AGENT, ids_on_disk, rule, write_rules
+from tests.ui.driver import Editor, flow, opened
+
+SMALL = (80, 24)
+OWN = {"model": "opus", "env": {"TOKEN": "s3cret"}}
+
+
+@pytest.fixture(autouse=True)
+def no_agent_on_the_path(monkeypatch):
+    monkeypatch.setenv("PATH", "")
+
+
+@pytest.fixture
+def settings(home):
+    (home / ".claude").mkdir()
+    (file := home / ".claude" / "settings.json").write_text(json.dumps(OWN, indent=2) + "\n")
+    return file
+
+
+def hook_command(file):
+    return json.loads(file.read_text())["hooks"]["PreToolUse"][0]["hooks"][0]["command"]
+
+
+@flow
+async def test_the_hook_is_installed_for_the_agents_found_and_the_header_follows(
+    context, paths, home, settings
+):
+    write_rules(paths, rule("z", "hold", "*"))
+    async with opened(context, SMALL) as editor:
+        await editor.press("I enter")
+        assert ("~/.claude/settings.json" in editor.text, "s3cret" in editor.text) == (True, False)
+        assert json.loads(settings.read_text()) == OWN
+        await editor.press("A enter")
+        assert editor.text.split("\n")[0].endswith(" hook ")
+    assert hook_command(settings).endswith(f"hook claude --policy {paths.policy}")
+    assert OWN.items() <= json.loads(settings.read_text()).items()
+    assert installer.plan(AGENTS["claude"], paths, install=True) == []
+    assert (ids_on_disk(paths), (home / ".codex" / "hooks.json").exists()) == (["z"], False)
+
+
+@flow
+async def test_codex_is_not_enforced_until_it_trusts_the_hook(context, paths, home):
+    (home / ".codex" / "sessions").mkdir()
+    async with opened(context, SMALL) as editor:
+        await editor.press("I A")
+        await editor.sees("/hooks")
+        await editor.press("enter")
+        await editor.sees("NOT ENFORCED")
+    assert ("hook codex" in hook_command(home / ".codex" / "hooks.json"), ids_on_disk(paths)) == (True, [])
+
+
+@pytest.mark.parametrize("width", [80, 50])
+@flow
+async def test_not_enforced_is_always_in_view_and_a_click_or_the_palette_leads_on(context, width):
+    async with opened(context, (width, 24)) as editor:
+        await editor.pilot.click(offset=(editor.text.split("\n")[0].index("NOT ENFORCED"), 0))
+        await editor.sees("Install the hook")
+        await editor.press("escape ctrl+p")
+        await editor.type("enforced install")
+        await editor.press("enter")
+        await editor.sees("[ ] Codex")
+
+
+@flow
+async def test_only_a_person_installs(context, paths, settings):
+    async with opened(context._replace(actor=AGENT)) as editor:
+        await editor.press("I A")
+        await editor.sees("Only a person can install the hook")
+    assert (json.loads(settings.read_text()), paths.policy.exists()) == (OWN, False)
+
+
+@flow
+async def test_the_demo_installs_nothing(context, settings):
+    async with ArmorApp(Session(context), "everyday").run_test(notifications=True) as pilot:
+        await (editor := Editor(pilot)).press("I A")
+        await editor.sees("The demo installs nothing.")
+    assert json.loads(settings.read_text()) == OWN
+
+
+@flow
+async def test_settings_that_changed_after_they_were_shown_are_shown_again(context, settings):
+    async with opened(context) as editor:
+        await editor.press("I")
+        settings.write_text('{"model": "other"}')
+        await editor.press("A")
+        assert json.loads(settings.read_text()) == {"model": "other"}
+        await editor.press("A")
+    assert (json.loads(settings.read_text())["model"], "hook claude" in hook_command(settings)) == (
+        "other",
+        True,
+    )
+
+
+@flow
+async def test_broken_settings_are_named_and_left_alone(context, settings):
+    settings.write_text("{,")
+    async with opened(context) as editor:
+        await editor.press("I space A")
+        await editor.sees("its settings cannot be changed")
+    assert settings.read_text() == "{,"
+
+
+@flow
+async def test_a_hook_for_another_policy_is_replaced_only_when_ticked(context, paths, home, settings):
+    other = paths._replace(policy=home / "other.json")
+    for change in installer.plan(AGENTS["claude"], other, install=True, auto_approve=True):
+        installer.carry_out(change, paths)
+    async with opened(context) as editor:
+        await editor.press("I A")
+        assert "other.json" in hook_command(settings)
+        await editor.press("space A")
+    assert hook_command(settings).endswith(f"hook claude --policy {paths.policy}")
+
+
+@flow
+async def test_installing_again_keeps_auto_approve(context, paths, settings):
+    write_rules(paths, rule("z", "hold", "*"))
+    installer.install(context, installer.plan(AGENTS["claude"], paths, install=True, auto_approve=True))
+    async with opened(context) as editor:
+        await editor.press("I space A")
+        await editor.sees("Installed")
+    assert "--auto-approve" in hook_command(settings)
