@@ -2,6 +2,7 @@
 
 import os
 
+from armor_tui.agents.agent import PLUGIN
 from armor_tui.agents.importers import read_import
 from armor_tui.agents.protected import agent_files
 from armor_tui.policy.judging.evaluator import Policies
@@ -10,8 +11,15 @@ from armor_tui.workflow.actor import Actor, current_actor
 from armor_tui.workflow.context import Context
 
 
+def _has_plugin(paths: Paths) -> bool:
+    from armor_tui.agents.enforcement import survey
+
+    # Settings that cannot be read count as an install, so that no allow is lost to the plugin.
+    return any(status.name == PLUGIN and status.is_installed for status in survey(paths).statuses)
+
+
 def full_context(paths: Paths, actor: Actor) -> Context:
-    return Context(paths, actor, read_import=read_import, agent_files=agent_files())
+    return Context(paths, actor, read_import=read_import, agent_files=agent_files(), has_plugin=_has_plugin)
 
 
 def load_policy(path: str | os.PathLike[str] | None = None) -> Policies:

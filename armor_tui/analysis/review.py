@@ -71,7 +71,7 @@ def review(
     old, new = run_checks(before, tests, is_cancelled), run_checks(after, tests, is_cancelled)
     change = compare(before, after, [test.call for test in tests], is_cancelled)
     old_names, new_names = ({finding.identity for finding in findings} for findings in (old, new))
-    lost = [Finding(Severity(severity), message, check="import") for severity, message in caveats]
+    lost = [Finding(Severity(each.severity), each.message, check=each.check) for each in caveats]
     losses = list(dropped(before.rules, rows)) if before.rules is not after.rules else []
     unmended = {finding.entry for finding in losses}
     weaker = weakened([] if change.is_no_looser else rows)

@@ -29,6 +29,7 @@ class Context(NamedTuple):
     # Supplied from above: only `agents` knows the agents' own files.
     read_import: Callable[[Path], Edit] | None = None
     agent_files: AgentFiles = AgentFiles()
+    has_plugin: Callable[[Paths], bool] = lambda _: False
 
     @property
     def protection(self) -> SelfProtection:

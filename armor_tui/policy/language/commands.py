@@ -12,16 +12,37 @@ class Caveat(NamedTuple):
     severity: str
     message: str
 
+    @property
+    def check(self) -> str:
+        return "import"
+
+
+class TidyCaveat(Caveat):
+    @property
+    def check(self) -> str:
+        return "tidy"
+
+
+class Dropped(NamedTuple):
+    """An entry that tidying took out."""
+
+    rule: str
+    entry: str
+    why: str
+
 
 class Attached(NamedTuple):
-    """What goes with a change through its review: what an import lost, and tests to save once it is applied."""
+    """What goes with a change through its review: what an import or tidying lost, and tests to save with it."""
 
     caveats: tuple[Caveat, ...] = ()
     tests: tuple[SavedTest, ...] = ()
+    # In full, where the caveats only count them.
+    dropped: tuple[Dropped, ...] = ()
 
     def joined(self, other: "Attached") -> "Attached":
         tests = (test for test in other.tests if test not in self.tests)
-        return Attached(tuple(dict.fromkeys((*self.caveats, *other.caveats))), (*self.tests, *tests))
+        caveats = tuple(dict.fromkeys((*self.caveats, *other.caveats)))
+        return Attached(caveats, (*self.tests, *tests), tuple(dict.fromkeys((*self.dropped, *other.dropped))))
 
 
 NOTHING_ATTACHED = Attached()

@@ -5,7 +5,7 @@ from functools import partial
 
 from armor_tui.base.errors import ArmorError
 from armor_tui.policy.language.clauses import DEFAULT_ID, EFFECTS, read_clauses
-from armor_tui.policy.language.commands import Edit, Form, request
+from armor_tui.policy.language.commands import Edit, Form, Request, request
 from armor_tui.policy.language.templates import TEMPLATES
 from armor_tui.policy.language.tokens import Cursor
 from armor_tui.policy.rules import editing
@@ -79,6 +79,12 @@ def _guard(cursor: Cursor) -> Edit:
     return Edit(partial(editing.add_guard, name=cursor.need({name: name for name in GUARDS})))
 
 
+def _import(cursor: Cursor) -> Request:
+    before = cursor.takes("--tidy")
+    file = cursor.value("FILE")
+    return Request("policy import", file, {"--tidy": []} if before or cursor.takes("--tidy") else {})
+
+
 def _trust(effect: Effect, cursor: Cursor) -> Edit:
     server = cursor.value("an MCP server's name", r"[\w-]+(__\*)?").removeprefix("mcp__").removesuffix("__*")
     return Edit(partial(set_trust, server=server, effect=effect))
@@ -93,9 +99,13 @@ RULE_FORMS = (
     Form("policy clear", "", "the same as policy reset", _reset),
     Form("policy template", "|".join(TEMPLATES), "replace the rules by a template", _template),
     Form("policy guard", "|".join(GUARDS), "add ready-made rules", _guard),
-    request(
-        "policy import", "FILE", "add a policy file's rules, Claude Code's permissions or Codex's .rules"
+    Form(
+        "policy import",
+        "FILE [--tidy]",
+        "add a policy file's rules, Claude Code's permissions or Codex's .rules",
+        _import,
     ),
+    request("policy tidy", "", "merge rules, turn allows into act rules, and drop what is not needed"),
     request("policy restore", "VERSION", "go back to a version from the history"),
     request("policy list", "", "show the rules"),
     request("policy show", "", "the same as policy list", "policy list"),

@@ -11,7 +11,7 @@ from armor_tui.base import js
 from armor_tui.base.errors import MAX_NESTING, ArmorError
 from armor_tui.base.js import Json
 from armor_tui.policy.document import Doc
-from armor_tui.policy.language.commands import Attached, Caveat
+from armor_tui.policy.language.commands import Attached, Caveat, Dropped, TidyCaveat
 from armor_tui.storage.calls.calls_file import read_call
 from armor_tui.storage.clock import timestamp
 from armor_tui.storage.files import read_bytes, write_atomically, write_json
@@ -37,6 +37,8 @@ class Slot(Schema):
     base_content_hash: str | None = None
     proposal_content_hash: str | None = None
     caveats: list[tuple[Literal["risk", "warning", "note"], str]] = []
+    tidy_caveats: list[tuple[Literal["risk", "warning", "note"], str]] = []
+    dropped: list[tuple[str, str, str]] = []
     proposed_tests: list[Any] = []
 
 
@@ -83,7 +85,9 @@ def _proposal(policy_format: PolicyFormat[Doc], raw: Json) -> Proposal[Doc]:
         raise ArmorError(f"this nests deeper than the limit of {MAX_NESTING} levels.")
     slot = checked(Slot, raw)
     attached = Attached(
-        tuple(Caveat(*each) for each in slot.caveats), tuple(map(read_call, slot.proposed_tests))
+        (*(Caveat(*each) for each in slot.caveats), *(TidyCaveat(*each) for each in slot.tidy_caveats)),
+        tuple(map(read_call, slot.proposed_tests)),
+        tuple(Dropped(*each) for each in slot.dropped),
     )
     return Proposal(policy_format, raw, slot, policy_format.read(slot.proposed_policy), attached)
 
@@ -119,14 +123,13 @@ def new_proposal(
         "baseContentHash": base.content_hash,
         "proposalContentHash": js.fingerprint(policy.to_json()),
     }
-    caveats, tests = (
-        list(map(list, attached.caveats)),
-        [{**call.to_json(), "expect": expect} for call, expect in attached.tests],
-    )
-    return _proposal(
-        base.format,
-        raw | {key: value for key, value in (("caveats", caveats), ("proposedTests", tests)) if value},
-    )
+    optional: dict[str, Json] = {
+        "caveats": [list(each) for each in attached.caveats if each.check == "import"],
+        "tidyCaveats": [list(each) for each in attached.caveats if each.check == "tidy"],
+        "dropped": list(map(list, attached.dropped)),
+        "proposedTests": [{**call.to_json(), "expect": expect} for call, expect in attached.tests],
+    }
+    return _proposal(base.format, raw | {key: value for key, value in optional.items() if value})
 
 
 def write_proposal(paths: Paths, proposal: Proposal[Any]) -> None:

@@ -1,8 +1,9 @@
-"""Changes that take their content from a file: the history, a profile, or an import."""
+"""Changes that take their content from a file: the history, a profile, or an import; and tidying."""
 
 import os
 from collections.abc import Callable
-from functools import partial
+from contextlib import suppress
+from functools import lru_cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -13,10 +14,13 @@ from armor_tui.policy.document import Doc
 from armor_tui.policy.language.commands import Attached, Caveat, Edit, Request, TypedCommand
 from armor_tui.policy.rules.from_json import fold
 from armor_tui.policy.rules.rule import RuleSet
+from armor_tui.storage.catalogue import user_entries
 from armor_tui.storage.decoding import decode, parse_json
 from armor_tui.storage.files import read_required, writing
+from armor_tui.storage.machine import this_machine
 from armor_tui.storage.policies.formats import COMMANDS, RULES, PolicyFormat
 from armor_tui.storage.policies.history import Version, all_versions
+from armor_tui.storage.policies.pending import read_proposal
 from armor_tui.storage.policies.policy_file import from_bytes
 from armor_tui.storage.policies.profiles import read_profile
 from armor_tui.workflow.context import Context
@@ -106,9 +110,40 @@ _SOURCES: dict[str, Callable[[Context, str], Edit]] = {
 }
 
 
-def resolve(context: Context, command: TypedCommand) -> Edit | Request:
-    """The command's change, or its request if it changes no policy."""
+def _staged_or_active(context: Context) -> RuleSet:
+    base = context.load(RULES)
+    with suppress(ArmorError):
+        waiting = read_proposal(context.paths, RULES)
+        if waiting and not waiting.obstacle(base, context.clock()):
+            return waiting.policy
+    return base.policy
+
+
+def _then_tidied(context: Context, first: Edit, draft: RuleSet | None) -> Edit:
+    from armor_tui.analysis.tidy import tidy
+
+    machine, keeps_text = this_machine(user_entries()), context.has_plugin(context.paths)
+
+    @lru_cache(maxsize=1)
+    def outcome(rules: RuleSet) -> tuple[RuleSet, Attached]:
+        changed = first.apply(rules)
+        if changed.errors:
+            raise ArmorError(f"{changed.errors[0]} Mend that first, in `armor edit`.")
+        return tidy(changed, machine, keeps_text=keeps_text)
+
+    _, attached = outcome(draft or _staged_or_active(context))
+    return Edit(lambda rules: outcome(rules)[0], attached=first.attached.joined(attached))
+
+
+def resolve(context: Context, command: TypedCommand, draft: RuleSet | None = None) -> Edit | Request:
+    """The command's change, or its request if it changes no policy.
+
+    What tidying reports depends on the rules: `draft`, or else those that a change would be staged on.
+    """
     action = command.action
+    if isinstance(action, Request) and action.verb == "policy tidy":
+        return _then_tidied(context, Edit(lambda rules: rules), draft)
     if isinstance(action, Request) and action.verb in _SOURCES:
-        return _SOURCES[action.verb](context, action.argument or "")
+        edit = _SOURCES[action.verb](context, action.argument or "")
+        return _then_tidied(context, edit, draft) if "--tidy" in action.flags else edit
     return action

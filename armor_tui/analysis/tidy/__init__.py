@@ -1,0 +1,49 @@
+"""The same policy in fewer rules. Nothing that was denied, or held by a rule, gets a looser verdict."""
+
+from typing import NamedTuple
+
+from armor_tui.acts.ground import Machine
+from armor_tui.analysis.tidy.converting import Converted, convert
+from armor_tui.analysis.tidy.dropping import Reason, drop
+from armor_tui.analysis.tidy.entries import Entry, entries_of
+from armor_tui.analysis.tidy.merging import merge
+from armor_tui.analysis.tidy.report import report
+from armor_tui.policy.language.commands import NOTHING_ATTACHED, Attached
+from armor_tui.policy.rules.editing import UNNAMED, next_number, with_field
+from armor_tui.policy.rules.rule import Rule, RuleSet
+
+
+class Tidied(NamedTuple):
+    rules: RuleSet
+    attached: Attached = NOTHING_ATTACHED
+
+
+def _named(tidied: list[Rule], rules: RuleSet) -> list[Rule]:
+    """No new rule gets the id of one that is gone, which a review would take for an edit of it."""
+    numbers = iter(range(first := next_number(rules.entries), first + len(tidied)))
+    return [
+        with_field(rule, "id", f"policy{next(numbers)}")
+        if rule.id == UNNAMED and rule not in rules.positions
+        else rule
+        for rule in tidied
+    ]
+
+
+def tidy(rules: RuleSet, machine: Machine, *, keeps_text: bool = False) -> Tidied:
+    """`keeps_text` makes no act rules, for a policy that the plugin enforces."""
+    if rules.errors:
+        return Tidied(rules)
+    dropped: list[tuple[Entry, Reason]] = []
+    done, current = Converted(), list(rules.entries)
+    # What one round drops can bring other rules together.
+    while True:
+        entries, gone = drop([entry for rule in current for entry in entries_of(rule)])
+        dropped += gone
+        done.held_back.clear()
+        tidied = merge(entries if keeps_text else convert(entries, machine, done))
+        if tidied == current:
+            break
+        current = tidied
+    if tuple(current) == rules.entries:
+        return Tidied(rules)
+    return Tidied(rules.with_entries(_named(current, rules)), report(dropped, done, keeps_text=keeps_text))
