@@ -55,6 +55,7 @@ class Action(Enum):
     FIX = _TRY, "f", "Fix", "Draft the fix of a finding", "Select a finding, or a rule marked with !."
 
     IMPORT = _START, "i", "Import", "Import Claude Code's or Codex's permissions"
+    TIDY = _START, "Z", "Tidy", "Merge rules, turn allows into act rules, and review the result"
     REPLAY = _START, "R", "Replay", "Replay the agents' logs against the draft; esc cancels"
     SUGGEST = _START, "S", "Suggest", "Suggest allow rules from the logs"
     INSTALL = _START, "I", "Install", "Install the hook, so that the policy is enforced"

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from armor_tui.ui.actions import commands, editing, general, holding, installing, reviewing, starting
+from armor_tui.ui.actions import commands, editing, general, holding, installing, reviewing, starting, tidying
 from armor_tui.ui.editor import Editor
 from armor_tui.ui.keys import Action
 
@@ -15,6 +15,7 @@ ACTIONS: dict[Action, Callable[[Editor], object]] = {
     Action.PROFILE: commands.choose_profile,
     Action.COMMAND: commands.open_prompt,
     Action.IMPORT: starting.choose_import,
+    Action.TIDY: tidying.tidy_draft,
     Action.REPLAY: starting.replay_logs,
     Action.SUGGEST: starting.suggest_rules,
     Action.INSTALL: installing.offer_install,
