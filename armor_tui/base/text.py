@@ -6,17 +6,32 @@ import re
 _BLANK_GLYPHS = re.compile(
     "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef]"
 )
+# U+FE0F after one of these asks for its coloured form: a symbol, a pictograph, or the digit on a key cap.
+_EMOJI_SELECTOR = (
+    "(?<=[\u00a9\u00ae\u203c\u2049\u2122\u2139\u2194-\u21aa\u231a-\u23fa\u24c2\u25aa-\u27bf\u2934\u2935"
+    "\u2b05-\u2b55\u3030\u303d\u3297\u3299\U0001f000-\U0001faff])\ufe0f|(?<=[0-9#*])\ufe0f(?=\u20e3)"
+)
 
 
 def is_visible(text: str) -> bool:
-    return text.isprintable() and (text.isascii() or not _BLANK_GLYPHS.search(text))
+    return text.isprintable() and (
+        text.isascii() or not _BLANK_GLYPHS.search(text) or not hidden_places(text)
+    )
+
+
+def hidden_places(text: str) -> set[int]:
+    """Where it has a character that cannot be seen."""
+    places = {at for at, char in enumerate(text) if not char.isprintable() or _BLANK_GLYPHS.match(char)}
+    selectors = re.finditer(_EMOJI_SELECTOR, text) if "\ufe0f" in text else ()
+    return places - {found.start() for found in selectors}
 
 
 def visible(text: str) -> str:
     """Spell out control, bidirectional and zero-width characters."""
     if is_visible(text):
         return text
-    return "".join(char if is_visible(char) else _escape(char) for char in text)
+    hidden = hidden_places(text)
+    return "".join(_escape(char) if at in hidden else char for at, char in enumerate(text))
 
 
 def _escape(char: str) -> str:

@@ -39,6 +39,8 @@ class Action(Enum):
     MOVE_DOWN = _EDIT, "J,alt+down", "Lower", "Move the rule down", _LIST
     MOVE_UP = _EDIT, "K,alt+up", "Raise", "Move the rule up", _LIST
     CYCLE = _EDIT, "space", "Cycle", "Cycle a rule's effect or a test's expectation; switch a mapping", _LIST
+    MARK = _EDIT, "m", "Mark", "Mark the rule; delete, move and cycle then act on all that are marked", _LIST
+    MARK_ALL = _EDIT, "M", "Mark all", "Mark all the rules that the filter shows, or unmark them", _LIST
     DEFAULT = _EDIT, "s", "Default", "Set the default decision"
     TEMPLATE = _EDIT, "T", "Template", "Replace the rules by a template"
     GUARD = _EDIT, "b", "Guard", "Add a guard: ready-made rules against a common danger"

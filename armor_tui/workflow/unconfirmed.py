@@ -50,8 +50,8 @@ def require_commands_present(paths: Paths) -> None:
 
 
 def find_unconfirmed(stored: Stored[Doc], known: Known[Doc] | None) -> Unconfirmed[Doc] | None:
-    content = stored.policy.to_json()
-    if stored.policy.fault or (known and known.policy.to_json() == content):
+    contents = stored.policy.to_json(), stored.as_written
+    if stored.policy.fault or (known and known.policy.to_json() in contents):
         return None
     past = [version for version in recent_versions(stored) if version.updated_by != MCP.name]
     with suppress(ArmorError):
@@ -60,7 +60,7 @@ def find_unconfirmed(stored: Stored[Doc], known: Known[Doc] | None) -> Unconfirm
     if stored.envelope.updated_by == MCP.name:
         before = known.policy if known else stored.format.empty()
         return Unconfirmed(f"The agent set v{stored.version} through MCP", before)
-    if known is None or known.policy.to_json() == content:
+    if known is None or known.policy.to_json() in contents:
         return None
     what = "is gone" if stored.data is None else "was edited by hand"
     return Unconfirmed(f"{stored.path.name} {what}", known.policy)

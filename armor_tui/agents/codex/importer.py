@@ -10,10 +10,11 @@ from armor_tui.agents.imported import Imported
 from armor_tui.base.errors import ArmorError
 from armor_tui.base.text import shorten
 from armor_tui.policy.call import SavedTest, shell_call
+from armor_tui.policy.language.commands import Caveat
 from armor_tui.policy.rules.conditions import COMMAND, HasText, Operator, Test
 from armor_tui.policy.rules.editing import make_rule
 from armor_tui.policy.rules.patterns import Prefix
-from armor_tui.policy.rules.rule import Effect
+from armor_tui.policy.rules.rule import MAX_NOTE, Effect
 from armor_tui.policy.tools import SHELL
 
 _DECISIONS = {"allow": Effect.ALLOW, "prompt": Effect.HOLD, "forbidden": Effect.DENY}
@@ -160,13 +161,16 @@ def read(text: str) -> Imported:
                 _likely_effect(source), f"at line {statement.lineno}, {shorten(source, 80)}", str(error)
             )
     for rule in found:
-        comment = {"comment": rule.justification} if isinstance(rule.justification, str) else None
+        note = rule.justification.strip() if isinstance(rule.justification, str) else ""
+        if len(note) > MAX_NOTE:
+            cut = f"The justification {shorten(note, 40)} was cut to a note's {MAX_NOTE} characters."
+            imported.caveats.append(Caveat("note", cut))
         imported.rules.append(
             make_rule(
                 rule.effect,
                 SHELL,
                 [HasText(COMMAND, (Test(Operator.MATCHES, _regex(rule.pattern)),))],
-                extra=comment,
+                extra={"note": shorten(note, MAX_NOTE)} if note else None,
             )
         )
         if rule.effect is Effect.ALLOW:

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from armor_tui.analysis.checks.findings import Audit, Finding, Severity
 from armor_tui.base import js
-from armor_tui.base.text import is_visible
+from armor_tui.base.text import hidden_places, is_visible
 from armor_tui.policy.rules.from_json import read_rule
 
 
-def _is_hidden(char: str) -> bool:
-    return char not in "\n\t" and not is_visible(char)
+def _hidden(text: str) -> set[int]:
+    return set() if is_visible(text) else {at for at in hidden_places(text) if text[at] not in "\n\t"}
 
 
 def _cleaned(value: js.Json) -> js.Json:
@@ -19,8 +19,10 @@ def _cleaned(value: js.Json) -> js.Json:
         return list(map(_cleaned, value))
     if isinstance(value, str):
         # A no-break space was meant as a space.
+        hidden = _hidden(value)
         return "".join(
-            char if not _is_hidden(char) else " " * (char.isspace() and char > "\x7f") for char in value
+            " " * (char.isspace() and char > "\x7f") if at in hidden else char
+            for at, char in enumerate(value)
         )
     return value
 
@@ -38,9 +40,7 @@ def find(audit: Audit) -> Iterator[Finding]:
                 for text in (*(path or ()), *(test.operand for test in tests))
             ),
         ]
-        if hidden := sorted(
-            {char for text in texts if not is_visible(text) for char in text if _is_hidden(char)}
-        ):
+        if hidden := sorted({text[at] for text in texts for at in _hidden(text)}):
             names = ", ".join(f"U+{ord(char):04X}" for char in hidden)
             fix = audit.replacing("remove them", rule, read_rule(_cleaned(rule.raw)))
             yield matcher.finding(

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from armor_tui.acts.act import Act, Kind
+from armor_tui.base.text import shorten, visible
 from armor_tui.policy.call import Call
 from armor_tui.policy.judging.act_verdicts import ActVerdict as ActVerdict
 from armor_tui.policy.judging.act_verdicts import strictest_act
 from armor_tui.policy.judging.subject import Subject
-from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
-from armor_tui.policy.rules.wording import headline
+from armor_tui.policy.rules.rule import MAX_NOTE, Effect, Rule, RuleSet
 from armor_tui.policy.tools import canonical, codex_spelling
 
 if TYPE_CHECKING:
@@ -110,14 +110,20 @@ class Verdict(NamedTuple):
         ):
             where += f" ({_in_words(by_act.act)})"
         approved = "; auto-approved by Command Policies" if self.auto_approved else ""
-        return f"{self._by_rule()}{where}{approved}{stalled}"
+        return f"{self._by_rule()}{where}{approved}{stalled}{self._note()}"
+
+    def _note(self) -> str:
+        note = self.rule.note if self.rule and self.decision is not Effect.ALLOW else ""
+        return f'; note: "{visible(shorten(note, MAX_NOTE))}"' if note else ""
 
     def _by_rule(self) -> str:
+        from armor_tui.policy.phrases import sentence
+
         if self.rule is None or self.rules is None:
             return "allowed: no rule matches"
         if self.rule is self.rules.default_rule:
             return f"{PAST[self.decision]} by the default, rule {self.rules.label(self.rule)}"
-        return f"{PAST[self.decision]} by rule {self.rules.label(self.rule)}: {headline(self.rule)}"
+        return f"{PAST[self.decision]} by rule {self.rules.label(self.rule)}: {sentence(self.rule)}"
 
 
 def _named(part: "Part") -> str:

@@ -25,7 +25,7 @@ from armor_tui.policy.rules.conditions import HasAct
 
 KINDS = {words: kind for kind, words in KIND_WORDS.items()}
 _COMMAND = ("command", "commands")
-_JOINING = (",", "and", "or", "in", "from", "to", "outside", "with", "by", "the")
+_JOINING = (",", "and", "or", "in", "from", "to", "outside", "with", "by", "the", "because")
 _BY_COMMAND = ("by command", "with command", *_COMMAND)
 
 

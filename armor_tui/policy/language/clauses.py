@@ -1,7 +1,7 @@
 """The words for rules.
 
 clauses    = clause { ("," | "and" | ", and") clause }
-clause     = effect ( acts { ("," | "and") acts } | "everything else" | calls )
+clause     = effect ( acts { ("," | "and") acts } | "everything else" | calls ) [ "because" TEXT ]
 calls      = ( "access to" TEXT | tool { ("," | "and") tool } ) { ["and"] condition }
 condition  = [ "where" FIELD | "anywhere" ] ( operator TEXT | QUOTED ) | "for" class
 """
@@ -11,7 +11,7 @@ from armor_tui.base.text import nearest
 from armor_tui.policy.language.act_clauses import KINDS, read_acts, sees_acts
 from armor_tui.policy.language.tokens import Cursor
 from armor_tui.policy.rules.conditions import HasData, Operator, Path
-from armor_tui.policy.rules.editing import make_rule
+from armor_tui.policy.rules.editing import make_rule, with_note
 from armor_tui.policy.rules.mcp_servers import spellings
 from armor_tui.policy.rules.rule import DATA_CLASSES, Effect, Rule
 from armor_tui.policy.rules.wording import OPERATOR_WORDS, TypedTest, read_field, read_tests, usual_path
@@ -36,7 +36,21 @@ _CLASSES = {
 _CONDITION_STARTS = (*_OPERATORS, "for", "where", "anywhere")
 # Words of the language, and of the prose around it, which would otherwise become a rule for no real tool.
 _NO_TOOLS = {word for phrase in (*EFFECTS, *_EVERY_TOOL, *_CONDITION_STARTS) for word in phrase.split()}
-_NO_TOOLS |= {"a", "and", "anything", "but", "except", "it", "nothing", "only", "or", "that", "the", "this"}
+_NO_TOOLS |= {
+    "because",
+    "a",
+    "and",
+    "anything",
+    "but",
+    "except",
+    "it",
+    "nothing",
+    "only",
+    "or",
+    "that",
+    "the",
+    "this",
+}
 _TOOL = r"\*|[\w.:-]*\w\*?"
 _USUAL = ("", "")
 # The id of the rule that `everything else` makes. Its place is the last, wherever it was written.
@@ -67,6 +81,17 @@ def _continues(cursor: Cursor, *, unless: tuple[str, ...]) -> bool:
 
 
 def _clause(cursor: Cursor) -> list[Rule]:
+    rules = _bare_clause(cursor)
+    if not (cursor.takes("because") or cursor.takes_unoffered(", because")):
+        return rules
+    cursor.split_comma()
+    note = cursor.value("a note, in quotes")
+    if cursor.next and not cursor.is_at([",", "and"]):
+        raise ArmorError('A note of several words needs quotes, as in: because "use pnpm here".')
+    return [with_note(rule, note) for rule in rules]
+
+
+def _bare_clause(cursor: Cursor) -> list[Rule]:
     effect = cursor.need(EFFECTS, "an effect: allow, deny or hold")
     if effect is Effect.HOLD:
         cursor.takes("for")
@@ -76,7 +101,7 @@ def _clause(cursor: Cursor) -> list[Rule]:
         return _act_rules(cursor, effect)
     cursor.offered.setdefault(cursor.at, []).append("everything else")
     tools = [ANY_TOOL] if cursor.sees(["access to"]) else [_tool(cursor)]
-    while _continues(cursor, unless=(*EFFECTS, *_CONDITION_STARTS)):
+    while _continues(cursor, unless=(*EFFECTS, *_CONDITION_STARTS, "because")):
         tools.append(_tool(cursor))
     tests, classes = _conditions(cursor)
     rules = []

@@ -22,8 +22,8 @@ def _add_in_turn(rules: RuleSet, new: Sequence[Rule]) -> RuleSet:
     top = [rule for rule in new if rule.id != DEFAULT_ID]
     added = editing.insert(rules, top).entries
     rules = rules.with_entries(added[: len(top)][::-1] + added[len(top) :])
-    defaults = [rule.effect for rule in new if rule.id == DEFAULT_ID]
-    return editing.set_default(rules, defaults[-1]) if defaults else rules
+    defaults = [rule for rule in new if rule.id == DEFAULT_ID]
+    return editing.set_default(rules, defaults[-1].effect, defaults[-1].note) if defaults else rules
 
 
 def _add(cursor: Cursor) -> Edit:
@@ -58,6 +58,7 @@ def _update(cursor: Cursor) -> Edit:
         index = editing.index_of(rules, rule_id)
         old = rules.entries[index]
         kept = read_rule(first.raw | {"id": old.id} | ({} if old.error else editing.unknown_keys(old)))
+        kept = editing.with_note(kept, first.note or kept.note)
         return editing.insert(editing.replace(rules, index, kept), more[::-1], index)
 
     return Edit(apply)

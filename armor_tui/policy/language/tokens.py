@@ -10,7 +10,7 @@ from armor_tui.policy.rules.quoting import quote
 
 MAX_COMMAND_CHARS = 100_000
 # After one of these comes a text of the user's own, even if it looks like a flag.
-BEFORE_TEXT = "containing with to matching touching is --allow --block --drop --description".split()
+BEFORE_TEXT = "because containing with to matching touching is --allow --block --drop --description".split()
 Meaning = TypeVar("Meaning")
 
 _TOKEN = re.compile(

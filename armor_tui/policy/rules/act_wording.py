@@ -25,7 +25,7 @@ KIND_WORDS: dict[Kind | None, str] = {
 OBJECTS = (Place.SECRETS, Place.CONTROLS)
 # As a path, a host or a command, these are shown in quotes.
 KEYWORDS = frozenset(
-    "allow and any anywhere ask block but by command commands containing deny disallow do ending equal "
+    "allow and any anywhere ask because block but by command commands containing deny disallow do ending equal "
     "except for forbid from hold in is matching or outside permit require require_approval starting "
     "the to touching access where with".split()
 ) | {words.split()[0] for words in KIND_WORDS.values()} - {Place.UNKNOWN.value}

@@ -1,7 +1,7 @@
 """Making rules and changing a set of them. The editor and the command language both use these."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import takewhile
 from typing import assert_never
 
@@ -12,7 +12,7 @@ from armor_tui.policy.rules.act_json import act_params
 from armor_tui.policy.rules.conditions import Condition, HasAct, HasData, HasText, HasValue, Path
 from armor_tui.policy.rules.from_json import RULE_KEYS, fold, read_rule
 from armor_tui.policy.rules.guards import GUARDS
-from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
+from armor_tui.policy.rules.rule import MAX_NOTE, NOTE_KEYS, Effect, Rule, RuleSet
 from armor_tui.policy.rules.wording import field_name, guard_of, operator_words, outdated_guard_of
 from armor_tui.policy.tools import ANY_TOOL
 
@@ -92,6 +92,23 @@ def with_effect(rule: Rule, effect: Effect) -> Rule:
     return with_field(rule, "action", effect.action)
 
 
+def without_note(rule: Rule) -> dict[str, Json]:
+    """Its unknown keys, but for the one that `note` is read from."""
+    own = next((key for key in NOTE_KEYS if isinstance(unknown_keys(rule).get(key), str)), None)
+    return {key: value for key, value in unknown_keys(rule).items() if key != own}
+
+
+def with_note(rule: Rule, note: str) -> Rule:
+    """An empty note removes it."""
+    if note == rule.note:
+        return rule
+    if len(note := note.strip()) > MAX_NOTE:
+        raise ArmorError(f"The note has {len(note):,} characters, and the limit is {MAX_NOTE}. Shorten it.")
+    dropped = NOTE_KEYS if not note else unknown_keys(rule).keys() - without_note(rule).keys()
+    rest = {key: value for key, value in rule.raw.items() if key not in dropped}
+    return read_rule(rest | ({"note": note} if note else {}))
+
+
 def next_number(rules: Iterable[Rule]) -> int:
     numbers = (re.fullmatch("policy([0-9]{1,18})", rule.id) for rule in rules)
     return 1 + max((int(found[1]) for found in numbers if found), default=0)
@@ -126,10 +143,19 @@ def move(rules: RuleSet, index: int, to: int) -> RuleSet:
     return rules.with_entries(entries)
 
 
-def set_default(rules: RuleSet, effect: Effect) -> RuleSet:
-    if rules.default_rule:
-        return replace(rules, len(rules.entries) - 1, with_effect(rules.default_rule, effect))
-    return insert(rules, [make_rule(effect, ANY_TOOL)], len(rules.entries))
+def shift(rules: RuleSet, moving: Collection[Rule], *, down: bool) -> RuleSet:
+    """Each passes the next rule that stays. At the end of the list they gather."""
+    entries = list(rules.entries[:: -1 if down else 1])
+    for at in range(1, len(entries)):
+        if entries[at] in moving and entries[at - 1] not in moving:
+            entries[at - 1], entries[at] = entries[at], entries[at - 1]
+    return rules.with_entries(entries[:: -1 if down else 1])
+
+
+def set_default(rules: RuleSet, effect: Effect, note: str = "") -> RuleSet:
+    if old := rules.default_rule:
+        return replace(rules, len(rules.entries) - 1, with_note(with_effect(old, effect), note or old.note))
+    return insert(rules, [with_note(make_rule(effect, ANY_TOOL), note)], len(rules.entries))
 
 
 def leading_denies(rules: Iterable[Rule]) -> int:

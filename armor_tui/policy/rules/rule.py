@@ -11,6 +11,9 @@ from armor_tui.policy.rules.conditions import Condition, HasAct, HasData, HasTex
 from armor_tui.policy.tools import ANY_TOOL, SHELL, covers
 
 DATA_CLASSES = ("PCI", "PAYMENT", "PII", "PHI")
+# Release 0.1.0 imported a justification as the second.
+NOTE_KEYS = ("note", "comment")
+MAX_NOTE = 300
 
 
 class Effect(StrEnum):
@@ -61,6 +64,16 @@ class Rule:
     def act(self) -> HasAct | None:
         """What it asks of an act, if it is an act rule."""
         return next((each for each in self.conditions if isinstance(each, HasAct)), None)
+
+    @property
+    def note(self) -> str:
+        fields = self.raw if isinstance(self.raw, dict) else {}
+        return next((fields[key] for key in NOTE_KEYS if isinstance(fields.get(key), str)), "")
+
+    @property
+    def has_own_id(self) -> bool:
+        """Whether a person chose its id, which may then say something."""
+        return not (self.id.startswith("policy") and self.id[6:].isdigit())
 
     @property
     def data_class(self) -> str | None:

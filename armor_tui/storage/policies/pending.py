@@ -1,6 +1,6 @@
 """The slot that holds a staged proposal, in the format the plugin also reads and writes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from secrets import token_hex
 from typing import Any, Generic, Literal
@@ -16,8 +16,9 @@ from armor_tui.storage.calls.calls_file import read_call
 from armor_tui.storage.clock import timestamp
 from armor_tui.storage.files import read_bytes, write_atomically, write_json
 from armor_tui.storage.paths import Paths
-from armor_tui.storage.policies.formats import PolicyFormat, locate
-from armor_tui.storage.policies.policy_file import Stored
+from armor_tui.storage.policies.annotations import restored
+from armor_tui.storage.policies.formats import RULES, PolicyFormat, locate
+from armor_tui.storage.policies.policy_file import Stored, load
 from armor_tui.storage.schemas import Schema, checked, read_json
 
 LIFETIME = timedelta(minutes=30)
@@ -92,6 +93,13 @@ def _proposal(policy_format: PolicyFormat[Doc], raw: Json) -> Proposal[Doc]:
     return Proposal(policy_format, raw, slot, policy_format.read(slot.proposed_policy), attached)
 
 
+def _with_annotations(paths: Paths, proposal: Proposal[Any]) -> Proposal[Any]:
+    """A proposal without our own hash is the plugin's, and lacks the notes of the rules that it leaves alone."""
+    if proposal.format is not RULES or proposal.slot.proposal_content_hash:
+        return proposal
+    return replace(proposal, policy=restored(proposal.policy, load(RULES, paths.policy).policy.to_json()))
+
+
 def read_proposal(paths: Paths, policy_format: PolicyFormat[Doc]) -> Proposal[Doc] | None:
     path = locate(paths, policy_format).pending
     cure = "`armor no` sets it aside."
@@ -100,7 +108,7 @@ def read_proposal(paths: Paths, policy_format: PolicyFormat[Doc]) -> Proposal[Do
     except ArmorError as error:
         raise ArmorError(f"{error} {cure}") from error
     try:
-        return None if raw is None else _proposal(policy_format, raw)
+        return None if raw is None else _with_annotations(paths, _proposal(policy_format, raw))
     except ArmorError as error:
         raise ArmorError(f"{path}: {error} {cure}") from error
 

@@ -16,6 +16,7 @@ from armor_tui.policy.rules.from_json import fold, respell_keys
 from armor_tui.policy.rules.rule import RuleSet
 from armor_tui.storage.decoding import decode, parse_json
 from armor_tui.storage.files import read_bytes
+from armor_tui.storage.policies.annotations import restored_from_history
 from armor_tui.storage.policies.formats import RULES, PolicyFormat
 from armor_tui.storage.schemas import Schema, checked
 
@@ -47,6 +48,12 @@ class Stored(Generic[Doc]):
     outer: dict[str, Json] = field(default_factory=dict)
     # Set for a file that must never be written: another format, or one we could not back up.
     protected: bool = False
+    # The policy as the file has it, where `policy` has got back what the plugin dropped.
+    bare: Doc | None = None
+
+    @property
+    def as_written(self) -> Json:
+        return (self.bare or self.policy).to_json()
 
     @property
     def version(self) -> int:
@@ -112,8 +119,13 @@ def from_bytes(policy_format: PolicyFormat[Doc], path: Path, data: bytes | None)
         if json.detect_encoding(data) == "utf-8" and _plugin_rules(document) == stored.policy.to_json().get(
             "rules"
         ):
-            return stored
+            return _with_annotations(stored) if policy_format is RULES else stored
     return _with_plugin_source(stored, data) if policy_format is RULES else stored
+
+
+def _with_annotations(stored: Stored[Any]) -> Stored[Any]:
+    rules = restored_from_history(stored.policy, stored.envelope.history or [])
+    return stored if rules is stored.policy else replace(stored, policy=rules, bare=stored.policy)
 
 
 def _split(policy_format: PolicyFormat[Any], document: Json) -> tuple[Json, dict[str, Json]]:

@@ -11,7 +11,7 @@ from armor_tui.policy.document import Doc
 from armor_tui.storage.clock import timestamp
 from armor_tui.storage.files import json_bytes, private_folder, read_bytes, write_atomically
 from armor_tui.storage.paths import Paths
-from armor_tui.storage.policies import history
+from armor_tui.storage.policies import annotations, history
 from armor_tui.storage.policies.formats import locate
 from armor_tui.storage.policies.policy_file import Stored, Written
 
@@ -38,7 +38,10 @@ def write_policy(
     version = max(previous.version, base.version) + 1
     stamp = {"version": version, "updatedAt": timestamp(now), "updatedBy": by}
     entries = [*(previous.envelope.history or []), *_unrecorded(previous, now)]
-    entries.append({**stamp, "reason": reason, "policy": policy.to_json()})
+    entry = {**stamp, "reason": reason, "policy": policy.to_json()}
+    if annotations.is_annotated(previous.policy.to_json()) and not annotations.is_annotated(entry["policy"]):
+        entry[annotations.DROPPED_ON_PURPOSE] = True
+    entries.append(entry)
     old, recent = entries[: -history.RECENT_VERSIONS], entries[-history.RECENT_VERSIONS :]
     content = {**previous.outer, **stamp, "policy": policy.to_json(), "history": recent}
 
@@ -59,7 +62,7 @@ def _unrecorded(base: Stored[Any], now: datetime) -> list[Json]:
     """An entry for the policy being replaced, unless the history already ends with it."""
     past = history.recent_versions(base)
     if base.policy.fault or (
-        past and past[-1].version == base.version and past[-1].policy == base.policy.to_json()
+        past and past[-1].version == base.version and past[-1].policy == base.as_written
     ):
         return []
     by_hand = bool(past) and past[-1].version == base.version

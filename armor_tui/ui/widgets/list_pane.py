@@ -1,6 +1,6 @@
 """A list with a cursor and a filter."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Generic, TypeVar
 
 from textual import events
@@ -41,6 +41,11 @@ class ListPane(Lines, Generic[Item]):
         """What the filter searches and `copy` copies."""
         return " ".join(cell.text.strip() for cell in self.row(item, 0, 400)).strip()
 
+    def sieve(self, wanted: str) -> Callable[[Item], bool]:
+        """What passes the filter."""
+        words = wanted.lower().split()
+        return lambda item: all(map(self.text_of(item).lower().__contains__, words))
+
     def identity(self, item: Item) -> object:
         """What the cursor follows when the list is replaced."""
         return item
@@ -75,9 +80,7 @@ class ListPane(Lines, Generic[Item]):
         held, words = self.selected, self.wanted.lower().split()
         self.items = self._all
         if words:
-            self.items = [
-                item for item in self._all if all(map(self.text_of(item).lower().__contains__, words))
-            ]
+            self.items = list(filter(self.sieve(self.wanted), self._all))
         if (cursor is None or words) and held is not None:
             cursor = self._find(self.identity(held))
         self.set_length(len(self.items) + self.HAS_HEADER)

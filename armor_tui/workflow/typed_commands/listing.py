@@ -35,6 +35,7 @@ _WORDS = (
     ("TOOL", "a name, a prefix such as mcp__github__*, or '*'; join several with and"),
     ("CONDITION", "containing, starting with, ending with, equal to, matching or touching, and a text;"),
     ("", "or: for payment data, for card data, for health data, for personal data"),
+    ("NOTE", 'end a rule with: because "use pnpm here". The agent reads it with a denial or hold'),
 )
 _EXAMPLES = (
     "armor policy add deny writing in migrations",
@@ -102,7 +103,8 @@ def get_rule(context: Context, rule_id: str | None) -> Reply:
     rules = load_sound(context, RULES).policy
     rule = rules.entries[editing.index_of(rules, rule_id or "")]
     return Reply(
-        [Table(f"Rule {rules.label(rule)}", entry_rows(rule))], {"rule": rule.raw, "words": in_words(rule)}
+        [Table(f"Rule {rules.label(rule)}", entry_rows(rule)), say(in_words(rule), "muted")],
+        {"rule": rule.raw, "words": in_words(rule)},
     )
 
 

@@ -1,15 +1,21 @@
 """Rules and diffs as rows."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from armor_tui.acts.act import Kind
 from armor_tui.analysis.diff import ADDED, EDITED, MOVED, REMOVED, SAME, Difference
 from armor_tui.base import js
+from armor_tui.base.text import shorten
 from armor_tui.policy.command_policies.model import Definition
-from armor_tui.policy.rules.editing import unknown_keys
+from armor_tui.policy.phrases import phrase
+from armor_tui.policy.rules.editing import without_note
 from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
-from armor_tui.policy.rules.wording import summary
+from armor_tui.policy.rules.wording import guard_of
+from armor_tui.storage.clock import local_time
+from armor_tui.storage.policies.origins import Origin
+from armor_tui.workflow.actor import who
 from armor_tui.workflow.views.command_policies import command_rows
 from armor_tui.workflow.views.table import Cell, Row, Table, effect_cell
 
@@ -20,28 +26,29 @@ _NO_SANDBOX = (
 )
 
 
-def rule_cells(rule: Rule) -> tuple[Cell, Cell, Cell]:
-    """The effect, the tool and the condition. An act rule and the default are one phrase, with no tool."""
+def rule_cells(rule: Rule) -> tuple[Cell, Cell]:
+    """The effect, and all that the rule is about."""
     if rule.error:
-        return Cell("BROKE", "deny"), Cell(rule.tool, "muted"), Cell(summary(rule), "muted")
-    if rule.act or rule.is_catch_all:
-        return effect_cell(rule.effect), Cell(""), Cell(summary(rule) or "everything else")
-    return (
-        effect_cell(rule.effect),
-        Cell(rule.tool, "strong"),
-        Cell(summary(rule)) if rule.conditions else Cell("every call", "muted"),
-    )
+        return Cell("BROKE", "deny"), Cell(phrase(rule).text(), "muted")
+    return effect_cell(rule.effect), Cell(phrase(rule).text())
 
 
 def rule_row(rule: Rule) -> Row:
-    return [cell for cell in rule_cells(rule) if cell.text or rule.error]
+    return list(rule_cells(rule))
+
+
+def remark(rule: Rule) -> str:
+    """What stands beside its words: the note, or else an id that says something more."""
+    says_more = rule.has_own_id and not rule.is_catch_all and not guard_of(rule)
+    return rule.note or (rule.id if says_more else "")
 
 
 def rules_table(rules: RuleSet, title: str = "") -> Table:
-    rows = [
-        [Cell(str(rules.positions[rule]), "muted"), Cell(rule.id, "muted"), *rule_row(rule)]
-        for rule in rules.entries
-    ]
+    """With the ids, since commands name a rule by its id."""
+    rows: list[Row] = []
+    for rule in rules.entries:
+        rows.append([Cell(str(rules.positions[rule]), "muted"), Cell(rule.id, "muted"), *rule_cells(rule)])
+        rows += [[*[Cell("")] * 3, Cell(f"note: {rule.note}", "muted")]] if rule.note else []
     return Table(title, rows, ("#", "ID", "EFFECT", "WHAT"))
 
 
@@ -49,13 +56,28 @@ def entry_rows(entry: Any) -> list[Row]:
     """All that an entry holds, for a diff."""
     if not isinstance(entry, Rule):
         return command_rows(entry)
-    effect, tool, words = rule_cells(entry)
-    extra = unknown_keys(entry) if not entry.error else {}
-    phrase = Cell(f"{tool.text} {words.text}".strip(), "muted" if entry.error else "")
-    rows: list[Row] = [[effect, Cell(entry.id, "muted"), phrase]]
-    return rows + [
-        [Cell(""), Cell(""), Cell(f"{key}: {js.dumps(value)}", "muted")] for key, value in extra.items()
-    ]
+    effect, words = rule_cells(entry)
+    extra = [] if entry.error else [f"{key}: {js.dumps(value)}" for key, value in without_note(entry).items()]
+    notes = [f"note: {entry.note}"] if entry.note and not entry.error else []
+    rows: list[Row] = [[effect, Cell(entry.id if entry.has_own_id else "", "muted"), words]]
+    return rows + [[Cell(""), Cell(""), Cell(text, "muted")] for text in (*notes, *extra)]
+
+
+def origin_in_words(origin: Origin) -> str:
+    version, reason = origin.version, origin.version.reason or ""
+    if reason == "as first found":
+        return f"Was there when the history began, in v{version.version}."
+    steps = reason.split("; ")
+    stager = steps.pop() if steps[-1].startswith("staged by ") else ""
+    files = [found[1] for step in steps if (found := re.fullmatch(r"(?:policy )?import(?:ed)? (.+)", step))]
+    how = (
+        f", from {files[0]}"
+        if files and len(steps) == 1
+        else f": {shorten('; '.join(steps), 160)}" * any(steps)
+    )
+    by = f"by {who(version.updated_by)}" + f" ({stager})" * bool(stager)
+    verb = "Last changed" if origin.is_a_change else "Added"
+    return f"{verb} {by}, {local_time(version.updated_at)}, in v{version.version}{how}"
 
 
 def _marked(mark: str, was: int, now: int, entry: Any, role: str) -> Iterator[Row]:

@@ -1,13 +1,19 @@
-"""Calls to try an act rule on, so that the form can show what it catches even with no tests."""
+"""Calls to try a rule on, so that the form and the detail can show what it catches even with no tests."""
 
 import re
 import shlex
 from collections.abc import Iterator
+from itertools import islice
 
 from armor_tui.acts.ground import Machine, ground_of
+from armor_tui.analysis.proof.samples import samples
 from armor_tui.policy.call import Call, Scope, shell_call
-from armor_tui.policy.language.typed_call import read_call
-from armor_tui.policy.rules.conditions import PLACE_NAMES, HasAct
+from armor_tui.policy.judging.evaluator import matches_alone
+from armor_tui.policy.language.typed_call import read_call, shown_call
+from armor_tui.policy.rules.conditions import COMMAND, PLACE_NAMES, HasAct, Operator, Test
+from armor_tui.policy.rules.patterns import Glob, Host, Prefix, Starred, read_back
+from armor_tui.policy.rules.rule import Rule
+from armor_tui.policy.tools import ANY_TOOL, SHELL
 
 _PATHS = {
     "project": "src/app.py",
@@ -25,16 +31,60 @@ _OTHERS = (
     *("pwd", "npm test", "git fetch", "git push", "pip install requests", "npm install left-pad"),
     *("kill 4242", "sudo reboot", "frobnicate --all", "mcp__github__get_issue"),
 )
+# Each guess costs a verdict, and a key waits for them.
+_MOST_GUESSES = 60
 
 
-def likely_calls(act: HasAct, machine: Machine) -> Iterator[Call]:
-    """Guesses. Only judging them tells which the rule catches."""
+def caught_calls(rule: Rule, machine: Machine, most: int) -> list[Call]:
+    """Guesses that the rule was found to catch."""
+    if rule.error or not rule.conditions:
+        return []
     # The editor may have been opened in the home folder, which is no project.
     scope = Scope() if ground_of(machine).root else Scope(root="~/project")
-    return (call._replace(scope=scope) for call in _guesses(act))
+    guesses = _guesses(rule.act, machine) if rule.act else _text_guesses(rule, machine)
+    distinct = {example_text(call): call._replace(scope=scope) for call in islice(guesses, _MOST_GUESSES)}
+    return list(islice((call for call in distinct.values() if matches_alone(rule, call, machine)), most))
 
 
-def _guesses(act: HasAct) -> Iterator[Call]:
+def example_text(call: Call, limit: int = 120) -> str:
+    return shown_call(call._replace(scope=Scope()), limit).removeprefix(f"{SHELL} ")
+
+
+def _from_catalogue(start: str, machine: Machine) -> Iterator[str]:
+    """The examples that begin so, the shortest first."""
+    entries = machine.entries_of(start.split()[0]) if start.strip() else None
+    lines = (line for entry in (entries or {}).values() for line in entry.get("examples", ()))
+    return islice(sorted((line for line in lines if line.startswith(start)), key=len), 6)
+
+
+def _text_guesses(rule: Rule, machine: Machine) -> Iterator[Call]:
+    for path, tests in rule.texts:
+        is_a_line = rule.tool in (SHELL, ANY_TOOL) and path in (COMMAND, None)
+        for text in (text for test in tests for text in _passing(test)):
+            if is_a_line:
+                yield from map(shell_call, [*_from_catalogue(text, machine), text])
+            elif not path or len(path) == 1:
+                yield Call(rule.tool.replace("*", "x"), {path[0] if path else "text": text})
+
+
+def _passing(test: Test) -> Iterator[str]:
+    patterns = read_back(test.operand) if test.operator is Operator.MATCHES else ()
+    for pattern in patterns:
+        if isinstance(pattern, Prefix):
+            yield from islice(pattern.texts, 3)
+        elif isinstance(pattern, Starred):
+            yield re.sub(r"\*+", "x", pattern.text)
+        elif isinstance(pattern, Host):
+            yield f"https://{pattern.text.replace('*', 'api')}/"
+        elif isinstance(pattern, Glob):
+            body = pattern.text.removeprefix("/").replace("**/", "src/").replace("**", "notes.txt")
+            path = re.sub(r"[*?]", "x", body)
+            yield f"*** Begin Patch\n*** Update File: {path}\n*** End Patch" if pattern.in_patch else path
+    if not patterns:
+        yield from samples(test)[:3]
+
+
+def _guesses(act: HasAct, machine: Machine) -> Iterator[Call]:
     own = [place for place in act.places[:3] if place not in PLACE_NAMES]
     paths = [
         *map(_path_like, own),
@@ -42,6 +92,7 @@ def _guesses(act: HasAct) -> Iterator[Call]:
     ]
     words = [path if re.fullmatch(r"[\w./~$-]+", path) else shlex.quote(path) for path in paths]
     for command in act.commands[:3]:
+        yield from map(shell_call, _from_catalogue(command, machine))
         start = " ".join([command.replace("*", "x"), *act.flags[:1]])
         yield from (shell_call(f"{start} {word}".strip()) for word in (words if act.places else [""]))
     for path, word in zip(paths, words, strict=True):

@@ -10,11 +10,11 @@ from textual.suggester import SuggestFromList
 from armor_tui.acts.act import Kind
 from armor_tui.base.errors import ArmorError
 from armor_tui.base.text import count, shorten
-from armor_tui.policy.call import Call, Scope
+from armor_tui.policy.call import Call
 from armor_tui.policy.judging import plugin
 from armor_tui.policy.judging.evaluator import decide, matches_alone
 from armor_tui.policy.language.act_clauses import KINDS
-from armor_tui.policy.language.typed_call import shown_call
+from armor_tui.policy.phrases import phrase
 from armor_tui.policy.rules import editing, wording
 from armor_tui.policy.rules.act_wording import KIND_WORDS
 from armor_tui.policy.rules.conditions import Condition, HasData, Operator
@@ -24,7 +24,7 @@ from armor_tui.policy.tools import COMMON_TOOLS, canonical
 from armor_tui.ui.dialogs.form import Form, Incomplete, field
 from armor_tui.ui.keys import Action, Handlers
 from armor_tui.ui.tabs.rules.act_fields import ActFields
-from armor_tui.ui.tabs.rules.examples import likely_calls
+from armor_tui.ui.tabs.rules.examples import caught_calls, example_text
 from armor_tui.ui.widgets.bars import Bar
 from armor_tui.ui.widgets.inputs import Choice, LineInput
 from armor_tui.workflow.views.table import Cell, Row, Table, effect_cell, say
@@ -87,6 +87,7 @@ class RuleForm(Form[Rule]):
         self.rule_id = LineInput(
             "" if self._is_new or not rule else rule.id, f"policy{editing.next_number(rules.entries)}"
         )
+        self.note = LineInput(rule.note if rule else "", "why, or what to do instead")
         tests = [test for each in (rule.conditions if rule else ()) for test in wording.typed_tests(each)]
         self.rows = [_condition_row("and" if at else "When", given) for at, given in enumerate(tests)]
         self.rows.append(_condition_row("and" if tests else "When"))
@@ -100,6 +101,7 @@ class RuleForm(Form[Rule]):
         yield self.act
         yield self._tool_fields
         yield field("Id", self.rule_id)
+        yield field("Note", self.note)
 
     @property
     def _tool(self) -> str | None:
@@ -185,13 +187,16 @@ class RuleForm(Form[Rule]):
             extra=editing.unknown_keys(own) if own else None,
         )
         untouched = own and (own.id, own.effect, own.reach) == (rule.id, rule.effect, rule.reach)
-        return own if own and untouched and not plugin.misreading(own) else rule
+        kept = own if own and untouched and not plugin.misreading(own) else rule
+        return editing.with_note(kept, self.note.text)
 
     def advice(self) -> str:
         if self.focused is self.what:
             if not self.what.text.strip():
                 return f"{', '.join(_ACTS)}. A tool's name leads to conditions on its text."
             return "  ".join(self._completions()[:7]) or "No act or tool is known by that name."
+        if self.focused is self.note:
+            return "Shown in the list, and given to the agent with a denial or hold."
         if advice := self.act.advice(self._kind):
             return advice
         if any(self.focused is row.where for row in self.rows):
@@ -210,22 +215,24 @@ class RuleForm(Form[Rule]):
         session = self.session
         policies = session.drafted._replace(rules=place)
         caught = [test.call for test in session.tests if self._catches(result, test.call)]
-        guesses = likely_calls(result.act, policies.machine) if result.act else ()
-        examples = (call for call in guesses if call not in caught and self._catches(result, call))
+        known = set(map(example_text, caught))
+        guesses = caught_calls(result, policies.machine, _MOST_CAUGHT)
+        examples = (call for call in guesses if example_text(call) not in known)
         shown = list(islice(chain(caught, examples), _MOST_CAUGHT))
+        own = place.entries[self._index]
         rows: list[Row] = []
         for call in shown:
             verdict = decide(policies, call)
             earlier = (
-                f"  (decided by {verdict.rule.id})" if verdict.rule and verdict.rule is not result else ""
+                f"  (decided by #{place.positions[verdict.rule]})"
+                if verdict.rule in place.positions and verdict.rule is not own
+                else ""
             )
-            rows.append(
-                [effect_cell(verdict.decision), Cell(shown_call(call._replace(scope=Scope()), 60) + earlier)]
-            )
+            rows.append([effect_cell(verdict.decision), Cell(example_text(call, 60) + earlier)])
         catches = f"Catches {len(caught)} of {count(len(session.tests), 'test')}"
         catches += ", and calls like these:" if len(shown) > len(caught) else ":" if caught else "."
         return [
-            say(shorten(f"{result.effect} {wording.headline(result)}", 300), "strong"),
+            say(shorten(f"{result.effect} {phrase(result).text()}", 300), "strong"),
             say(catches, "muted"),
             Table("", rows),
         ]

@@ -1,5 +1,6 @@
 """The rules in priority order, and the keys that edit them."""
 
+from collections.abc import Callable
 from functools import cached_property, partial
 
 from armor_tui.analysis.diff import MARK_VERBS
@@ -7,29 +8,43 @@ from armor_tui.base import js
 from armor_tui.base.errors import ArmorError, Refusal
 from armor_tui.base.text import count
 from armor_tui.policy.judging import plugin
+from armor_tui.policy.phrases import phrase
 from armor_tui.policy.rules import editing
 from armor_tui.policy.rules.from_json import read_rule
 from armor_tui.policy.rules.guards import GUARDS
 from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
-from armor_tui.policy.rules.wording import conditions_in_words, guard_of, headline, in_words
+from armor_tui.policy.rules.wording import guard_of, in_words
 from armor_tui.storage.decoding import parse_json
+from armor_tui.storage.policies.origins import Origins
 from armor_tui.ui.actions.editing import edit_as_text
-from armor_tui.ui.keys import Action, Handlers
-from armor_tui.ui.layout import GAP, fit
+from armor_tui.ui.keys import Action, Handlers, Hints
+from armor_tui.ui.layout import GAP, fit, row_width
+from armor_tui.ui.tabs.rules.examples import caught_calls, example_text
+from armor_tui.ui.tabs.rules.filtering import catching
 from armor_tui.ui.tabs.tab_list import PolicyList
 from armor_tui.ui.widgets.lines import set_titles
 from armor_tui.workflow.open_policy import OpenPolicy
 from armor_tui.workflow.views.findings import findings_table
-from armor_tui.workflow.views.rules import rule_cells
+from armor_tui.workflow.views.rules import origin_in_words, remark, rule_cells
 from armor_tui.workflow.views.table import Cell, Row, Table, say
 
-_TOOL_WIDTH = len("apply_patch")
+_LEAST_REMARK = 10
+_MOST_EXAMPLES = 3
+_WHILE_MARKED: Hints = (
+    Action.MARK,
+    Action.DELETE,
+    (Action.MOVE_DOWN, Action.MOVE_UP, "Move"),
+    (Action.CYCLE, "Effect"),
+    (Action.BACK, "Unmark"),
+    Action.UNDO,
+    Action.FILTER,
+)
 _NEXT_EFFECT = {Effect.ALLOW: Effect.HOLD, Effect.HOLD: Effect.DENY, Effect.DENY: Effect.ALLOW}
 
 
 class RuleList(PolicyList[Rule]):
     NAME = "Rules"
-    HINTS = (
+    HINTS: Hints = (
         Action.ADD,
         Action.EDIT,
         Action.DELETE,
@@ -39,8 +54,15 @@ class RuleList(PolicyList[Rule]):
         Action.UNDO,
         Action.COMMAND,
         Action.FILTER,
+        Action.MARK,
     )
     DETAIL_TITLE = "Rule"
+
+    def __init__(self) -> None:
+        super().__init__()
+        # By id, so that a mark outlasts an edit and its undoing.
+        self._marked: set[str] = set()
+        self._origins: Origins | None = None
 
     @property
     def open_policy(self) -> OpenPolicy[RuleSet]:
@@ -52,35 +74,61 @@ class RuleList(PolicyList[Rule]):
 
     def redraw(self) -> None:
         self.show(self.rules.entries)
-        set_titles(self, "1 Rules · first match wins", self.place)
+        if self._marked:
+            self._marked &= {rule.id for rule in self.rules.entries}
+        self.HINTS = _WHILE_MARKED if self._marked else type(self).HINTS
+        marked = f"{len(self._marked):,} marked · " if self._marked else ""
+        hits = " · hits at the right" if self.editor.state.hits else ""
+        set_titles(self, f"1 Rules · first match wins{hits}", marked + self.place)
 
     def identity(self, item: Rule) -> object:
         return item.id
 
     def text_of(self, item: Rule) -> str:
-        return f"{item.effect} {headline(item)} {item.id}"
+        return (
+            f"{item.effect} {phrase(item).text().replace('  ', ' ')} {item.note} {item.id} {in_words(item)}"
+        )
+
+    def sieve(self, wanted: str) -> Callable[[Rule], bool]:
+        by_words, caught = super().sieve(wanted), catching(self.rules, wanted, self.session.drafted.machine)
+        return lambda rule: rule in caught or by_words(rule)
 
     def _position(self, rule: Rule, index: int) -> int:
         return self.rules.positions.get(rule, 0) if self.wanted else index + 1
 
     def row(self, item: Rule, index: int, width: int) -> Row:
-        effect, tool, words = rule_cells(item)
         digits = max(len(str(len(self.rules.entries))), 2)
+        is_marked = item.id in self._marked
         lead = [
             *self.flags(item),
-            fit(Cell(str(self._position(item, index)), "muted"), digits, right=True),
-            GAP,
-            effect,
+            fit(
+                Cell(str(self._position(item, index)), "accent" if is_marked else "muted"), digits, right=True
+            ),
+            Cell(" ● " if is_marked else "   ", "accent") if self._marked else GAP,
+            rule_cells(item)[0],
             GAP,
         ]
-        if tool.text:
-            # A long name runs into the next column, so that it costs the other rows no room.
-            lead += [fit(tool, min(max(len(tool.text), _TOOL_WIDTH), width // 2)), GAP]
-        tail = [GAP, fit(Cell(item.id, "muted"), min(len(item.id), width // 6), right=True)]
+        tail = []
         if hits := self.editor.state.hits:
-            times = Cell(f"{hits[item.id]:,}×") if hits[item.id] else Cell("never", "muted")
-            tail += [GAP, fit(times, max(len(times.text), 6), right=True)]
-        return [*lead, fit(words, width - sum(len(cell.text) for cell in (*lead, *tail))), *tail]
+            times = Cell(f"{hits[item.id]:,}") if hits[item.id] else Cell("–", "muted")
+            tail = [GAP, fit(times, max(len(times.text), 6), right=True)]
+        return [*lead, *self._words(item, index, width - row_width([*lead, *tail])), *tail]
+
+    def _words(self, rule: Rule, index: int, width: int) -> Row:
+        """The rule's words come first. Its remark starts in a column, and takes what room they leave."""
+        words, aside = phrase(rule), remark(rule)
+        neighbours = [phrase(other) for other in self.items[max(index - 1, 0) : index + 2]]
+        column = width * 3 // 5
+        # A list gives way to a note, since it can say how much it left out.
+        yields = rule.note and len(words.items) > 1 and len(words.text(1)) <= column - len(GAP.text)
+        text = words.within(column - len(GAP.text) if yields else width, neighbours)
+        start = max(row_width([Cell(text), GAP]), column)
+        if not aside or width - start < min(len(aside), _LEAST_REMARK):
+            start = width
+        text = fit(Cell(text), start).text
+        strong = len(words.subject) if text.startswith(words.subject) else 0
+        rest = Cell(text[strong:], "muted" if rule.error else "")
+        return [Cell(text[:strong], "strong"), rest, fit(Cell(aside, "muted"), width - start)]
 
     @cached_property
     def _found(self) -> str:
@@ -112,25 +160,42 @@ class RuleList(PolicyList[Rule]):
         if (rule := self.selected) is None:
             return []
         assessment = self.assessment
-        effect, tool, _ = rule_cells(rule)
-        state = MARK_VERBS.get(assessment.marks.get(rule, ""))
-        origin = Cell(rule.id + (f" · {state} in the draft" if state else ""), "muted")
-        tables = [Table("", [[effect, tool, origin] if tool.text else [effect, origin]])]
-        if name := guard_of(rule):
-            tables.append(say(f"Guard {name}: {GUARDS[name].about}."))
-        elif rule.error or rule.conditions:
-            tables.append(say(in_words(rule) if rule.error else conditions_in_words(rule)))
-        facts = [f"{key}: {js.to_text(value)}" for key, value in editing.unknown_keys(rule).items()]
-        facts.append(f"Decides {assessment.decided[rule.id]} of {count(len(assessment.tests), 'test')}.")
-        tables += [say(fact, "muted") for fact in facts]
+        about = [f"Guard {name}: {GUARDS[name].about}."] if (name := guard_of(rule)) else []
+        tables = [Table("", [rule_cells(rule)]), *map(say, about)]
+        calls = caught_calls(rule, self.session.drafted.machine, _MOST_EXAMPLES)
+        decided = f"Decides {assessment.decided[rule.id]} of {count(len(assessment.tests), 'test')}."
+        facts = [
+            ("Note", Cell(rule.note, "accent")),
+            *(("" if at else "Catches", Cell(example_text(call))) for at, call in enumerate(calls)),
+            ("Origin", Cell(self._origin(rule))),
+            ("Rule", Cell("" if name or rule.error else in_words(rule), "muted")),
+            ("Id", Cell(rule.id, "muted")),
+            *(
+                ("", Cell(f"{key}: {js.to_text(value)}", "muted"))
+                for key, value in editing.without_note(rule).items()
+            ),
+            ("Tests", Cell(decided if assessment.tests else "", "muted")),
+        ]
+        tables.append(Table("", [[Cell(label, "muted"), cell] for label, cell in facts if cell.text]))
         return [*tables, findings_table(assessment.by_entry.get(rule, ()))]
+
+    def _origin(self, rule: Rule) -> str:
+        active = self.open_policy.active
+        if self._origins is None or self._origins.stored is not active:
+            self._origins = Origins(self.session.context.paths, active)
+        state = MARK_VERBS.get(self.assessment.marks.get(rule, ""))
+        origin = self._origins.of(rule)
+        past = origin_in_words(origin) if origin else "" if state else "The history does not have it."
+        return " ".join(filter(None, (state and f"{state.capitalize()} in the draft.", past)))
 
     def _index(self) -> int:
         rule = self.chosen()
         return self.rules.positions[rule] - 1 if self.wanted else self.cursor
 
     def actions(self) -> Handlers:
-        return super().actions() | {
+        own: Handlers = {
+            Action.MARK: self._mark,
+            Action.MARK_ALL: self._mark_all,
             Action.EDIT: self._edit,
             Action.ACCEPT: self._edit if self.rules.entries or self.rules.fault else self._set_up,
             Action.DELETE: lambda: self._change(editing.replace(self.rules, self._index()), self.cursor),
@@ -139,6 +204,56 @@ class RuleList(PolicyList[Rule]):
             Action.MOVE_UP: partial(self._move, -1),
             Action.COPY: lambda: self.editor.copy(in_words(self.chosen()), "Copied the rule, in words."),
         }
+        return super().actions() | own | (self._actions_on_marked() if self._marked else {})
+
+    def _actions_on_marked(self) -> Handlers:
+        """Each is one step to undo."""
+        unmarking: Handlers = {} if self.wanted else {Action.BACK: self._marked.clear}
+        return unmarking | {
+            Action.DELETE: self._delete_marked,
+            Action.CYCLE: self._cycle_marked,
+            Action.MOVE_DOWN: partial(self._move_marked, down=True),
+            Action.MOVE_UP: partial(self._move_marked, down=False),
+        }
+
+    def _mark(self) -> None:
+        self._marked ^= {self.chosen().id}
+        self.step(1)
+
+    def _mark_all(self) -> None:
+        shown = {rule.id for rule in self.items}
+        self._marked = self._marked - shown if shown <= self._marked else self._marked | shown
+
+    def _marked_rules(self) -> set[Rule]:
+        return {rule for rule in self.rules.entries if rule.id in self._marked}
+
+    def _delete_marked(self) -> None:
+        marked = self._marked_rules()
+        self._change(self.rules.with_entries(rule for rule in self.rules.entries if rule not in marked))
+        self.editor.say(f"Deleted {count(len(marked), 'rule')} from the draft.")
+
+    def _cycle_marked(self) -> None:
+        """Rules that differ first all take the strictest of their effects."""
+        marked = self._marked_rules()
+        if any(rule.error for rule in marked):
+            raise Refusal("A marked rule cannot be understood. Edit it first.")
+        effects = {rule.effect for rule in marked}
+        strictest = max(effects, key=lambda effect: effect.strictness)
+        effect = strictest if len(effects) > 1 else _NEXT_EFFECT[strictest]
+        entries = (
+            editing.with_effect(rule, effect) if rule in marked else rule for rule in self.rules.entries
+        )
+        self._change(self.rules.with_entries(entries))
+
+    def _move_marked(self, *, down: bool) -> None:
+        self._require_whole_list()
+        moved = editing.shift(self.rules, self._marked_rules(), down=down)
+        if moved.entries != self.rules.entries:
+            self._change(moved)
+
+    def _require_whole_list(self) -> None:
+        if self.wanted:
+            raise Refusal("Clear the filter first: a move must show what it passes.")
 
     def _change(self, rules: RuleSet, cursor: int | None = None, since: RuleSet | None = None) -> None:
         self.open_policy.edit(rules, since=since)
@@ -188,8 +303,7 @@ class RuleList(PolicyList[Rule]):
         )
 
     def _move(self, step: int) -> None:
-        if self.wanted:
-            raise Refusal("Clear the filter first: a move must show what it passes.")
+        self._require_whole_list()
         if 0 <= (to := self._index() + step) < len(self.items):
             self._change(editing.move(self.rules, self.cursor, to), to)
 
