@@ -66,7 +66,8 @@ def _alike(one: str, other: str) -> int:
 
 
 @lru_cache(maxsize=16384)
-def phrase(rule: Rule) -> Phrase:
+def phrase(rule: Rule, home: str = "") -> Phrase:
+    """`home` is the folder that may be shown as `~`."""
     if rule.error:
         return Phrase("", tail=js.dumps(rule.raw))
     if rule.is_catch_all:
@@ -77,7 +78,7 @@ def phrase(rule: Rule) -> Phrase:
         return _act(rule.act)
     if not rule.conditions:
         return Phrase("any shell command") if rule.tool == SHELL else _tool(rule.tool)
-    return _by_patterns(rule) or _by_conditions(rule)
+    return _by_patterns(rule, home) or _by_conditions(rule)
 
 
 def sentence(rule: Rule) -> str:
@@ -123,7 +124,7 @@ def _act(act: HasAct) -> Phrase:
     return Phrase(KIND_WORDS[act.kind], joint, places, tail)
 
 
-def _by_patterns(rule: Rule) -> Phrase | None:
+def _by_patterns(rule: Rule, home: str = "") -> Phrase | None:
     condition = rule.conditions[0]
     if len(rule.conditions) > 1 or not isinstance(condition, HasText) or len(condition.tests) > 1:
         return None
@@ -133,11 +134,12 @@ def _by_patterns(rule: Rule) -> Phrase | None:
     patterns = read_back(operand) if operator is Operator.MATCHES else ()
     if not patterns or not all(_belongs(each, rule.tool, condition.path) for each in patterns):
         return None
-    texts = tuple(text for each in patterns for text in _texts(each))
+    texts = tuple(text for each in patterns for text in _texts(each, home))
     if not all(texts):
         return None
     if rule.tool != SHELL:
-        return _tool(rule.tool)._replace(items=texts)
+        in_project = any(isinstance(each, Glob) and each.anchor == "/" for each in patterns)
+        return _tool(rule.tool)._replace(items=texts, tail="also in the project" * in_project)
     # A regex ignores letter case, and a one-letter flag often does not.
     is_wider = rule.effect is Effect.ALLOW and any(re.search(r" -[A-Za-z]( |$)", text) for text in texts)
     return _commands(texts, "in either case" * is_wider)
@@ -158,7 +160,7 @@ def _belongs(pattern: Pattern, tool: str, field: Path | None) -> bool:
             assert_never(pattern)
 
 
-def _texts(pattern: Pattern) -> Iterator[str]:
+def _texts(pattern: Pattern, home: str) -> Iterator[str]:
     match pattern:
         case Prefix() if len(few := list(islice(pattern.texts, _MOST_SPELT_OUT + 1))) <= _MOST_SPELT_OUT:
             yield from few
@@ -167,18 +169,18 @@ def _texts(pattern: Pattern) -> Iterator[str]:
         case Prefix():
             yield " ".join(f"({'|'.join(each)})" if len(each) > 1 else each[0] for each in pattern.words)
         case Glob():
-            yield _glob(pattern)
+            yield _glob(pattern, home)
         case Starred() | Host():
             yield pattern.text
         case _:
             assert_never(pattern)
 
 
-def _glob(glob: Glob) -> str:
+def _glob(glob: Glob, home: str) -> str:
     body = glob.text.removeprefix(glob.anchor)
     if glob.anchor == "~/":
         # An allow is for one folder, which a rule from elsewhere could call home.
-        return f"{'~' if glob.guards else glob.folder}/{body}"
+        return f"{'~' if glob.guards or glob.folder == home else glob.folder}/{body}"
     if glob.anchor in ("//", "/"):
-        return f"{glob.folder}/{body}"
+        return f"/{body}"
     return body if body.startswith("**") else f"**/{body}"

@@ -4,9 +4,9 @@ from tests.ui.driver import flow, opened
 
 RULES = (
     rule("policy1", "deny", "read", params={"file_path": {"$matches": Glob(".env.*", True).regex}}),
-    command_rule("policy2", "allow", "$matches", Prefix.of("git log").regex),
-    command_rule("policy3", "allow", "$matches", Prefix.of("ls").regex),
-    command_rule("policy4", "allow", "$matches", Prefix.of("git diff").regex),
+    command_rule("policy2", "allow", "matches", Prefix.of("git log").regex),
+    command_rule("policy3", "allow", "matches", Prefix.of("ls").regex),
+    command_rule("policy4", "allow", "matches", Prefix.of("git diff").regex),
 )
 
 

@@ -4,7 +4,9 @@ import pytest
 
 from armor_tui.analysis.proof.change import compare
 from armor_tui.base.errors import ArmorError
+from armor_tui.policy.call import shell_call
 from armor_tui.policy.judging import plugin
+from armor_tui.policy.judging.evaluator import decide
 from armor_tui.policy.rules import editing
 from armor_tui.storage.policies import pending
 from armor_tui.storage.policies.formats import RULES, locate
@@ -12,7 +14,7 @@ from armor_tui.storage.policies.origins import Origins
 from armor_tui.workflow.confirm import apply_at_once
 from armor_tui.workflow.staging import stage_change
 from armor_tui.workflow.unconfirmed import find_unconfirmed, last_accepted
-from tests.support import decide, on_disk, policies, rule, rule_set, typed_rules
+from tests.support import on_disk, policies, rule, rule_set, typed_rules
 
 NOTED = (rule("a", "deny", "x", note="why", accepted=["k"]), rule("b", "deny", "y", comment="old"))
 
@@ -61,14 +63,16 @@ def test_a_bad_note_is_refused(note, error):
 
 
 def test_a_denial_gives_the_note_as_text_and_an_allow_does_not():
-    assert decide(policies(rule("a", "deny", note="use\x1b pnpm")), "ls").reason.endswith(
+    assert decide(policies(rule("a", "deny", note="use\x1b pnpm")), shell_call("ls")).reason.endswith(
         'note: "use\\x1b pnpm"'
     )
-    assert "pnpm" not in decide(policies(rule("a", "allow", note="pnpm")), "ls").reason
+    assert "pnpm" not in decide(policies(rule("a", "allow", note="pnpm")), shell_call("ls")).reason
 
 
 def test_a_note_changes_no_verdict():
-    assert compare(policies(rule("a", "deny")), policies(rule("a", "deny", note="why"))).label == "EQUAL"
+    assert (
+        compare(policies(rule("a", "deny")), policies(rule("a", "deny", note="why"))).direction.name == "EQUAL"
+    )
 
 
 def test_notes_outlive_the_plugins_rewrites_on_rules_that_it_left_alone(context):

@@ -1,5 +1,6 @@
 """Rules and diffs as rows."""
 
+import os
 import re
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -9,7 +10,7 @@ from armor_tui.analysis.diff import ADDED, EDITED, MOVED, REMOVED, SAME, Differe
 from armor_tui.base import js
 from armor_tui.base.text import shorten
 from armor_tui.policy.command_policies.model import Definition
-from armor_tui.policy.phrases import phrase
+from armor_tui.policy.phrases import Phrase, phrase
 from armor_tui.policy.rules.editing import without_note
 from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
 from armor_tui.policy.rules.wording import guard_of
@@ -26,11 +27,15 @@ _NO_SANDBOX = (
 )
 
 
+def words_of(rule: Rule) -> Phrase:
+    return phrase(rule, os.path.expanduser("~"))
+
+
 def rule_cells(rule: Rule) -> tuple[Cell, Cell]:
     """The effect, and all that the rule is about."""
     if rule.error:
-        return Cell("BROKE", "deny"), Cell(phrase(rule).text(), "muted")
-    return effect_cell(rule.effect), Cell(phrase(rule).text())
+        return Cell("BROKE", "deny"), Cell(words_of(rule).text(), "muted")
+    return effect_cell(rule.effect), Cell(words_of(rule).text())
 
 
 def rule_row(rule: Rule) -> Row:

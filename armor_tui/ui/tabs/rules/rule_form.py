@@ -14,7 +14,6 @@ from armor_tui.policy.call import Call
 from armor_tui.policy.judging import plugin
 from armor_tui.policy.judging.evaluator import decide, matches_alone
 from armor_tui.policy.language.act_clauses import KINDS
-from armor_tui.policy.phrases import phrase
 from armor_tui.policy.rules import editing, wording
 from armor_tui.policy.rules.act_wording import KIND_WORDS
 from armor_tui.policy.rules.conditions import Condition, HasData, Operator
@@ -27,6 +26,7 @@ from armor_tui.ui.tabs.rules.act_fields import ActFields
 from armor_tui.ui.tabs.rules.examples import caught_calls, example_text
 from armor_tui.ui.widgets.bars import Bar
 from armor_tui.ui.widgets.inputs import Choice, LineInput
+from armor_tui.workflow.views.rules import words_of
 from armor_tui.workflow.views.table import Cell, Row, Table, effect_cell, say
 
 _EFFECTS = (Effect.DENY, Effect.HOLD, Effect.ALLOW)
@@ -232,7 +232,7 @@ class RuleForm(Form[Rule]):
         catches = f"Catches {len(caught)} of {count(len(session.tests), 'test')}"
         catches += ", and calls like these:" if len(shown) > len(caught) else ":" if caught else "."
         return [
-            say(shorten(f"{result.effect} {phrase(result).text()}", 300), "strong"),
+            say(shorten(f"{result.effect} {words_of(result).text()}", 300), "strong"),
             say(catches, "muted"),
             Table("", rows),
         ]

@@ -8,7 +8,6 @@ from armor_tui.base import js
 from armor_tui.base.errors import ArmorError, Refusal
 from armor_tui.base.text import count
 from armor_tui.policy.judging import plugin
-from armor_tui.policy.phrases import phrase
 from armor_tui.policy.rules import editing
 from armor_tui.policy.rules.from_json import read_rule
 from armor_tui.policy.rules.guards import GUARDS
@@ -25,7 +24,7 @@ from armor_tui.ui.tabs.tab_list import PolicyList
 from armor_tui.ui.widgets.lines import set_titles
 from armor_tui.workflow.open_policy import OpenPolicy
 from armor_tui.workflow.views.findings import findings_table
-from armor_tui.workflow.views.rules import origin_in_words, remark, rule_cells
+from armor_tui.workflow.views.rules import origin_in_words, remark, rule_cells, words_of
 from armor_tui.workflow.views.table import Cell, Row, Table, say
 
 _LEAST_REMARK = 10
@@ -86,7 +85,7 @@ class RuleList(PolicyList[Rule]):
 
     def text_of(self, item: Rule) -> str:
         return (
-            f"{item.effect} {phrase(item).text().replace('  ', ' ')} {item.note} {item.id} {in_words(item)}"
+            f"{item.effect} {words_of(item).text().replace('  ', ' ')} {item.note} {item.id} {in_words(item)}"
         )
 
     def sieve(self, wanted: str) -> Callable[[Rule], bool]:
@@ -116,8 +115,8 @@ class RuleList(PolicyList[Rule]):
 
     def _words(self, rule: Rule, index: int, width: int) -> Row:
         """The rule's words come first. Its remark starts in a column, and takes what room they leave."""
-        words, aside = phrase(rule), remark(rule)
-        neighbours = [phrase(other) for other in self.items[max(index - 1, 0) : index + 2]]
+        words, aside = words_of(rule), remark(rule)
+        neighbours = [words_of(other) for other in self.items[max(index - 1, 0) : index + 2]]
         column = width * 3 // 5
         # A list gives way to a note, since it can say how much it left out.
         yields = rule.note and len(words.items) > 1 and len(words.text(1)) <= column - len(GAP.text)
