@@ -22,6 +22,10 @@ class Enforcement(NamedTuple):
         return any(status.enforces and status.name != PLUGIN for status in self.statuses)
 
     @property
+    def has_plugin(self) -> bool:
+        return any(status.is_installed and status.name == PLUGIN for status in self.statuses)
+
+    @property
     def summary(self) -> str:
         if any(status.enforces and status.name == PLUGIN for status in self.statuses):
             return "both" if self.by_hook else "plugin"

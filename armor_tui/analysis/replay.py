@@ -16,6 +16,8 @@ from armor_tui.policy.rules.rule import Effect
 from armor_tui.policy.tools import canonical
 
 _MOST_GROUPS = 2000
+# How much of the hook's own log a review replays.
+RECENT_CALLS = 1000
 
 
 class Shift(NamedTuple):
@@ -33,6 +35,17 @@ class Replay(NamedTuple):
     hits: Counter[str | None]
     # Loosened ones first, then the most frequent.
     changed: list[Shift]
+    # The call behind each example.
+    witnesses: dict[str, Call] = {}
+
+
+def counted(calls: Iterable[Call]) -> list[tuple[Call, int]]:
+    """Each distinct call, and how often it was made."""
+    found: dict[str, tuple[Call, int]] = {}
+    for call in calls:
+        _, times = found.get(key := repr(call), (call, 0))
+        found[key] = call, times + 1
+    return list(found.values())
 
 
 def example_text(call: Call) -> str:
@@ -53,6 +66,7 @@ def replay(calls: Iterable[tuple[Call, int]], before: Policies, after: Policies)
     decisions: Counter[Effect] = Counter()
     hits: Counter[str | None] = Counter()
     groups: dict[tuple[str, Effect, Effect], Shift] = {}
+    witnesses: dict[str, Call] = {}
     is_changed = before != after
     for call, times in calls:
         now = decide(after, call)
@@ -67,8 +81,9 @@ def replay(calls: Iterable[tuple[Call, int]], before: Policies, after: Policies)
             )
             key = key if key in groups or len(groups) < _MOST_GROUPS else ("other commands", *key[1:])
             known = groups.get(key) or Shift(*key, 0, example_text(call))
+            witnesses.setdefault(known.example, call)
             groups[key] = known._replace(times=known.times + times)
     changed = sorted(
         groups.values(), key=lambda shift: (shift.after.strictness > shift.before.strictness, -shift.times)
     )
-    return Replay(decisions.total(), decisions, hits, changed)
+    return Replay(decisions.total(), decisions, hits, changed, witnesses)

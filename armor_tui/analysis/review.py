@@ -3,11 +3,14 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from armor_tui.analysis.checks import run_checks
+from armor_tui.analysis.access import CellChange, changed_cells
+from armor_tui.analysis.checks import acceptance, lifts_deny, run_checks
 from armor_tui.analysis.checks.findings import Finding, Severity, gravest_first
+from armor_tui.analysis.consequences import Consequence, Tracer
 from armor_tui.analysis.diff import Difference
 from armor_tui.analysis.proof.budget import never
-from armor_tui.analysis.proof.change import Change, compare
+from armor_tui.analysis.proof.change import Change, Direction, compare
+from armor_tui.analysis.replay import Replay
 from armor_tui.analysis.weakening import dropped, weakened
 from armor_tui.policy.call import SavedTest
 from armor_tui.policy.document import with_outer_keys
@@ -15,6 +18,8 @@ from armor_tui.policy.judging.evaluator import Policies, decide
 from armor_tui.policy.judging.verdict import ARMOR
 from armor_tui.policy.language.commands import Caveat
 from armor_tui.policy.rules.rule import Effect, Rule
+
+_MOST_SHIFTS = 60
 
 
 class Outcome(NamedTuple):
@@ -32,6 +37,30 @@ class Review(NamedTuple):
     new: list[Finding]
     fixed: list[Finding]
     standing: list[Finding]
+    calls: Sequence[Consequence] = ()
+    cells: Sequence[CellChange] = ()
+    # Those of the new findings that came with the change, as what an import lost.
+    caveats: Sequence[Finding] = ()
+
+    @property
+    def lifts(self) -> list[Finding]:
+        return [finding for finding in self.new if finding.check == "lifts-deny"]
+
+    @property
+    def accepted(self) -> list[tuple[Rule, acceptance.Acceptance]]:
+        return acceptance.added(self.before.rules, self.after.rules)
+
+    @property
+    def is_safe(self) -> bool:
+        """Whether it may be applied without a typed yes."""
+        return self.change.is_safe and not acceptance.accepts_a_risk(self.before.rules, self.after.rules)
+
+    def ran(self, replayed: Replay) -> list[Consequence]:
+        """The calls that were really made, and would now fare otherwise."""
+        tracer = Tracer(self.before, self.after, self.rows)
+        shifts = replayed.changed[:_MOST_SHIFTS]
+        traced = (tracer.trace(replayed.witnesses[each.example], times=each.times) for each in shifts)
+        return list(filter(None, traced))
 
 
 def run_tests(
@@ -54,6 +83,34 @@ def _is_about(finding: Finding, lost: set[Rule]) -> bool:
     )
 
 
+def _on_its_rule(finding: Finding) -> object:
+    """A finding on a rule that now means something else is a new one."""
+    rule = finding.entry
+    return finding.identity, (rule.effect, rule.reach) if isinstance(rule, Rule) else None
+
+
+def _consequences(
+    tracer: Tracer,
+    change: Change,
+    lifts: Sequence[Finding],
+    tests: Sequence[SavedTest],
+    enforcer: str,
+    is_cancelled: Callable[[], bool],
+) -> list[Consequence]:
+    traced = [
+        *(tracer.trace(test.call, "saved test" if test.expect else "", enforcer) for test in tests),
+        *(tracer.trace(finding.call, "", enforcer) for finding in lifts if finding.call),
+        *(
+            tracer.trace(each.call, "" if each.enforcer == ARMOR else "under the plugin", each.enforcer)
+            for each in change.examples
+        ),
+    ]
+    found = list(filter(None, traced))
+    if change.direction is Direction.EQUAL:
+        return found
+    return [*found, *tracer.for_other_rules(found, enforcer, is_cancelled)]
+
+
 def review(
     rows: list[Difference],
     before: Policies,
@@ -62,15 +119,21 @@ def review(
     is_cancelled: Callable[[], bool] = never,
     enforcer: str = ARMOR,
     caveats: Sequence[Caveat] = (),
+    *,
+    with_plugin: bool = True,
 ) -> Review:
     """`rows` are the diff of the one policy that changes."""
     after = after._replace(
         rules=with_outer_keys(after.rules, before.rules.outer_keys),
         commands=with_outer_keys(after.commands, before.commands.outer_keys),
     )
-    old, new = run_checks(before, tests, is_cancelled), run_checks(after, tests, is_cancelled)
-    change = compare(before, after, [test.call for test in tests], is_cancelled)
-    old_names, new_names = ({finding.identity for finding in findings} for findings in (old, new))
+    old, new = (
+        run_checks(side, tests, is_cancelled, enforcer, with_plugin=with_plugin) for side in (before, after)
+    )
+    known = [test.call for test in tests]
+    change = compare(before, after, known, is_cancelled)
+    lifts = [] if change.is_no_looser else lifts_deny.find(before, after, known, is_cancelled, enforcer)
+    old_names, new_names = set(map(_on_its_rule, old)), {finding.identity for finding in new}
     lost = [Finding(Severity(each.severity), each.message, check=each.check) for each in caveats]
     losses = list(dropped(before.rules, rows)) if before.rules is not after.rules else []
     unmended = {finding.entry for finding in losses}
@@ -83,10 +146,12 @@ def review(
         run_tests(before, after, tests, enforcer),
         new=gravest_first(
             [
+                *lifts,
                 *lost,
                 *losses,
                 *(finding for finding in weaker if finding.entry not in unmended),
-                *(finding for finding in new if finding.identity not in old_names),
+                # A change cannot hide what it brings by accepting it.
+                *(each._replace(is_accepted=False) for each in new if _on_its_rule(each) not in old_names),
             ]
         ),
         fixed=[
@@ -94,5 +159,8 @@ def review(
             for finding in old
             if finding.identity not in new_names and not _is_about(finding, unmended)
         ],
-        standing=[finding for finding in new if finding.identity in old_names],
+        standing=[finding for finding in new if _on_its_rule(finding) in old_names],
+        calls=_consequences(Tracer(before, after, rows), change, lifts, tests, enforcer, is_cancelled),
+        cells=[] if before.rules is after.rules else changed_cells(before, after),
+        caveats=lost,
     )

@@ -15,7 +15,7 @@ def _words(rule: Rule) -> str:
 
 def weakened(rows: Sequence[Difference]) -> Iterator[Finding]:
     kept = {(row.new.reach, row.new.effect) for row in rows if isinstance(row.new, Rule)}
-    for _, old, new, _, _ in rows:
+    for _, old, new, was, _ in rows:
         if not isinstance(old, Rule) or old.error or old.effect is Effect.ALLOW:
             continue
         if {(old.reach, old.effect), (old.reach, Effect.DENY)} & kept:
@@ -27,7 +27,9 @@ def weakened(rows: Sequence[Difference]) -> Iterator[Finding]:
         else:
             what = "is rewritten, and may catch less"
         severity = Severity.RISK if old.effect is Effect.DENY else Severity.WARNING
-        yield Finding(severity, f"{old.id} {what}. It was: {_words(old)}", old, check="weakened-rule")
+        yield Finding(
+            severity, f"The {old.effect} that was #{was} {what}: {headline(old)}", old, check="weakened-rule"
+        )
 
 
 def dropped(before: RuleSet, rows: Sequence[Difference]) -> Iterator[Finding]:

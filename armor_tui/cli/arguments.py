@@ -137,6 +137,10 @@ def _add_reviewing(commands: _Commands) -> None:
         "--policy team/policy.json",
     )
     _flag(check, "--pending", "check the waiting proposal")
+    _flag(check, "--all", "list the accepted findings too")
+    check.add_argument(
+        "--enforcer", choices=ENFORCERS, default=ARMOR, help="armorcodex: as if the plugin alone enforced"
+    )
     diff = commands.add(
         "diff",
         reviewing.show_diff,

@@ -4,8 +4,8 @@ from argparse import Namespace
 from pathlib import Path
 
 from armor_tui.agents.context import context_for
-from armor_tui.analysis.checks import run_checks
-from armor_tui.analysis.checks.findings import Severity
+from armor_tui.analysis.checks import acceptance, run_checks
+from armor_tui.analysis.checks.findings import Finding, Severity
 from armor_tui.analysis.diff import changes, diff
 from armor_tui.analysis.proof.change import compare
 from armor_tui.base.errors import ArmorError
@@ -20,9 +20,13 @@ from armor_tui.storage.policies import policy_file
 from armor_tui.storage.policies.formats import FORMATS, RULES, locate
 from armor_tui.workflow.typed_commands.reply import change_json, finding_json
 from armor_tui.workflow.views.findings import severity_cell, tally
-from armor_tui.workflow.views.review import example_rows, verdict_table
-from armor_tui.workflow.views.rules import diff_table
+from armor_tui.workflow.views.review import acceptance_rows, changes_table, example_rows, verdict_table
 from armor_tui.workflow.views.table import Cell, Table, say
+
+
+def _id_of(finding: Finding) -> str:
+    """For commands such as `policy accept`."""
+    return f" [{finding.entry.id}]" if acceptance.can_be_accepted(finding) else ""
 
 
 def check(arguments: Namespace) -> int:
@@ -37,20 +41,33 @@ def check(arguments: Namespace) -> int:
             stored.require_sound()
     policies = context.policies(sound=False)
     tests = read_tests(context.paths)
+    active = policies
     if arguments.pending:
         proposed = context.proposed(policies)
         policies = proposed._replace(
             rules=with_outer_keys(proposed.rules, policies.rules.outer_keys),
             commands=with_outer_keys(proposed.commands, policies.commands.outer_keys),
         )
-    findings = run_checks(policies, tests)
-    failed = any(finding.severity is Severity.RISK for finding in findings)
+    findings = run_checks(policies, tests, enforcer=arguments.enforcer)
+    if arguments.pending and any(finding.is_accepted for finding in findings):
+        # What a proposal accepts is not accepted until a person applies it.
+        old = run_checks(active, tests, enforcer=arguments.enforcer)
+        agreed = {finding.identity for finding in old if finding.is_accepted}
+        unconfirmed = {(rule, each.check) for rule, each in acceptance.added(active.rules, policies.rules)}
+        findings = [
+            each
+            if each.identity in agreed and (each.entry, each.check) not in unconfirmed
+            else each._replace(is_accepted=False)
+            for each in findings
+        ]
+    failed = any(finding.severity is Severity.RISK and not finding.is_accepted for finding in findings)
     if arguments.json:
         show_json({"findings": list(map(finding_json, findings))})
     else:
         rows = [
-            [severity_cell(finding), Cell(finding.check, "muted"), Cell(finding.message)]
+            [severity_cell(finding), Cell(finding.check, "muted"), Cell(finding.message + _id_of(finding))]
             for finding in findings
+            if arguments.all or not finding.is_accepted
         ]
         total = f"Findings: {tally(findings)}. {count(sum(bool(test.expect) for test in tests), 'saved test')} run."
         show([Table("", rows), say(total, "deny" if failed else "allow")])
@@ -88,6 +105,14 @@ def show_diff(arguments: Namespace) -> int:
         show_json(change_json(change))
     else:
         diffs = [diff(policy_format.of(before), policy_format.of(after)) for policy_format in FORMATS]
-        tables = [diff_table(rows) for rows in diffs if changes(rows)]
-        show([verdict_table(change), *tables, Table("What changes for the agent", example_rows(change))])
+        tables = [changes_table(rows) for rows in diffs if changes(rows)]
+        accepted = Table("", acceptance_rows(before.rules, after.rules))
+        show(
+            [
+                verdict_table(change),
+                accepted,
+                Table("What changes for the agent", example_rows(change)),
+                *tables,
+            ]
+        )
     return int(arguments.no_new_access and not change.is_no_looser)

@@ -133,7 +133,15 @@ class Editor(ThemedApp):
     def _assess(self) -> None:
         state, session, task = self.state, self.session, self._assessor
         active, drafted = session.active, session.drafted
-        stages = assess(state.assessment, active, drafted, session.tests, session.enforcer, task.is_cancelled)
+        stages = assess(
+            state.assessment,
+            active,
+            drafted,
+            session.tests,
+            session.enforcer,
+            task.is_cancelled,
+            with_plugin=session.has_plugin,
+        )
 
         def work() -> None:
             task.deliver(state.take_assessment, next(stages))

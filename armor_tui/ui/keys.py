@@ -55,6 +55,13 @@ class Action(Enum):
     PIN = _TRY, "p", "Save test", "Save the selected call as a test", "Try a call first, or go to the tests."
     SCOPE = _TRY, "o", "Scope", "Set the workspace, project, ticket and folder of tried calls"
     FIX = _TRY, "f", "Fix", "Draft the fix of a finding", "Select a finding, or a rule marked with !."
+    ACCEPT_FINDING = (
+        _TRY,
+        "x",
+        "Accept",
+        "Accept a finding until its rule changes, or take that back",
+        "Select a finding, or a rule marked with !.",
+    )
 
     IMPORT = _START, "i", "Import", "Import Claude Code's or Codex's permissions"
     TIDY = _START, "Z", "Tidy", "Merge rules, turn allows into act rules, and review the result"

@@ -45,7 +45,14 @@ class EditorState:
         documents = [
             (id(each.active.policy), id(each.draft.policy)) for each in session.open_policies.values()
         ]
-        inputs = documents, session.active, session.drafted, session.tests, session.enforcer
+        inputs = (
+            documents,
+            session.active,
+            session.drafted,
+            session.tests,
+            session.enforcer,
+            session.has_plugin,
+        )
         if has_changed := inputs != self._assessed_for:
             self._assessed_for, self.is_assessing, self.offered = inputs, True, None
         return has_changed
@@ -55,5 +62,6 @@ class EditorState:
         from armor_tui.agents.enforcement import survey
 
         if not self.sample:
-            self.enforcing = survey(self.session.context.paths).summary
+            found = survey(self.session.context.paths)
+            self.enforcing, self.session.has_plugin = found.summary, found.has_plugin
             self.session.enforcer = ARMORCODEX if self.enforcing == "plugin" else ARMOR

@@ -45,6 +45,8 @@ def assess(
     tests: Sequence[SavedTest],
     enforcer: str,
     is_cancelled: Callable[[], bool],
+    *,
+    with_plugin: bool = True,
 ) -> Iterator[Assessment]:
     """Ever fuller assessments. The earlier findings stand in until the new ones are ready."""
     changed = {
@@ -80,7 +82,12 @@ def assess(
         for name in changed
     }
     yield (assessment := replace(assessment, proofs=proofs))
-    findings = run_checks(drafted, tests, is_cancelled)
+    from armor_tui.analysis.checks import lifts_deny
+
+    findings = [
+        *lifts_deny.find(active, active._replace(rules=drafted.rules), known, is_cancelled, enforcer),
+        *run_checks(drafted, tests, is_cancelled, enforcer, with_plugin=with_plugin),
+    ]
     by_entry: dict[Any, list[Finding]] = {}
     for finding in findings:
         by_entry.setdefault(finding.entry, []).append(finding)

@@ -28,8 +28,14 @@ def require_authority(context: Context) -> None:
 
 
 def _require_proof(context: Context, base: Stored[Doc], policy: Doc) -> None:
+    from armor_tui.analysis.checks.acceptance import accepts_a_risk
     from armor_tui.analysis.proof.change import compare
 
+    if accepts_a_risk(base.policy, policy):
+        raise NotProvenSafe(
+            f"Only a person can accept a risk, and {context.actor.doubt}. It stays staged: "
+            "apply it in the armor editor, or with `armor yes` in your own terminal."
+        )
     before = base.format.put(context.policies(sound=False), base.policy)
     if not compare(before, base.format.put(before, policy)).is_safe:
         raise NotProvenSafe(

@@ -1,5 +1,6 @@
 """Replaying a draft on a policy that changed under it."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from armor_tui.analysis.diff import longest_rising
@@ -33,6 +34,14 @@ def replay(base: Doc, draft: Doc, new_base: Doc) -> tuple[Doc, list[Conflict]]:
         else:
             merged[key] = ours
     return new_base.with_entries(merged[key] for key in _order(old, mine, theirs, merged)), conflicts
+
+
+def combined(base: Doc, drafts: Sequence[Doc]) -> Doc:
+    """The changes of several drafts of one base, all made."""
+    result, *others = drafts
+    for draft in others:
+        result, _ = replay(base, draft, result)
+    return result
 
 
 def _without_id_clashes(old: dict[Key, Entry], draft: Document, theirs: dict[Key, Entry]) -> list[Entry]:

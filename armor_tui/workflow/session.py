@@ -53,6 +53,7 @@ class Session:
         self.side_errors: list[str] = []
         # Whose verdicts the editor leads with.
         self.enforcer = ARMOR
+        self.has_plugin = False
         # The calls in the agents' logs, once they have been read.
         self.logged: CallStore | None = None
         self.held: list[Held] = []

@@ -1,5 +1,7 @@
 import pytest
 
+from armor_tui.policy.language.parser import parse
+from armor_tui.workflow.typed_commands.runner import run
 from tests.support import AGENT, ids_on_disk, on_disk, rule, write_rules
 from tests.ui.driver import flow, opened
 from tests.ui.test_editing import THREE
@@ -62,3 +64,37 @@ async def test_an_unconfirmed_change_is_undone_through_a_review(context, paths):
         assert ids_on_disk(paths) == ["b"]
         await editor.apply()
     assert ids_on_disk(paths) == ["a", "b"]
+
+
+@pytest.mark.parametrize("by_agent", [False, True])
+@flow
+async def test_the_review_moves_an_allow_below_the_deny_it_lifts(context, paths, by_agent):
+    write_rules(paths, rule("drop", "deny", "mcp__db__drop"), rule("rest", "hold", "*"))
+    if by_agent:
+        run(context._replace(actor=AGENT), parse("policy add allow mcp__db__*"))
+    async with opened(context, (80, 24)) as editor:
+        if not by_agent:
+            await editor.type(":policy add allow mcp__db__*")
+            await editor.press("enter")
+            await editor.sees("2 risks")
+        await editor.press("c")
+        await editor.sees("f: move it below #2")
+        await editor.press("f")
+        assert "risk" not in editor.text
+        await editor.type("Ayes")
+        await editor.press("enter")
+    assert ids_on_disk(paths) == ["drop", "policy1", "rest"]
+
+
+@flow
+async def test_alike_risks_are_one_row_and_accepting_them_takes_a_yes(context, paths):
+    write_rules(paths, rule("a", "allow"), rule("b", "allow", "write"), rule("rest", "hold", "*"))
+    async with opened(context) as editor:
+        await editor.sees("2 allows cover")
+        await editor.press("3 f")
+        await editor.sees("Nothing to warn about")
+        await editor.press("u x")
+        await editor.sees("2 accepted findings")
+        await editor.press("c A")
+        await editor.sees("This accepts a risk. Type yes")
+        assert editor.text.count("ACCEPTS RISK") == 2

@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterator, Sequence
 from importlib import import_module
 
+from armor_tui.analysis.checks.acceptance import is_accepted
 from armor_tui.analysis.checks.findings import Audit, Finding, gravest_first
 from armor_tui.analysis.proof.budget import never
 from armor_tui.policy.call import SavedTest
 from armor_tui.policy.judging.evaluator import Policies
+from armor_tui.policy.judging.verdict import ARMOR
 
 CHECKS = (
     "unreadable",
@@ -38,9 +40,15 @@ def _finder(name: str) -> Callable[[Audit], Iterator[Finding]]:
 
 
 def run_checks(
-    policies: Policies, tests: Sequence[SavedTest] = (), is_cancelled: Callable[[], bool] = never
+    policies: Policies,
+    tests: Sequence[SavedTest] = (),
+    is_cancelled: Callable[[], bool] = never,
+    enforcer: str = ARMOR,
+    *,
+    with_plugin: bool = True,
 ) -> list[Finding]:
-    """Every finding, the gravest first."""
-    audit = Audit(policies, tests, is_cancelled)
-    findings = [finding._replace(check=name) for name in CHECKS for finding in _finder(name)(audit)]
-    return gravest_first(findings)
+    """Every finding, the gravest first. Without the plugin, how it differs is of no concern."""
+    audit = Audit(policies, tests, is_cancelled, enforcer)
+    names = [name for name in CHECKS if with_plugin or name != "plugin-differs"]
+    findings = [finding._replace(check=name) for name in names for finding in _finder(name)(audit)]
+    return gravest_first(finding._replace(is_accepted=is_accepted(finding)) for finding in findings)

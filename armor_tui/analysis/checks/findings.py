@@ -6,15 +6,19 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from armor_tui.analysis.proof.budget import Budget, Cancelled
-from armor_tui.policy.call import SavedTest
+from armor_tui.base.text import shorten
+from armor_tui.policy.call import Call, SavedTest
 from armor_tui.policy.command_policies.layers import Layer
 from armor_tui.policy.command_policies.model import title_of
 from armor_tui.policy.judging.evaluator import Policies
+from armor_tui.policy.judging.verdict import ARMOR
 from armor_tui.policy.rules import editing
-from armor_tui.policy.rules.rule import Effect, Rule
+from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
+from armor_tui.policy.rules.wording import headline
 
 _STEPS_PER_QUESTION = 20_000
 _STEPS_PER_ENTRY = 1_500
+_LONGEST_NAME = 44
 
 
 class Severity(StrEnum):
@@ -27,6 +31,8 @@ class Fix(NamedTuple):
     label: str
     # Builds the mended policy, of the kind that the finding is about.
     build: Callable[[], Any]
+    # The typed command that does the same, if there is one.
+    typed: str = ""
 
 
 class Finding(NamedTuple):
@@ -37,10 +43,24 @@ class Finding(NamedTuple):
     # Tells apart several findings of one check on one entry, in any version.
     topic: str = ""
     check: str = ""
+    # What it shares with alike findings, where that says more than the check's name.
+    in_common: str = ""
+    is_accepted: bool = False
+    # The call that shows it.
+    call: Call | None = None
 
     @property
     def identity(self) -> tuple[str, Severity, str, str]:
         return self.check, self.severity, self.entry.id if self.entry else "", self.topic
+
+
+def in_short(rule: Rule) -> str:
+    return "everything else" if rule.is_catch_all else shorten(headline(rule), _LONGEST_NAME)
+
+
+def named(rules: RuleSet, rule: Rule) -> str:
+    """A rule by its place and its words. One that cannot be understood has only its id."""
+    return rules.label(rule) if rule.error else f"#{rules.positions[rule]} ({in_short(rule)})"
 
 
 def gravest_first(findings: Iterable[Finding]) -> list[Finding]:
@@ -67,8 +87,13 @@ def if_it_guards(rule: Rule) -> Severity:
 
 class Audit:
     def __init__(
-        self, policies: Policies, tests: Sequence[SavedTest], is_cancelled: Callable[[], bool]
+        self,
+        policies: Policies,
+        tests: Sequence[SavedTest],
+        is_cancelled: Callable[[], bool],
+        enforcer: str = ARMOR,
     ) -> None:
+        self.enforcer = enforcer
         self.policies = policies
         self.rules = policies.rules
         self.tests = tests
@@ -101,7 +126,7 @@ class Audit:
         return (matcher.rule for matcher in self.each_matcher() if matcher.entry is matcher.rule)
 
     def label(self, rule: Rule) -> str:
-        return self.rules.label(rule)
+        return named(self.rules, rule)
 
     def replacing(self, label: str, rule: Rule, *new: Rule) -> Fix | None:
         if rule not in self.rules.positions:

@@ -88,4 +88,9 @@ def find(audit: Audit) -> Iterator[Finding]:
             outcome = f"calls that it would {rule.effect} are {PAST[otherwise[0].effect]}"
             yield Finding(Severity.RISK, f"{message}: {outcome}.", rule, audit.moving_above(rule, hiders[0]))
         else:
-            yield Finding(Severity.NOTE, f"{message}, to the same effect.", rule)
+            yield Finding(
+                Severity.NOTE,
+                f"{message}, to the same effect.",
+                rule,
+                in_common="rules add nothing to earlier ones",
+            )

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from armor_tui.analysis.checks.findings import Audit, Finding, Fix, Severity
 from armor_tui.base.text import count
 from armor_tui.policy.judging import plugin
+from armor_tui.policy.judging.verdict import ARMORCODEX
 from armor_tui.policy.rules.from_json import read_rule, respell
 from armor_tui.policy.rules.rule import Effect
 
@@ -22,6 +23,10 @@ def find(audit: Audit) -> Iterator[Finding]:
         yield Finding(Severity.NOTE, message, topic="acts")
     for rule in audit.each_rule():
         label = audit.label(rule)
+        if rule.act and rule.effect is not Effect.ALLOW and audit.enforcer == ARMORCODEX:
+            message = f"The plugin cannot enforce {label}, so it stops nothing. `armor install` adds a hook that can."
+            shared = "denies or holds of acts stop nothing under the plugin"
+            yield Finding(Severity.RISK, message, rule, topic="act", in_common=shared)
         if misreading := plugin.misreading(rule):
             fix = audit.replacing("respell it", rule, read_rule(respell(rule.raw)))
             yield Finding(

@@ -36,6 +36,12 @@ _UNANCHORED = "is not anchored"
 _RUNS = "lets a program run whatever it is given"
 _LEAVES = "is for a path that `..` can leave"
 _NO_WORD_END = "does not end at a word"
+_IN_COMMON = {
+    _UNANCHORED: "allows are not anchored",
+    _RUNS: "allows let a program run whatever it is given",
+    _LEAVES: "allows are for a path that `..` can leave",
+    _NO_WORD_END: "allows do not end at a word",
+}
 
 
 class _Misuse(NamedTuple):
@@ -282,7 +288,10 @@ def find(audit: Audit) -> Iterator[Finding]:
         if found := next(confirmed, None):
             line, cause, severity = found
             fix = _anchoring(audit, rule) if cause == _UNANCHORED else _act_rules(audit, rule, line)
-            yield matcher.finding(severity, f"{cause}, so it also allows: {line}", fix)
+            finding = matcher.finding(severity, f"{cause}, so it also allows: {line}", fix)
+            yield finding._replace(
+                in_common=_IN_COMMON.get(cause, "allows are for commands that can do more")
+            )
         elif any(path is None for path, _ in rule.texts):
             cause = "uses anyParam, which any text of a call can satisfy, even one that the agent adds. Name a field."
             yield matcher.finding(Severity.WARNING, cause)

@@ -82,6 +82,18 @@ def compare(
     return Change(direction, examples, why, layer_change.starts_auto_approving(before, after))
 
 
+def calls_between(
+    before: Policies,
+    after: Policies,
+    is_wanted: Callable[[Rule, Rule], bool],
+    enforcer: str,
+    is_cancelled: Callable[[], bool],
+) -> Iterator[Iterator[Call]]:
+    """For each wanted pair of an old rule and a looser new one that may meet, calls that might show it."""
+    search = _PairSearch(before, after, Budget(_STEPS, is_cancelled), is_wanted)
+    return (search.candidates(loophole, Scope()) for loophole in search.rule_loopholes(enforcer))
+
+
 def _by_tool(rules: RuleSet) -> Callable[[str], list[Rule]]:
     groups: dict[str, list[Rule]] = {}
     for rule in rules.entries:
@@ -147,7 +159,7 @@ class _Search:
         self._is_settled = any(self._loosened(call, ARMOR) for call in likely)
         try:
             for enforcer in ENFORCERS if self._old.rules is not self._new.rules else ():
-                for loophole in self._rule_loopholes(enforcer):
+                for loophole in self.rule_loopholes(enforcer):
                     self._look_into(loophole, Scope(), enforcer)
             for scope, loophole in layer_change.loopholes(self._old, self._new, self._comparison):
                 self._look_into(loophole, scope, ARMOR)
@@ -175,7 +187,7 @@ class _Search:
         comparison.is_wanted, comparison.is_settled = is_wanted, lambda: self._is_settled
         return comparison
 
-    def _rule_loopholes(self, enforcer: str) -> Iterator[Loophole]:
+    def rule_loopholes(self, enforcer: str) -> Iterator[Loophole]:
         old, new = self._old.rules, self._new.rules
         if enforcer == ARMORCODEX:
             old, new = plugin.enforced(old), plugin.enforced(new)
@@ -206,7 +218,7 @@ class _Search:
                     found = self._comparison(before, after).shell_lines(before.entries, after.entries)
                     yield from (loophole._replace(tool=tool) for loophole in found)
 
-    def _look_into(self, loophole: Loophole, scope: Scope, enforcer: str) -> None:
+    def candidates(self, loophole: Loophole, scope: Scope) -> Iterator[Call]:
         tool = "Bash" if loophole.tool == SHELL else loophole.tool
         ready = (
             call._replace(
@@ -217,6 +229,10 @@ class _Search:
         )
         for call in chain(ready, (Call(tool, call_input, scope) for call_input in loophole.inputs())):
             self._budget.spend(40)
+            yield call
+
+    def _look_into(self, loophole: Loophole, scope: Scope, enforcer: str) -> None:
+        for call in self.candidates(loophole, scope):
             if not (shift := self._loosened(call, enforcer)):
                 continue
             if shift[0] is loophole.strict.effect:
@@ -249,3 +265,18 @@ class _Search:
             self._shifts[before, after] += 1
             self.examples.append(Example(call, enforcer, before, after))
         return True
+
+
+class _PairSearch(_Search):
+    """Goes through the wanted pairs alone, for examples and not for a proof."""
+
+    def __init__(
+        self, old: Policies, new: Policies, budget: Budget, is_wanted: Callable[[Rule, Rule], bool]
+    ) -> None:
+        super().__init__(old, new, budget)
+        self._is_wanted, self._is_settled = is_wanted, True
+
+    def _comparison(self, old: RuleSet, new: RuleSet, enforcer: str = ARMOR) -> Comparison:
+        comparison = super()._comparison(old, new, enforcer)
+        comparison.is_wanted = self._is_wanted
+        return comparison

@@ -64,6 +64,10 @@ def _update(cursor: Cursor) -> Edit:
     return Edit(apply)
 
 
+def _acceptance(verb: str, cursor: Cursor) -> Request:
+    return Request(verb, cursor.value(_ID), {"check": [cursor.value("a check's name, such as wide-allow")]})
+
+
 def _reset(_cursor: Cursor) -> Edit:
     return Edit(lambda rules: rules.with_entries(()))
 
@@ -95,6 +99,13 @@ RULE_FORMS = (
     Form("policy add", "EFFECT ACT [in PLACE] | EFFECT TOOL [CONDITION]…, …", "add rules at the top", _add),
     Form("policy remove", "ID", "remove a rule", _remove),
     Form("policy move", "ID POSITION", "move a rule; positions start at 1", _move),
+    Form(
+        "policy accept",
+        "ID CHECK",
+        "accept a finding until its rule changes",
+        partial(_acceptance, "policy accept"),
+    ),
+    Form("policy unaccept", "ID CHECK", "take that back", partial(_acceptance, "policy unaccept")),
     Form("policy default", "allow|deny|hold", "set what happens when no rule matches", _default),
     Form("policy reset", "", "remove every rule", _reset),
     Form("policy clear", "", "the same as policy reset", _reset),
@@ -112,7 +123,7 @@ RULE_FORMS = (
     request("policy show", "", "the same as policy list", "policy list"),
     request("policy view", "", "show the policy as JSON"),
     request("policy export", "", "print the rules as a file that policy import takes"),
-    request("policy pending", "", "show what is waiting to be confirmed"),
+    request("policy pending", "[--all]", "show what is waiting to be confirmed"),
     request("policy history", "", "show past versions"),
     request("policy confirm", "[ID]", "the same as yes", "yes"),
     request("policy cancel", "[ID]", "the same as no", "no"),

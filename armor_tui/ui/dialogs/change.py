@@ -1,13 +1,13 @@
-"""A change laid out for reading: its diff, its risks and what it means for the agent."""
+"""A change laid out for reading: what it means for the agent, and then its diff."""
 
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from textual.app import ComposeResult
-from textual.containers import Container
 
+from armor_tui.analysis.checks.findings import Finding
 from armor_tui.analysis.diff import diff
+from armor_tui.analysis.replay import RECENT_CALLS, Replay, counted, replay
 from armor_tui.analysis.review import Review, review
 from armor_tui.base import js
 from armor_tui.policy.document import Document
@@ -19,8 +19,7 @@ from armor_tui.ui.widgets.bars import Bar, KeyBar
 from armor_tui.ui.widgets.lines import TextPane, set_titles
 from armor_tui.workflow.open_policy import OpenPolicy
 from armor_tui.workflow.views import review as views
-from armor_tui.workflow.views.rules import diff_table
-from armor_tui.workflow.views.table import Cell, Row, Table, plain, say
+from armor_tui.workflow.views.table import Cell, Table, plain, say
 
 
 class ChangeScreen(KeyedScreen):
@@ -35,18 +34,19 @@ class ChangeScreen(KeyedScreen):
         self.open_policy, self._attached = open_policy, attached
         self._old, self._new = (open_policy.format.put(self.session.active, side) for side in (before, after))
         self._diff = diff(before, after)
-        self._changes, self._prover = diff_table(self._diff), self.editor.background()
+        self._changes, self._prover = views.changes_table(self._diff), self.editor.background()
         self.review: Review | None = None
         self.heading, self.keys = Bar(classes="raised"), KeyBar()
         self.verdict = TextPane(id="verdict", classes="snug", focusable=False, spaced=False)
-        self.panes = [TextPane(id=name, classes="pane") for name in ("changes", "risks", "effects")]
-        self.columns = Container(*self.panes, id="columns")
         self.column = TextPane(classes="pane")
         self._raw: list[Table] | None = None
-        self._replayed: list[Row] = []
+        self._replayed: Replay | None = None
+        self._progress = ""
+        self.is_unfolded = False
+        self._body: list[Table] | None = None
 
     def compose(self) -> ComposeResult:
-        yield from (self.heading, self.verdict, self.columns, self.column, self.keys)
+        yield from (self.heading, self.verdict, self.column, self.keys)
 
     def raw_json(self) -> js.Json:
         raise NotImplementedError
@@ -56,7 +56,7 @@ class ChangeScreen(KeyedScreen):
         raise NotImplementedError
 
     def _pinned(self) -> list[Table]:
-        verdict = views.verdict_table(self.review.change) if self.review else say("Proving…", "muted")
+        verdict = views.review_verdict(self.review) if self.review else say("Proving…", "muted")
         return [verdict, *self.notices()]
 
     def on_mount(self) -> None:
@@ -66,54 +66,63 @@ class ChangeScreen(KeyedScreen):
             self._attached.caveats,
         )
 
+        recent = session.activity.entries[:RECENT_CALLS]
+
         def work() -> None:
-            result = review(self._diff, old, new, tests, task.is_cancelled, session.enforcer, caveats)
+            result = review(
+                self._diff,
+                old,
+                new,
+                tests,
+                task.is_cancelled,
+                session.enforcer,
+                caveats,
+                with_plugin=session.has_plugin,
+            )
             task.deliver(self._take_review, result)
             if session.logged:
-                from armor_tui.analysis.replay import replay
-                from armor_tui.workflow.views.replay import headline, shift_rows
-
-                replayed = replay(session.logged.each(task.reporter(self._take_progress)), old, new)
-                task.deliver(self._take_replay, [[Cell(headline(replayed), "strong")], *shift_rows(replayed)])
+                calls = session.logged.each(task.reporter(self._take_progress))
+                task.deliver(self._take_replay, replay(calls, old, new))
+            elif recent:
+                task.deliver(self._take_replay, replay(counted(each.call for each in recent), old, new))
 
         task.start(work)
 
     def _take_review(self, result: Review) -> None:
-        self.review = result
+        self.review, self._body = result, None
 
     def _take_progress(self, share: float) -> None:
-        self._replayed = [[Cell(f"Replaying your calls: {share:.0%}", "muted")]]
+        self._progress = f"replaying your calls: {share:.0%}"
 
-    def _take_replay(self, rows: list[Row]) -> None:
-        self._replayed = rows
+    def _take_replay(self, replayed: Replay) -> None:
+        self._replayed, self._progress, self._body = replayed, "", None
 
     def on_unmount(self) -> None:
         self._prover.cancel()
 
+    def fix_hint(self, lifts: Sequence[Finding]) -> str:
+        """How to mend the rules that lift a deny."""
+        raise NotImplementedError
+
     def tables(self) -> list[Table]:
         if self.review is None:
-            working: list[Row] = [[Cell("Working…", "muted")]]
-            return [self._changes, Table("Risks", working), Table("What changes for the agent", working)]
-        effects = views.effects_table(self.review)
-        effects = effects._replace(rows=[*self._replayed, *effects.rows])
-        found = self._changes, views.risks_table(self.review), effects
-        return [
-            table if table.rows else table._replace(rows=[[Cell("None found.", "muted")]]) for table in found
-        ]
+            return [self._changes]
+        if self._body is None:
+            how = f"{self.editor.keymap[Action.CYCLE]} unfolds"
+            self._body = views.body_tables(
+                self.review, self._replayed, self.fix_hint, how, unfolded=self.is_unfolded
+            )
+        return self._body
 
     def redraw(self) -> None:
-        single = self.has_class("narrow") or self._raw is not None
-        self.columns.display, self.column.display = not single, single
         self.verdict.show(self._pinned())
-        tables = self.tables()
-        if single:
-            self.column.show(self._raw or tables)
-        else:
-            for pane, table in zip(self.panes, tables, strict=True):
-                set_titles(pane, table.title)
-                pane.show([table._replace(title="")])
-        if not self.is_typing and self.focused not in (readable := [self.column] if single else self.panes):
-            self.set_focus(readable[0])
+        self.column.show(self._raw or self.tables())
+        set_titles(self.column, "", self._progress or views.sizes(self._diff))
+        if not self.is_typing and self.focused is not self.column:
+            self.set_focus(self.column)
+
+    def _fold(self) -> None:
+        self.is_unfolded, self._body = not self.is_unfolded, None
 
     def _toggle_raw(self) -> None:
         lines = js.dumps(self.raw_json(), indent=2).split("\n")
@@ -129,8 +138,7 @@ class ChangeScreen(KeyedScreen):
         return {
             Action.RAW: self._toggle_raw,
             Action.COPY: lambda: self.editor.copy(plain(self._raw or [*self._pinned(), *self.tables()])),
-            Action.NEXT_PANE: partial(self.focus_next, TextPane),
-            Action.PREVIOUS_PANE: partial(self.focus_previous, TextPane),
+            Action.CYCLE: self._fold,
             Action.BACK: self.go_back,
             Action.QUIT: self.go_back,
         }

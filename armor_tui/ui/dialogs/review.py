@@ -1,11 +1,12 @@
 """Reviewing a proposal, or a change that is in force although nobody confirmed it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, Final, Self
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
+from armor_tui.analysis.checks.findings import Finding
 from armor_tui.analysis.proof.change import Direction
 from armor_tui.base import js
 from armor_tui.base.errors import ArmorError, Refusal
@@ -16,9 +17,11 @@ from armor_tui.ui.widgets.bars import Bar
 from armor_tui.ui.widgets.inputs import LineInput
 from armor_tui.workflow.actor import who
 from armor_tui.workflow.confirm import require_fresh
+from armor_tui.workflow.merge import combined
 from armor_tui.workflow.open_policy import OpenPolicy
-from armor_tui.workflow.staging import Staged
+from armor_tui.workflow.staging import Staged, is_same, stage_draft
 from armor_tui.workflow.unconfirmed import Unconfirmed
+from armor_tui.workflow.views.findings import fix_label
 from armor_tui.workflow.views.status import time_left
 from armor_tui.workflow.views.table import Cell, Table, say
 
@@ -69,7 +72,9 @@ class ReviewScreen(ChangeScreen):
         )
         discard: Hint = (Action.DISCARD, "Set aside") if self._after_set_aside else Action.DISCARD
         is_open = self.open_policy.proposal and not proposal.obstacle(base, context.clock())
-        reading = (*[Action.APPLY] * bool(is_open and context.actor.is_person), discard, *_READING)
+        offered = [Action.APPLY, *[Action.FIX] * bool(self.review and self.review.lifts)]
+        fold: Hint = (Action.CYCLE, "Fold" if self.is_unfolded else "Unfold")
+        reading = (*offered * bool(is_open and context.actor.is_person), discard, fold, *_READING)
         self.keys.offer(((Action.ACCEPT, "Answer"), Action.BACK) if self.prompt.display else reading)
         if self.prompt.display:
             # The proof may arrive after the question, which then stays for the keys that were typed ahead.
@@ -81,6 +86,8 @@ class ReviewScreen(ChangeScreen):
         if self.review is None:
             return "The proof is not ready yet."
         change = self.review.change
+        if change.is_safe and not self.review.is_safe:
+            return "This accepts a risk."
         if change.is_no_looser:
             return "The proof is in." if change.is_safe else "This can skip the agent's own prompt."
         loosens = change.direction in (Direction.LOOSER, Direction.MIXED)
@@ -108,8 +115,40 @@ class ReviewScreen(ChangeScreen):
             yield say(f"Its stated reason: {shorten(proposal.slot.reason, 140)}", "muted")
 
     def actions(self) -> Handlers:
-        own: Handlers = {Action.APPLY: self._ask, Action.ACCEPT: self._answer, Action.DISCARD: self._discard}
+        own: Handlers = {
+            Action.APPLY: self._ask,
+            Action.ACCEPT: self._answer,
+            Action.DISCARD: self._discard,
+            Action.FIX: self._fix,
+        }
         return super().actions() | own | ({Action.BACK: self._close_prompt} if self.prompt.display else {})
+
+    def fix_hint(self, lifts: Sequence[Finding]) -> str:
+        return f"{self.editor.keymap[Action.FIX]}: {fix_label(lifts)}"
+
+    async def _fix(self) -> None:
+        """Move the rules that lift a deny below it, and review that instead."""
+        open_policy, (proposal, base) = self.open_policy, self.shown
+        if not (self.review and (lifts := self.review.lifts)):
+            raise Refusal("No rule here lifts a deny." if self.review else "The review is not ready yet.")
+        open_policy.context.actor.require_person("change a proposal")
+        require_fresh(open_policy.context, self.shown)
+        mended = combined(proposal.policy, [each.fix.build() for each in lifts if each.fix])
+        reason = "kept the denies first"
+        if open_policy.is_staged:
+            open_policy.edit(mended, reason)
+            if not open_policy.draft.is_dirty:
+                self.app.pop_screen()
+                self.editor.say("That undoes the whole change, so there is nothing to review.")
+                return
+            staged = open_policy.stage()
+        else:
+            reason = f"{proposal.slot.reason or 'a change'} (from {who(proposal.staged_by)}); {reason}"
+            staged = stage_draft(open_policy.context, base, mended, reason, proposal.attached, proposal)
+            open_policy.reload()
+            if open_policy.proposal and is_same(open_policy.proposal, staged.proposal):
+                staged = Staged(open_policy.proposal, base)
+        await self.app.switch_screen(type(self)(open_policy, staged, self._after_set_aside))
 
     def _close_prompt(self) -> None:
         self.prompt.display, self.answer.text = False, ""
@@ -121,7 +160,7 @@ class ReviewScreen(ChangeScreen):
         if self._unread:
             self._unread = False
             raise Refusal("This changed while you were reading, so nothing was applied. Read it again first.")
-        if self.review and self.review.change.is_safe:
+        if self.review and self.review.is_safe:
             self._apply()
         else:
             self.prompt.display = True
@@ -162,6 +201,7 @@ class UnconfirmedScreen(ChangeScreen):
     HINTS = (
         (Action.APPLY, "Accept it"),
         (Action.UNDO, "Draft the policy before it"),
+        (Action.CYCLE, "Unfold"),
         Action.RAW,
         Action.COPY,
         Action.BACK,
@@ -181,6 +221,9 @@ class UnconfirmedScreen(ChangeScreen):
 
     def actions(self) -> Handlers:
         return super().actions() | {Action.APPLY: self._accept, Action.UNDO: self._undo}
+
+    def fix_hint(self, lifts: Sequence[Finding]) -> str:
+        return f"{self.editor.keymap[Action.UNDO]}: draft the policy before it"
 
     def _accept(self) -> None:
         self.open_policy.accept_unconfirmed(self._stored)

@@ -53,7 +53,10 @@ class PolicyList(TabList[Item]):
         """How the draft changed it, and whether a check has something against it."""
         assessment = self.assessment
         findings = assessment.by_entry.get(item, ())
-        grave = next((found for found in findings if found.severity is not Severity.NOTE), None)
+        grave = next(
+            (found for found in findings if found.severity is not Severity.NOTE and not found.is_accepted),
+            None,
+        )
         return [
             Cell(assessment.marks.get(item, " "), "accent"),
             Cell("!", severity_cell(grave).role) if grave else Cell(" "),

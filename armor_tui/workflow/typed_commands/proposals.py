@@ -22,9 +22,9 @@ from armor_tui.workflow.views.table import Table, say
 Ask = Callable[[Sequence[Table]], bool]
 
 
-def _presented(context: Context, staged: Staged[Any]) -> Reply:
+def _presented(context: Context, staged: Staged[Any], *, unfolded: bool = False) -> Reply:
     proposal, base = staged
-    review = reviewed(context, base, proposal.policy, proposal.attached)
+    review = reviewed(context, base, proposal.policy, proposal.attached, unfolded=unfolded)
     heading = (
         f"Proposal {proposal.id} · {proposal.format.title} v{base.version} → v{base.version + 1} · "
         f"staged by {who(proposal.staged_by)} · {time_left(proposal, context.clock())}"
@@ -34,9 +34,9 @@ def _presented(context: Context, staged: Staged[Any]) -> Reply:
     return Reply([say(heading, "strong"), *review.tables], data)
 
 
-def show_staged(context: Context, staged: Staged[Any]) -> Reply:
+def show_staged(context: Context, staged: Staged[Any], *, unfolded: bool = False) -> Reply:
     """The proposal's review. A person who is given it can then confirm without reading it again."""
-    tables, data, _ = _presented(context, staged)
+    tables, data, _ = _presented(context, staged, unfolded=unfolded)
     if data["refused"]:
         return Reply(
             [*tables, say(f"It cannot be applied: {data['refused']}. `armor no` clears it.", "deny")], data
@@ -53,9 +53,11 @@ def show_staged(context: Context, staged: Staged[Any]) -> Reply:
     )
 
 
-def show_pending(context: Context, _argument: str | None) -> Reply:
+def show_pending(context: Context, argument: str | None) -> Reply:
+    if argument not in (None, "--all"):
+        raise ArmorError(f'policy pending takes --all or nothing, not "{argument}".')
     replies = [
-        show_staged(context, Staged(proposal, context.load(proposal.format)))
+        show_staged(context, Staged(proposal, context.load(proposal.format)), unfolded=bool(argument))
         for proposal in context.proposals()
     ]
     tables = [table for reply in replies for table in reply.tables]

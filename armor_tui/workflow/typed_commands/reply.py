@@ -5,12 +5,14 @@ from typing import NamedTuple
 from armor_tui.analysis.checks.findings import Finding
 from armor_tui.analysis.diff import changes, diff
 from armor_tui.analysis.proof.change import Change
+from armor_tui.analysis.replay import RECENT_CALLS, counted, replay
 from armor_tui.analysis.review import Review, review
 from armor_tui.base.errors import ArmorError
 from armor_tui.base.js import Json
 from armor_tui.base.text import count
 from armor_tui.policy.document import Doc
 from armor_tui.policy.language.commands import NOTHING_ATTACHED, Attached
+from armor_tui.storage.calls.activity import ActivityLog
 from armor_tui.storage.calls.calls_file import new_tests, read_tests
 from armor_tui.storage.policies.policy_file import Stored
 from armor_tui.workflow.context import Context
@@ -32,7 +34,12 @@ def message(text: str, **data: Json) -> Reply:
 
 def finding_json(finding: Finding) -> dict[str, Json]:
     rule = finding.entry.id if finding.entry else None
-    return {"check": finding.check, "severity": finding.severity, "rule": rule, "message": finding.message}
+    return {
+        "check": finding.check,
+        "severity": finding.severity,
+        "rule": rule,
+        "message": finding.message,
+    } | ({"accepted": True} if finding.is_accepted else {})
 
 
 def change_json(change: Change) -> dict[str, Json]:
@@ -53,11 +60,24 @@ def review_json(result: Review) -> dict[str, Json]:
         {"id": (row.new or row.old).id, "was": row.was or None, "now": row.now or None}
         for row in changes(result.rows)
     ]
-    return {**change_json(result.change), "changes": rows, "findings": list(map(finding_json, result.new))}
+    return {
+        **change_json(result.change),
+        "changes": rows,
+        "findings": list(map(finding_json, result.new)),
+        "accepts": [
+            {"rule": rule.id, "check": each.check, "severity": each.severity}
+            for rule, each in result.accepted
+        ],
+    }
 
 
 def reviewed(
-    context: Context, base: Stored[Doc], policy: Doc, attached: Attached = NOTHING_ATTACHED
+    context: Context,
+    base: Stored[Doc],
+    policy: Doc,
+    attached: Attached = NOTHING_ATTACHED,
+    *,
+    unfolded: bool = False,
 ) -> Reply:
     """The review of a change, for those who read it outside the editor."""
     before = base.format.put(context.policies(sound=False), base.policy)
@@ -76,4 +96,9 @@ def reviewed(
         notes.append(
             say(f"Applying it also saves {count(len(attached.tests), 'example')} as tests.", "muted")
         )
-    return Reply([*review_tables(result), *notes], review_json(result))
+    log = ActivityLog(context.paths)
+    # The log holds the calls of every session, which are not an agent's to read.
+    if context.actor.is_person:
+        log.catch_up()
+    replayed = replay(counted(each.call for each in log.entries[:RECENT_CALLS]), result.before, result.after)
+    return Reply([*review_tables(result, replayed, unfolded=unfolded), *notes], review_json(result))

@@ -25,6 +25,7 @@ from armor_tui.storage.policies.policy_file import from_bytes
 from armor_tui.storage.policies.profiles import read_profile
 from armor_tui.workflow.context import Context
 from armor_tui.workflow.importing import add_in_order
+from armor_tui.workflow.typed_commands.accepting import acceptance_edit
 
 
 def replacement(policy_format: PolicyFormat[Doc], policy: Doc) -> Edit:
@@ -143,6 +144,8 @@ def resolve(context: Context, command: TypedCommand, draft: RuleSet | None = Non
     action = command.action
     if isinstance(action, Request) and action.verb == "policy tidy":
         return _then_tidied(context, Edit(lambda rules: rules), draft)
+    if isinstance(action, Request) and action.verb in ("policy accept", "policy unaccept"):
+        return acceptance_edit(context, action)
     if isinstance(action, Request) and action.verb in _SOURCES:
         edit = _SOURCES[action.verb](context, action.argument or "")
         return _then_tidied(context, edit, draft) if "--tidy" in action.flags else edit

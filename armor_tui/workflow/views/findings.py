@@ -1,8 +1,10 @@
 """Findings as rows."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from armor_tui.analysis.checks.findings import Finding, Severity, gravest_first
+from armor_tui.analysis.checks.grouping import in_common
 from armor_tui.base.text import count
 from armor_tui.policy.language.commands import Caveat
 from armor_tui.workflow.views.table import Cell, Table
@@ -15,7 +17,20 @@ _SEVERITY_CELLS = {
 
 
 def severity_cell(finding: Finding) -> Cell:
-    return _SEVERITY_CELLS[finding.severity]
+    return Cell("OKAY", "muted") if finding.is_accepted else _SEVERITY_CELLS[finding.severity]
+
+
+def group_words(group: Sequence[Finding]) -> str:
+    return f"{len(group):,} {in_common(group[0])}" if len(group) > 1 else group[0].message
+
+
+def fix_label(group: Sequence[Finding]) -> str:
+    """What one fix for them all does. Empty if none of them has one."""
+    labels = [each.fix.label for each in group if each.fix and not each.is_accepted]
+    if not labels or len(group) == 1:
+        return "".join(labels)
+    share = f"all {len(group):,}" if len(labels) == len(group) else f"{len(labels):,} of {len(group):,}"
+    return f"{labels[0]} ({share})" if len(set(labels)) == 1 else f"fix {share}"
 
 
 def findings_table(findings: Sequence[Finding]) -> Table:
@@ -29,5 +44,7 @@ def caveats_table(caveats: Sequence[Caveat]) -> Table:
 
 
 def tally(findings: Sequence[Finding]) -> str:
-    numbers = {severity: sum(finding.severity is severity for finding in findings) for severity in Severity}
-    return ", ".join(count(number, severity) for severity, number in numbers.items() if number) or "none"
+    numbers = Counter(finding.severity for finding in findings if not finding.is_accepted)
+    parts = [count(numbers[severity], severity) for severity in Severity if numbers[severity]]
+    accepted = len(findings) - numbers.total()
+    return ", ".join(parts + [f"{accepted:,} accepted"] * bool(accepted)) or "none"

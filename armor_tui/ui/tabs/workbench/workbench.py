@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.widget import Widget
 
-from armor_tui.base.errors import ArmorError, Refusal
+from armor_tui.base.errors import ArmorError
 from armor_tui.policy.call import Call
 from armor_tui.policy.judging.evaluator import decide
 from armor_tui.ui.editor import InEditor
@@ -143,7 +143,8 @@ class Workbench(Widget, InEditor):
             Action.WHY_PANE: partial(self.go_to, self.why),
             Action.ADD: self._add,
             Action.ACCEPT: self._go_to_entry,
-            Action.FIX: self._fix,
+            Action.FIX: lambda: self.findings.fix(self._entry_in_focus),
+            Action.ACCEPT_FINDING: lambda: self.findings.accept(self._entry_in_focus),
             Action.SCOPE: self.tests.choose_scope,
         }
 
@@ -153,17 +154,9 @@ class Workbench(Widget, InEditor):
 
     def _go_to_entry(self) -> None:
         if self.screen.focused is self.findings:
-            self.tab.select(self.findings.chosen().entry)
+            self.tab.select(self.findings.chosen().findings[0].entry)
             self.go_to(self.tab)
 
-    def _fix(self) -> None:
-        """Draft the selected row's own fix, or else the one that the findings offer."""
-        if self.assessment.findings_of != self.session.drafted:
-            raise Refusal("The last edit is still being checked. Try again in a moment.")
-        own = self.assessment.by_entry.get(self.tab.selected, []) if self.screen.focused is self.tab else []
-        fix = next((found.fix for found in (*own, self.findings.selected) if found and found.fix), None)
-        if fix is None:
-            raise Refusal("There is no ready fix for this.")
-        policy = fix.build()
-        self.session.open_policy_of(policy).edit(policy)
-        self.editor.say(f"Drafted: {fix.label}.")
+    @property
+    def _entry_in_focus(self) -> object:
+        return self.tab.selected if self.screen.focused is self.tab else None

@@ -1,0 +1,80 @@
+"""Calls whose verdict a change alters, each with the rule that does it."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from armor_tui.analysis.diff import SAME, Difference
+from armor_tui.analysis.proof.acts.examples import real_lines
+from armor_tui.analysis.proof.budget import Cancelled
+from armor_tui.analysis.proof.samples import samples
+from armor_tui.policy.call import Call, shell_call
+from armor_tui.policy.judging.evaluator import Policies, decide
+from armor_tui.policy.judging.verdict import ARMOR, Verdict
+from armor_tui.policy.rules.rule import Effect, Rule
+from armor_tui.policy.tools import SHELL
+
+_MOST_RULES_TRIED, _TRIES_PER_RULE = 400, 3
+
+
+class Consequence(NamedTuple):
+    call: Call
+    before: Effect
+    after: Effect
+    # The changed rule that decides it now, or else the one that did before.
+    cause: Difference | None
+    # Where the call comes from, if that is worth saying.
+    source: str = ""
+    times: int = 0
+
+    @property
+    def is_loosened(self) -> bool:
+        return self.after.strictness < self.before.strictness
+
+
+def _typical_calls(rule: Rule) -> Iterator[Call]:
+    if rule.act:
+        for command in rule.act.commands:
+            yield shell_call(" ".join((command.replace("*", "all"), *rule.act.flags[:1])))
+            yield from (shell_call(line) for line, _ in real_lines(command)[:1])
+    elif rule.tool == SHELL:
+        yield from (shell_call(line) for _, tests in rule.texts[:1] for line in samples(tests[0]))
+    elif not rule.conditions and "*" not in rule.tool:
+        yield Call(rule.tool, {})
+
+
+def _deciders(verdict: Verdict) -> list[Rule | None]:
+    return [verdict.rule, *(each.rule for each in verdict.parts), *(each.rule for each in verdict.acts)]
+
+
+class Tracer:
+    """Tells what one change does to a call."""
+
+    def __init__(self, before: Policies, after: Policies, rows: Sequence[Difference]) -> None:
+        self._before, self._after = before, after
+        self._rows = [row for row in rows if row.mark != SAME and isinstance(row.new or row.old, Rule)]
+        self._new = {row.new.id: row for row in self._rows if row.new}
+        self._old = {row.old.id: row for row in self._rows if row.old}
+
+    def trace(
+        self, call: Call, source: str = "", enforcer: str = ARMOR, times: int = 0
+    ) -> Consequence | None:
+        was, now = decide(self._before, call, enforcer), decide(self._after, call, enforcer)
+        if was.decision is now.decision:
+            return None
+        sides = (self._new, [now.rule]), (self._old, [was.rule]), (self._new, _deciders(now))
+        causes = (rows.get(rule.id) for rows, rules in sides for rule in rules if rule)
+        return Consequence(call, was.decision, now.decision, next(filter(None, causes), None), source, times)
+
+    def for_other_rules(
+        self, known: Iterable[Consequence], enforcer: str, is_cancelled: Callable[[], bool]
+    ) -> Iterator[Consequence]:
+        """A call for each changed rule that has none yet, since a proof stops at its first few examples."""
+        shown = {each.cause for each in known}
+        rows = [row for row in self._rows if row not in shown and not (row.new or row.old).error]
+        rows.sort(key=lambda row: row.old is None and row.new.effect is Effect.DENY)
+        for row in rows[:_MOST_RULES_TRIED]:
+            if is_cancelled():
+                raise Cancelled
+            calls = islice(_typical_calls(row.new or row.old), _TRIES_PER_RULE)
+            yield from islice(filter(None, (self.trace(call, "", enforcer) for call in calls)), 1)
