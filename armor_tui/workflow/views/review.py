@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 
 from armor_tui.acts.act import Kind
+from armor_tui.analysis.access.spots import SPOTS
 from armor_tui.analysis.checks import acceptance
 from armor_tui.analysis.checks.findings import Finding, Severity, named
 from armor_tui.analysis.checks.grouping import grouped
@@ -18,6 +19,7 @@ from armor_tui.policy.judging.verdict import ARMOR
 from armor_tui.policy.language.typed_call import shown_call
 from armor_tui.policy.rules.act_wording import KIND_WORDS
 from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
+from armor_tui.policy.tools import SHELL
 from armor_tui.workflow.views.findings import group_words, severity_cell, tally
 from armor_tui.workflow.views.replay import headline
 from armor_tui.workflow.views.rules import diff_table, limits_table
@@ -32,7 +34,7 @@ _VERDICTS = {
 }
 # How many rows each part shows while it is folded, so that the first screen has something of each.
 _LOOSENED, _TIGHTENED, _CELLS, _CULPRITS, _ALIKE = 6, 2, 4, 3, 2
-_LARGE_CHANGE = 6
+_LARGE_CHANGE = _PLACES_NAMED = 6
 _ARROW = Cell("→", "muted")
 
 
@@ -114,7 +116,7 @@ def _capped(rows: Sequence[Row], most: int, *, unfolded: bool) -> list[Row]:
 def _call_row(each: Consequence) -> Row:
     cause = each.cause and (f"by #{each.cause.now}" if each.cause.new else f"was #{each.cause.was}")
     about = f"ran {count(each.times, 'time')}" if each.times else each.source
-    text = shown_call(each.call, 160) + f"  · {about}" * bool(about)
+    text = shown_call(each.call, 160).removeprefix(f"{SHELL} ") + f"  · {about}" * bool(about)
     return [effect_cell(each.before), _ARROW, effect_cell(each.after), Cell(cause or "", "muted"), Cell(text)]
 
 
@@ -164,7 +166,7 @@ def changes_table(rows: Sequence[Difference]) -> Table:
 def _culprits(review: Review, loosened: Sequence[Consequence]) -> Table:
     """In a large change, the few rules that loosen would be lost in the list."""
     causes = list(dict.fromkeys(each.cause for each in loosened if each.cause))
-    if not is_large(review.rows) or len(causes) > _CULPRITS:
+    if not is_large(review.rows) or not 0 < len(causes) <= _CULPRITS:
         return Table("", [])
     return Table("", diff_table(list(map(_without_acceptances, causes))).rows)
 
@@ -175,14 +177,24 @@ def _cell_rows(review: Review) -> list[Row]:
     for cell in review.cells:
         places = moves.setdefault((cell.before, cell.after, cell.in_part), {}).setdefault(cell.kind, [])
         places += [cell.place] if cell.place else []
-    rows: list[Row] = []
-    for (before, after, in_part), kinds in moves.items():
-        words = (
-            KIND_WORDS[kind] + f" ({', '.join(places)})" * bool(places) for kind, places in kinds.items()
-        )
-        text = Cell(("part of " if in_part else "all ") + ", ".join(words), "" if in_part else "strong")
-        rows.append([effect_cell(before), _ARROW, effect_cell(after), text])
-    return rows
+    return [
+        [effect_cell(before), _ARROW, effect_cell(after), _cells_in_words(kinds, in_part=in_part)]
+        for (before, after, in_part), kinds in moves.items()
+    ]
+
+
+def _cells_in_words(kinds: dict[Kind, list[str]], *, in_part: bool) -> Cell:
+    everywhere = Counter(spot.kind for spot in SPOTS)
+    if in_part and len(kinds) > 1 and sum(map(len, kinds.values())) > _PLACES_NAMED:
+        return Cell("part of " + ", ".join(KIND_WORDS[kind] for kind in kinds))
+    words = ", ".join(
+        KIND_WORDS[kind] + f" ({', '.join(places)})" * (0 < len(places) < everywhere[kind])
+        for kind, places in kinds.items()
+    )
+    if in_part:
+        return Cell(f"part of {words}")
+    is_all = sum(len(places) or 1 for places in kinds.values()) == len(SPOTS)
+    return Cell("everything that no narrower rule catches" if is_all else words, "strong")
 
 
 def _rest(review: Review, notes: Sequence[Finding], how: str, *, unfolded: bool) -> list[Table]:
