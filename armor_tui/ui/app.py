@@ -86,6 +86,9 @@ class ArmorApp(Editor):
     async def redraw(self) -> None:
         if isinstance(self.screen, KeyedScreen) and (successor := self.screen.successor()):
             await self.switch_screen(successor)
+        with self.reporting():
+            if self.state.watcher:
+                await self.state.watcher()
         for screen in self.screen_stack:
             if isinstance(screen, KeyedScreen) and screen.is_mounted:
                 screen.redraw()

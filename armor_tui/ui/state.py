@@ -1,6 +1,7 @@
 """What the editor knows beyond its session. Nothing here knows a widget."""
 
 from collections import Counter
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 from armor_tui.policy.judging.verdict import ARMOR, ARMORCODEX
@@ -21,6 +22,8 @@ class EditorState:
         self.progress: tuple[str, float] | None = None
         # A dialog whose content got ready while the person was busy. An edit outdates it.
         self.offered: Handler | None = None
+        # Runs after each key or result, while a guided path waits for a screen that is not its own to close.
+        self.watcher: Callable[[], Awaitable[None]] | None = None
         self._replayed_hits: Counter[str | None] | None = None
         self._assessed_for: object = None
 

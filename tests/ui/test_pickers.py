@@ -39,14 +39,14 @@ async def test_the_import_picker_takes_a_found_file_or_a_typed_one(context, path
     (home / "other.json").write_text(json.dumps({"rules": [rule("other", "deny", "x")]}))
     write_rules(paths, rule("z", "hold", "*"))
     async with opened(context) as editor:
-        await editor.press("i enter")
+        await editor.press("i enter j enter")
         assert ids_on_disk(paths) == ["z"]
         await editor.apply()
         first = on_disk(paths)["policy"]["rules"][0]
         assert (first["action"], "rm" in json.dumps(first["params"])) == ("deny", True)
         await editor.press("i G enter")
         await editor.type("other.json")
-        await editor.press("enter")
+        await editor.press("enter escape")
         await editor.apply()
     assert "other" in ids_on_disk(paths)
 

@@ -1,31 +1,137 @@
 import json
 
-from armor_tui.policy.rules.wording import summary
+import pytest
+
+from armor_tui.policy.call import shell_call
+from armor_tui.policy.judging.evaluator import decide
 from armor_tui.storage.policies.formats import RULES
+from armor_tui.ui.app import ArmorApp
+from armor_tui.workflow.session import Session
 from tests.agents.test_logs import HOLD, write_transcript
 from tests.support import write_rules
-from tests.ui.driver import flow, opened
+from tests.ui.driver import Editor, flow, opened
+
+SMALL, SKIP = (80, 24), "right_square_bracket"
+OWN = {
+    "permissions": {
+        "allow": [
+            "Bash(git:*)",
+            "Bash(cat:*)",
+            "Bash(docker ps:*)",
+            "Bash(docker images:*)",
+            "Bash(docker logs:*)",
+        ],
+        "ask": ["Bash(pytest:*)"],
+        "deny": ["Bash(ls:*)", "Bash(x)*"],
+    }
+}
+
+
+@pytest.fixture
+def settings(home, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    write_transcript(home, ["make test", "ls", "git status"])
+    (file := home / ".claude" / "settings.json").write_text(json.dumps(OWN))
+    return file
+
+
+def is_tidied(rules):
+    return not any(not rule.act and "docker ps" in str(rule.raw) for rule in rules.entries)
+
+
+def verdicts(context, *lines):
+    return [decide(context.policies(), shell_call(line)).decision.value for line in lines]
+
+
+@pytest.mark.parametrize("ticks", ["", "j space"], ids=["tidied", "untidied"])
+@flow
+async def test_the_first_run_ends_in_an_enforced_policy_in_which_no_allow_lifts_a_deny(
+    context, paths, settings, ticks
+):
+    async with opened(context, (140, 40)) as editor:
+        await editor.press("enter")
+        await editor.sees("Containment is")
+        await editor.press(f"enter {ticks} enter")
+        await editor.sees("Not imported: deny")
+        await editor.sees("Of your last 3 calls")
+        await editor.sees("3 Review")
+        assert not paths.policy.exists()
+        await editor.press("A A")
+        assert json.loads(settings.read_text()) == OWN
+        await editor.press("enter A enter")
+        assert "NOT ENFORCED" not in editor.text
+    installed = json.loads(settings.read_text())
+    assert (installed["permissions"], "hook claude" in str(installed["hooks"])) == (OWN["permissions"], True)
+    assert verdicts(context, "ls", "git push --force", "cat ~/.ssh/id_rsa") == ["deny"] * 3
+    assert verdicts(context, "pytest", "frobnicate", "docker ps") == ["hold", "hold", "allow"]
+    assert is_tidied(context.load(RULES).policy) == (not ticks)
 
 
 @flow
-async def test_the_first_run_ends_in_the_usual_review(context, home):
-    write_transcript(home, ["make test", "make test", "ls", "git status"])
-    (home / ".claude" / "settings.json").write_text(
-        json.dumps({"permissions": {"allow": ["Bash(git:*)"], "deny": ["Bash(x)*"]}})
-    )
-    async with opened(context) as editor:
-        await editor.sees("1 log to learn from")
-        await editor.press("enter enter")
-        await editor.sees("Allow what is asked for most")
-        await editor.press("j space enter")
-        await editor.sees("Not imported: deny")
-        await editor.sees("1 that was allowed would now be held")
+async def test_going_back_from_the_review_drafts_afresh(context, settings):
+    async with opened(context, SMALL) as editor:
+        await editor.press("enter enter enter")
+        await editor.sees("staged by you")
+        await editor.press(f"escape escape {SKIP} enter")
+        await editor.sees("staged by you")
+        await editor.press(f"A enter {SKIP}")
+        await editor.sees("NOT ENFORCED")
+    assert verdicts(context, "ls", "echo hi", "docker ps") == ["deny", "hold", "allow"]
+    assert json.loads(settings.read_text()) == OWN
+
+
+@flow
+async def test_the_import_can_be_skipped(context, settings):
+    async with opened(context, SMALL) as editor:
+        await editor.press(f"enter enter {SKIP}")
+        await editor.sees("staged by you")
+        await editor.press("A escape")
+    assert verdicts(context, "echo hi", "git push --force", "git push") == ["allow", "deny", "hold"]
+
+
+@flow
+async def test_skipping_every_step_writes_nothing(context, paths, settings):
+    async with opened(context, SMALL) as editor:
+        await editor.press(f"enter {SKIP} {SKIP}")
+        await editor.sees("no rules yet")
+        await editor.press(SKIP)
+    assert (paths.policy.exists(), json.loads(settings.read_text())) == (False, OWN)
+
+
+@flow
+async def test_a_file_that_cannot_be_imported_is_named_and_can_be_left_out(context, settings):
+    settings.write_text('{"permissions": ')
+    async with opened(context, (140, 40)) as editor:
+        await editor.press("enter enter enter")
+        await editor.sees("settings.json:")
+        await editor.press("escape space enter")
+        await editor.sees("staged by you")
         await editor.press("A")
-    words = [summary(rule) for rule in context.load(RULES).policy.entries]
-    assert (words[0], words[-3:]) == (
-        "guard force-push",
-        [r'matching "^git(\s|$)"', 'matching "^make test( |$)"', ""],
-    )
+    assert verdicts(context, "git push --force") == ["deny"]
+
+
+@flow
+async def test_the_demo_has_only_a_template_and_its_review(context, settings):
+    async with ArmorApp(Session(context), "everyday").run_test() as pilot:
+        await (editor := Editor(pilot)).press("enter enter")
+        await editor.sees("2 Review")
+        await editor.press("A")
+        assert len(editor.app.screen_stack) == 1
+    assert (verdicts(context, "git push --force"), json.loads(settings.read_text())) == (["deny"], OWN)
+
+
+@flow
+async def test_an_import_offers_tidying_as_a_step_of_its_own(context, paths, settings):
+    write_rules(paths, HOLD)
+    async with opened(context, SMALL) as editor:
+        await editor.press("i enter")
+        await editor.sees("The draft has 8 rules.")
+        await editor.press("enter u")
+        assert not is_tidied(editor.app.session.rules.draft.policy)
+        await editor.press("ctrl+r")
+        await editor.apply()
+    assert is_tidied(context.load(RULES).policy)
+    assert verdicts(context, "ls", "docker ps") == ["deny", "allow"]
 
 
 @flow

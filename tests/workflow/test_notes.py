@@ -71,7 +71,8 @@ def test_a_denial_gives_the_note_as_text_and_an_allow_does_not():
 
 def test_a_note_changes_no_verdict():
     assert (
-        compare(policies(rule("a", "deny")), policies(rule("a", "deny", note="why"))).direction.name == "EQUAL"
+        compare(policies(rule("a", "deny")), policies(rule("a", "deny", note="why"))).direction.name
+        == "EQUAL"
     )
 
 

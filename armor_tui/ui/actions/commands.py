@@ -3,7 +3,7 @@
 from functools import partial
 
 from armor_tui.base.text import count
-from armor_tui.policy.language.commands import Edit, TypedCommand
+from armor_tui.policy.language.commands import Edit, Request, TypedCommand
 from armor_tui.policy.language.parser import parse
 from armor_tui.policy.language.templates import TEMPLATES
 from armor_tui.policy.rules.guards import GUARDS, Guard
@@ -18,18 +18,29 @@ from armor_tui.ui.editor import Editor
 from armor_tui.workflow.typed_commands.sources import resolve
 from armor_tui.workflow.views.table import Cell, Table, effect_cell, say
 
+ABOUT_TIDYING = (
+    say(
+        "Tidying groups allowed commands by program, and drops repeats, one-off entries and what other rules cover."
+    ),
+    say(
+        "Nothing that was denied gets another verdict. The review lists what is dropped, and what becomes allowed."
+    ),
+)
+
 
 async def carry_out(editor: Editor, command: TypedCommand) -> None:
     from armor_tui.workflow.typed_commands.runner import run
 
     context = editor.session.context
-    action = resolve(context, command)
+    action = resolve(context, command, editor.session.rules.draft.policy)
     if isinstance(action, Edit):
         open_policy = editor.session.open_policies[action.format]
         open_policy.require_editable()
         open_policy.edit(action.apply(open_policy.draft.policy), command.text)
         open_policy.attached = open_policy.attached.joined(action.attached)
-        if lost := len(action.attached.caveats):
+        if _is_untidied_import(command):
+            await _offer_tidying(editor, len(action.attached.caveats))
+        elif lost := len(action.attached.caveats):
             editor.say(f"The import has {count(lost, 'caveat')}, which the review lists.")
     elif action.verb == "yes":
         await review(editor)
@@ -42,13 +53,33 @@ async def carry_out(editor: Editor, command: TypedCommand) -> None:
             await Reader(command.text, reply.tables).open()
 
 
+def _is_untidied_import(command: TypedCommand) -> bool:
+    asked = command.action
+    return isinstance(asked, Request) and asked.verb == "policy import" and "--tidy" not in asked.flags
+
+
+async def _offer_tidying(editor: Editor, caveats: int) -> None:
+    size = count(len(editor.session.rules.draft.policy.entries), "rule")
+    lost = f" The import has {count(caveats, 'caveat')}, which the review lists." * bool(caveats)
+    options = [
+        Option(
+            "Tidy",
+            "group what is alike, and drop what is needless",
+            partial(carry_out, editor, parse("policy tidy")),
+        ),
+        Option("Leave as it is", "a rule for each entry", lambda: None),
+    ]
+    intro = [say(f"Imported. The draft has {size}.{lost}", "strong"), *ABOUT_TIDYING]
+    await Picker("Tidy the draft?", options, intro=intro).pick()
+
+
 async def open_prompt(editor: Editor, text: str = "") -> None:
     await CommandPrompt(text).open(partial(carry_out, editor))
 
 
 def command_option(editor: Editor, name: str, about: str, text: str) -> Option:
     def show() -> list[Table]:
-        action = resolve(editor.session.context, parse(text))
+        action = resolve(editor.session.context, parse(text), editor.session.rules.draft.policy)
         return preview_edit(editor.session, action) if isinstance(action, Edit) else []
 
     return Option(name, about, partial(carry_out, editor, parse(text)), show)
@@ -62,7 +93,7 @@ async def choose_template(editor: Editor) -> None:
     await Picker("Replace the rules by a template", options).pick()
 
 
-def guard_options(editor: Editor) -> list[Option]:
+def _guard_options(editor: Editor) -> list[Option]:
     rules = editor.session.rules.draft.policy.entries
     marks = {guard_of(rule): " (added)" for rule in rules}
     marks |= {outdated_guard_of(rule): " (older form)" for rule in rules}
@@ -79,7 +110,7 @@ def guard_options(editor: Editor) -> list[Option]:
 
 
 async def choose_guard(editor: Editor) -> None:
-    await Picker("Add a guard", guard_options(editor)).pick()
+    await Picker("Add a guard", _guard_options(editor)).pick()
 
 
 async def choose_profile(editor: Editor) -> None:

@@ -54,7 +54,8 @@ def _status_row(status: Status) -> Row:
 
 
 def _note_rows(offer: _Offer) -> list[Row]:
-    is_due = offer.agent.install_note and (offer.changes or not offer.status.enforces)
+    """Once a hook is in place and still off, its status names the cure."""
+    is_due = offer.agent.install_note and (offer.changes or offer.status.enforces)
     return [[Cell("THEN", "hold"), Cell(offer.agent.install_note)]] if is_due else []
 
 
@@ -131,14 +132,16 @@ async def _show_outcome(editor: Editor, agents: Sequence[Agent]) -> None:
         Table("", rows + _policy_rows(editor)),
         say(f"Restart an agent that is running. To undo this: {undo}.", "muted"),
     ]
-    await Page("Installed", tables, "Done").open()
+    page = Page("Installed", tables, "Done")
+    page.HINTS = page.HINTS[:1]
+    await page.open()
 
 
-async def offer_install(editor: Editor, step: Step | None = None, news: Sequence[Row] = ()) -> None:
+async def offer_install(editor: Editor, step: Step | None = None) -> None:
     if editor.state.sample:
         raise Refusal("The demo installs nothing.")
     context = editor.session.context
-    rows = [*news, *_policy_rows(editor)]
+    rows = _policy_rows(editor)
     if not context.actor.is_person:
         rows.append(
             [Cell("READ ONLY", "hold"), Cell(f"Only a person can install, and {context.actor.doubt}.")]

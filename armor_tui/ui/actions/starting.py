@@ -10,23 +10,17 @@ from armor_tui.analysis.replay import Replay, replay
 from armor_tui.analysis.suggestions import Suggestion, add_suggestions, suggest
 from armor_tui.base.errors import Refusal
 from armor_tui.base.text import count
-from armor_tui.policy.language.templates import TEMPLATES
 from armor_tui.policy.rules.quoting import quote
 from armor_tui.policy.rules.wording import in_words
 from armor_tui.storage.calls.call_store import CallStore
 from armor_tui.storage.paths import short_path
-from armor_tui.ui.actions.commands import command_option, guard_options, open_prompt
+from armor_tui.ui.actions.commands import command_option, open_prompt
 from armor_tui.ui.actions.reviewing import review
 from armor_tui.ui.dialogs.picker import Checklist, Option, Picker
 from armor_tui.ui.editor import Editor
-from armor_tui.ui.keys import Action, Handler
+from armor_tui.ui.keys import Action
 from armor_tui.workflow.views.replay import NOTHING_TO_SUGGEST, totals_line
 from armor_tui.workflow.views.table import Cell, Table, say
-
-_USUAL_GUARDS = ("force-push", "wipe", "secrets", "pipe-to-shell")
-_LEARNING = say(
-    "Suggests narrow allow rules for you to pick from. The logs are only read, and nothing leaves this machine."
-)
 
 
 def _logs(editor: Editor) -> list[Path]:
@@ -60,7 +54,7 @@ def replay_logs(editor: Editor) -> None:
     _with_calls(editor, judge)
 
 
-def suggest_rules(editor: Editor, or_else: Handler | None = None) -> None:
+def suggest_rules(editor: Editor) -> None:
     """If the person has gone on working meanwhile, the suggestions wait: no dialog opens under their fingers."""
     editor.session.rules.require_editable()
 
@@ -71,8 +65,6 @@ def suggest_rules(editor: Editor, or_else: Handler | None = None) -> None:
     async def ready(found: list[Suggestion]) -> None:
         if not found:
             editor.say(NOTHING_TO_SUGGEST)
-            if or_else and editor.keys_pressed == pressed:
-                await editor.perform(or_else)
         elif editor.keys_pressed == pressed:
             await _pick_suggestions(editor, found)
         else:
@@ -121,42 +113,8 @@ async def choose_import(editor: Editor) -> None:
     await Picker("Import permissions", [*_import_options(editor), other]).pick()
 
 
-async def set_up(editor: Editor) -> None:
-    """The first run: everything that was found, ticked, and then the usual review."""
-    imports, guards, logs = _import_options(editor), guard_options(editor), _logs(editor)
-    templates = [
-        command_option(editor, f"template {name}", template.about, f"policy template {name}")
-        for name, template in TEMPLATES.items()
-        if template.clauses
-    ]
-    default = command_option(
-        editor, "hold by default", "Ask a person when no rule matches", "policy default hold"
-    )
-    learn = [Option("learn from logs", f"{count(len(logs), 'log')} found", lambda: None, [_LEARNING])] * bool(
-        logs
-    )
-    options = [*imports, *learn, default, *guards, *templates]
-    usual = [*imports, *learn, default, *(guard for guard in guards if guard.name in _USUAL_GUARDS)]
-
-    async def draft(ticked: list[int]) -> None:
-        chosen = [options[at] for at in ticked]
-        if sum(option in templates for option in chosen) > 1:
-            raise Refusal("A template replaces every rule, so tick only one.")
-        # A template replaces what is there, and a guard must end up above the imports.
-        for option in (*templates, *imports, *reversed(guards), default):
-            keeps_its_default = option is default and editor.session.rules.draft.policy.default_rule
-            if option in chosen and not keeps_its_default:
-                await editor.perform(option.choose, redraw=False)
-        if learn and learn[0] in chosen:
-            suggest_rules(editor, or_else=partial(review, editor))
-        else:
-            await review(editor)
-
-    await Checklist("Set up a policy", options, set(map(options.index, usual)), draft).pick()
-
-
 def found_line(editor: Editor) -> str:
     """What a first run could start from."""
     files, logs = [] if editor.state.sample else importable_files(), _logs(editor)
-    found = [*map(short_path, files), *([f"{count(len(logs), 'log')} to learn from"] if logs else [])]
+    found = [*map(short_path, files), *([f"{count(len(logs), 'log')} of past calls"] if logs else [])]
     return f"Found: {', '.join(found)}." if found else ""

@@ -147,7 +147,7 @@ class RuleList(PolicyList[Rule]):
         return [
             say(f"No rules yet, so the agent may run anything. {self._found}", "strong"),
             self.steps(
-                (Action.ACCEPT, "Set up: choose among imports, guards and templates, then review"),
+                (Action.ACCEPT, "Set up: a template, your own permissions, a review, then the hook"),
                 (Action.TEMPLATE, "Start from a template"),
                 (Action.GUARD, "Guard against force-pushes, leaked secrets and more"),
                 (Action.ADD, "Add your own rule"),
@@ -289,9 +289,9 @@ class RuleList(PolicyList[Rule]):
             await RuleForm(rules, old, index).open(save)
 
     async def _set_up(self) -> None:
-        from armor_tui.ui.actions.starting import set_up
+        from armor_tui.ui.actions.first_run import FirstRun
 
-        await set_up(self.editor)
+        await FirstRun(self.editor).ask_template()
 
     def _cycle(self) -> None:
         rule = self.chosen()

@@ -1,0 +1,216 @@
+"""The guided path from no policy to an enforced one: template, import, review, install."""
+
+from collections import Counter
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from armor_tui.agents.importers import importable_files
+from armor_tui.agents.logs import find_logs, read_logs
+from armor_tui.analysis.diff import diff
+from armor_tui.base.text import count
+from armor_tui.policy.language.commands import NOTHING_ATTACHED, Attached, Edit
+from armor_tui.policy.language.parser import parse
+from armor_tui.policy.language.templates import TEMPLATES
+from armor_tui.policy.rules.editing import set_default
+from armor_tui.policy.rules.guards import GUARDS
+from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
+from armor_tui.policy.rules.wording import guard_of, in_words
+from armor_tui.storage.calls.call_store import CallStore
+from armor_tui.storage.paths import short_path
+from armor_tui.ui.actions.commands import ABOUT_TIDYING
+from armor_tui.ui.actions.installing import offer_install
+from armor_tui.ui.actions.reviewing import review
+from armor_tui.ui.dialogs.dialog import Page, Step
+from armor_tui.ui.dialogs.picker import Checklist, Option
+from armor_tui.ui.dialogs.waiting import Waiting
+from armor_tui.ui.editor import Editor
+from armor_tui.ui.keys import Action, Handler
+from armor_tui.ui.widgets.bars import Bar
+from armor_tui.workflow.context import Context
+from armor_tui.workflow.typed_commands.sources import resolve
+from armor_tui.workflow.views.findings import caveats_table
+from armor_tui.workflow.views.rules import limits_table
+from armor_tui.workflow.views.table import Cell, Row, Table, effect_cell, say
+
+_CODING = "coding"
+_TEMPLATE, _IMPORT, _REVIEW, _INSTALL = "Template", "Import", "Review", "Install"
+
+
+def _rule_row(rule: Rule) -> Row:
+    guard = guard_of(rule)
+    # Both begin with the effect, which has a column of its own here.
+    words = (GUARDS[guard].about if guard else in_words(rule)).partition(" ")[2]
+    return [effect_cell(rule.effect), Cell("everything else" if rule.is_catch_all else words)]
+
+
+def _file_tables(context: Context, file: Path) -> list[Table]:
+    assert context.read_import
+    edit = context.read_import(file)
+    effects = Counter(rule.effect for rule in edit.apply(RuleSet()).entries)
+    places = {
+        Effect.DENY: "at the top, so that no allow lifts them",
+        Effect.HOLD: "under the denies, and above every allow",
+        Effect.ALLOW: "last: they let in only what would fall to the default",
+    }
+    rows = [
+        [effect_cell(effect), Cell(count(effects[effect], "rule"), "strong"), Cell(place, "muted")]
+        for effect, place in places.items()
+        if effects[effect]
+    ]
+    return [Table("", rows) if rows else say("It holds no rule."), caveats_table(edit.attached.caveats)]
+
+
+def first_policy(
+    context: Context, start: RuleSet, files: Sequence[Path], *, coding: bool, tidy: bool
+) -> tuple[RuleSet, Attached]:
+    """The template goes in first, since an import places each of its rules by strictness among those there."""
+    assert context.read_import
+    rules = TEMPLATES[_CODING].applied_to(start) if coding else set_default(start, Effect.HOLD)
+    attached = NOTHING_ATTACHED
+    for edit in map(context.read_import, files):
+        rules, attached = edit.apply(rules), attached.joined(edit.attached)
+    if files and tidy:
+        tidying = resolve(context, parse("policy tidy"), rules)
+        assert isinstance(tidying, Edit)
+        rules, attached = tidying.apply(rules), attached.joined(tidying.attached)
+    return rules, attached
+
+
+class FirstRun:
+    """Only the review applies anything. Each choice is remembered, so that going back loses none."""
+
+    def __init__(self, editor: Editor) -> None:
+        self._editor, self._rules = editor, editor.session.rules
+        self._start, is_real = self._rules.draft.policy, not editor.state.sample
+        self._files = importable_files() if is_real else []
+        self._logs = find_logs(editor.session.context.paths) if is_real else []
+        self._steps = [_TEMPLATE, *[_IMPORT] * bool(self._files), _REVIEW, *[_INSTALL] * is_real]
+        self._has_template = True
+        # Indexes into the files. The one after the last is the box for tidying.
+        self._ticked = set(range(len(self._files) + 1))
+        self._chosen: list[Path] = []
+
+    def _trail(self, current: str) -> Row:
+        cells: list[Cell] = []
+        for number, name in enumerate(self._steps, 1):
+            role = "accent badge" if name == current else "muted"
+            cells += [Cell(" › ", "muted"), Cell(f" {number} {name} ", role)]
+        return [Cell(" "), *cells[1:]]
+
+    @property
+    def _last_choice(self) -> Callable[[], Awaitable[None]]:
+        return self._ask_import if self._files else self.ask_template
+
+    async def ask_template(self) -> None:
+        def choose(*, wanted: bool) -> object:
+            self._has_template = wanted
+            return self._ask_import() if self._files else self._draft()
+
+        template = TEMPLATES[_CODING]
+        rules = template.applied_to(RuleSet())
+        tables = [
+            say(f"{template.about}.", "strong"),
+            Table("", list(map(_rule_row, rules.entries))),
+            limits_table(diff(RuleSet(), rules)),
+        ]
+        page = Page(f"Start from the {_CODING} template", tables, "Use it")
+        page.step = Step(self._trail(_TEMPLATE), skip=partial(choose, wanted=False))
+        await page.open(lambda _: choose(wanted=True))
+
+    async def _ask_import(self) -> None:
+        def choose(ticked: Sequence[int]) -> object:
+            self._chosen = [file for at, file in enumerate(self._files) if at in ticked]
+            return self._draft()
+
+        context = self._editor.session.context
+        options = [
+            Option(short_path(file), "", lambda: None, partial(_file_tables, context, file))
+            for file in self._files
+        ]
+        options.append(
+            Option("Tidy them", "group what is alike, and drop what is needless", lambda: None, ABOUT_TIDYING)
+        )
+        intro = [say("Your files are only read. A call that no rule matches is held for you.", "muted")]
+        dialog = Checklist("Add your own permissions", options, self._ticked, choose, intro)
+        dialog.HINTS = ((Action.ACCEPT, "Add the ticked"), (Action.CYCLE, "Tick"), Action.BACK)
+        dialog.step = Step(self._trail(_IMPORT), skip=partial(choose, ()), back=self.ask_template)
+        await dialog.pick()
+
+    async def _wait(self, title: str, skip: Handler | None = None) -> Waiting:
+        dialog = Waiting(title)
+        dialog.step = Step(self._trail(_REVIEW), skip, self._last_choice)
+        await dialog.open()
+        return dialog
+
+    async def _draft(self) -> None:
+        if not (self._has_template or self._chosen):
+            self._rules.edit(self._start)
+            await self._install(back=self._last_choice)
+            return
+        context, is_tidied = self._editor.session.context, len(self._files) in self._ticked
+        make = partial(
+            first_policy, context, self._start, self._chosen, coding=self._has_template, tidy=is_tidied
+        )
+        (await self._wait("Drafting the policy")).work_on(lambda _: make(), self._take_draft)
+
+    async def _take_draft(self, made: tuple[RuleSet, Attached]) -> None:
+        # An earlier pass may have left its draft, and another program may have written rules meanwhile.
+        self._rules.edit(self._rules.active.policy)
+        sources = [f"template {_CODING}"] * self._has_template + [
+            f"import {short_path(file)}" for file in self._chosen
+        ]
+        self._rules.edit(made[0], "; ".join(sources), since=self._start)
+        self._rules.attached = made[1]
+        if self._logs and not self._editor.session.logged:
+            dialog = await self._wait(
+                f"Reading your past calls, in {count(len(self._logs), 'log')}", self._review
+            )
+            dialog.work_on(partial(read_logs, self._logs), self._take_calls)
+        else:
+            await self._review()
+
+    async def _take_calls(self, store: CallStore) -> None:
+        self._editor.session.logged = store
+        await self._review()
+
+    async def _review(self) -> None:
+        """The review is the usual one, so the path watches what becomes of it."""
+        editor, drafted, version = self._editor, self._rules.draft.policy, self._rules.version
+
+        async def watch() -> None:
+            if len(editor.screen_stack) > 1:
+                screen = editor.screen_stack[1]
+                if not screen.query(".trail"):
+                    await screen.mount(Bar(self._trail(_REVIEW), classes="trail"), before=0)
+                return
+            editor.state.watcher = None
+            if self._rules.draft.is_dirty:
+                # Someone who has changed the draft in its review has left the path.
+                if self._rules.draft.policy is drafted:
+                    await self._last_choice()
+            elif self._rules.version > version:
+                await self._applied()
+            else:
+                await self._install(back=self._last_choice)
+
+        await review(editor)
+        if len(editor.screen_stack) > 1:
+            editor.state.watcher = watch
+
+    async def _applied(self) -> None:
+        """A pause, so that pressing Apply twice cannot install what has not been read."""
+        if _INSTALL not in self._steps:
+            return
+        self._editor.call_later(self._editor.clear_notifications)
+        size = count(len(self._rules.active.policy.entries), "rule")
+        rows = [[Cell("APPLIED", "allow"), Cell(f"The policy is v{self._rules.version}, with {size}.")]]
+        if self._editor.state.enforcing in ("nothing", "plugin"):
+            rows.append([Cell("NEXT", "hold"), Cell("Install armor's hook, which holds your agents to it.")])
+        page = Page("One step is left", [Table("", rows)], "Go on to the hook")
+        page.step = Step(self._trail(_REVIEW))
+        await page.open(lambda _: self._install(back=self._applied))
+
+    async def _install(self, back: Handler) -> None:
+        if _INSTALL in self._steps:
+            await offer_install(self._editor, Step(self._trail(_INSTALL), lambda: None, back))
