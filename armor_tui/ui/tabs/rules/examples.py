@@ -62,7 +62,7 @@ def _text_guesses(rule: Rule, machine: Machine) -> Iterator[Call]:
         is_a_line = rule.tool in (SHELL, ANY_TOOL) and path in (COMMAND, None)
         for text in (text for test in tests for text in _passing(test)):
             if is_a_line:
-                yield from map(shell_call, [*_from_catalogue(text, machine), text])
+                yield from map(shell_call, [text, *_from_catalogue(text, machine)])
             elif not path or len(path) == 1:
                 yield Call(rule.tool.replace("*", "x"), {path[0] if path else "text": text})
 

@@ -58,6 +58,11 @@ def _condition_row(name: str, test: TypedTest | None = None) -> _ConditionRow:
     return _ConditionRow(line, where_input, operator, operand, bool(test and not operand.text))
 
 
+def _overflows(row: _ConditionRow) -> bool:
+    """Whether its field is too short for its text, which is then shown whole below the fields."""
+    return 0 < row.operand.size.width < len(row.operand.value)
+
+
 def _what(rule: Rule) -> str:
     if rule.act:
         return "command" if rule.act.commands and not rule.act.kind else KIND_WORDS[rule.act.kind]
@@ -201,6 +206,9 @@ class RuleForm(Form[Rule]):
             return advice
         if any(self.focused is row.where for row in self.rows):
             return 'A key of the input, such as command or options.branch; "any" is every text in it.'
+        for row in self.rows:
+            if row.operand.has_focus and _overflows(row):
+                return row.operand.text
         return "←/→, space or a first letter changes it." if isinstance(self.focused, Choice) else ""
 
     def _catches(self, rule: Rule, call: Call) -> bool:
