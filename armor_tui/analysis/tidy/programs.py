@@ -6,9 +6,13 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from armor_tui.acts.act import Kind
+from armor_tui.acts.calls import line_doings
+from armor_tui.acts.catalogue import FAMILIES, family_entries
 from armor_tui.acts.entries import NO_ENTRY, listed, program_named
+from armor_tui.acts.ground import Machine, ground_of
 from armor_tui.acts.runners import RUNNERS, base_name
 from armor_tui.base.js import Json
+from armor_tui.policy.call import shell_call
 from armor_tui.shell.wrappers import RUNS_OTHERS
 
 FILE_KINDS = frozenset({Kind.READ, Kind.WRITE, Kind.DELETE, Kind.RUN})
@@ -65,11 +69,27 @@ def _shown_effects(fields: Json) -> Iterator[str]:
             yield from ["fetch"] * act.startswith("send")
 
 
+def _shown_writing_flags(fields: Json) -> Iterator[str]:
+    for line in fields["examples"] if "reader" in fields else ():
+        if shell_line := shell_call(line).read():
+            acts = (act for doing in line_doings(shell_line, ground_of(Machine())) for act in doing.acts)
+            yield from (act.flag for act in acts if act.kind is Kind.WRITE)
+
+
+def _with_examples(name: str, fields: Json) -> Json:
+    """The hook's copy of the catalogue has none."""
+    if "reader" not in fields:
+        return fields
+    bundled = family_entries(fields["family"]) if fields.get("family") in FAMILIES else {}
+    return bundled.get(name) or {**fields, "examples": {}, "bare": "read here"}
+
+
 def _work(entries: list[Json], has_subcommands: bool) -> Work:
     effects: set[str] = {"harmless", *["unknown"] * has_subcommands}
     flags: set[str] = set()
     for fields in entries:
         effects.update(_effects(fields), _shown_effects(fields))
+        flags.update(_shown_writing_flags(fields))
         added = {names: listed(text) for names, text in fields.get("with", {}).items()}
         # A flag's other acts are judged apart from the command.
         effects.update(each for roles in added.values() for each in roles if each in ("read", "task"))
@@ -106,6 +126,6 @@ def work_of(prefix: str, entries_of: Callable[[str], Json]) -> Work | None:
         if not above.fields.get("operands", "").startswith(("task ", "task.")):
             return None
     named = entries_of(name) or entries_of(base_name(name))
-    entries = {key: fields for key, fields in named.items() if _is_about(key, rest)}
+    entries = {key: _with_examples(key, fields) for key, fields in named.items() if _is_about(key, rest)}
     is_leaf = all(len(key.split()) <= len(words) for key in entries)
     return _work(list(entries.values()), not is_leaf) if entries else None
