@@ -11,10 +11,10 @@ from tests.ui.driver import flow, opened, use_sample
         (["del", "h", "outside the project"], "hold deleting outside the project", "rm /tmp/notes.txt"),
         (
             ["", "", "", "git push, git pull", "-f"],
-            'deny command "git push" or "git pull" with -f',
+            "deny git  push, pull  with -f",
             "git pull -f",
         ),
-        (["adm", "a", "kill"], "allow administering by command kill", "kill 4242"),
+        (["adm", "a", "kill"], "allow administering  by kill", "kill 4242"),
     ],
 )
 @flow

@@ -74,7 +74,11 @@ def origin_in_words(origin: Origin) -> str:
         return f"Was there when the history began, in v{version.version}."
     steps = reason.split("; ")
     stager = steps.pop() if steps[-1].startswith("staged by ") else ""
-    files = [found[1] for step in steps if (found := re.fullmatch(r"policy import (?:--tidy )?(.+?)(?: --tidy)?", step))]
+    files = [
+        found[1]
+        for step in steps
+        if (found := re.fullmatch(r"policy import (?:--tidy )?(.+?)(?: --tidy)?", step))
+    ]
     how = (
         f", from {files[0]}"
         if files and len(steps) == 1
