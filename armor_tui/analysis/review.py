@@ -157,7 +157,10 @@ def review(
         fixed=[
             finding
             for finding in old
-            if finding.identity not in new_names and not _is_about(finding, unmended)
+            if finding.identity not in new_names
+            and not _is_about(finding, unmended)
+            # A deny that is lifted has no way round it to report, and is not mended.
+            and not (lifts and finding.check == "avoidable-deny")
         ],
         standing=[finding for finding in new if _on_its_rule(finding) in old_names],
         calls=_consequences(Tracer(before, after, rows), change, lifts, tests, enforcer, is_cancelled),

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from armor_tui.analysis.checks.findings import Finding, Severity
 from armor_tui.analysis.diff import EDITED, REMOVED, Difference
 from armor_tui.policy.judging import plugin
+from armor_tui.policy.phrases import phrase
 from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
 from armor_tui.policy.rules.wording import headline
 
@@ -28,7 +29,10 @@ def weakened(rows: Sequence[Difference]) -> Iterator[Finding]:
             what = "is rewritten, and may catch less"
         severity = Severity.RISK if old.effect is Effect.DENY else Severity.WARNING
         yield Finding(
-            severity, f"The {old.effect} that was #{was} {what}: {headline(old)}", old, check="weakened-rule"
+            severity,
+            f"The {old.effect} that was #{was} {what}: {phrase(old).text()}",
+            old,
+            check="weakened-rule",
         )
 
 

@@ -12,9 +12,9 @@ from armor_tui.policy.command_policies.layers import Layer
 from armor_tui.policy.command_policies.model import title_of
 from armor_tui.policy.judging.evaluator import Policies
 from armor_tui.policy.judging.verdict import ARMOR
+from armor_tui.policy.phrases import phrase
 from armor_tui.policy.rules import editing
 from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
-from armor_tui.policy.rules.wording import headline
 
 _STEPS_PER_QUESTION = 20_000
 _STEPS_PER_ENTRY = 1_500
@@ -54,13 +54,11 @@ class Finding(NamedTuple):
         return self.check, self.severity, self.entry.id if self.entry else "", self.topic
 
 
-def in_short(rule: Rule) -> str:
-    return "everything else" if rule.is_catch_all else shorten(headline(rule), _LONGEST_NAME)
-
-
 def named(rules: RuleSet, rule: Rule) -> str:
     """A rule by its place and its words. One that cannot be understood has only its id."""
-    return rules.label(rule) if rule.error else f"#{rules.positions[rule]} ({in_short(rule)})"
+    if rule.error:
+        return rules.label(rule)
+    return f"#{rules.positions[rule]} ({shorten(phrase(rule).text(), _LONGEST_NAME)})"
 
 
 def gravest_first(findings: Iterable[Finding]) -> list[Finding]:

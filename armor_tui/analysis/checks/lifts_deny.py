@@ -15,6 +15,7 @@ from armor_tui.policy.rules import editing
 from armor_tui.policy.rules.conditions import HasAct
 from armor_tui.policy.rules.quoting import quote
 from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
+from armor_tui.policy.tools import SHELL
 
 
 def _kept_denies(old: RuleSet, new: RuleSet) -> dict[Rule, Rule]:
@@ -103,7 +104,7 @@ def _finding(rules: RuleSet, rule: Rule, lifted: dict[Rule, tuple[Call, Effect]]
     more = f" and {len(lifted) - 1} more" * (len(lifted) > 1)
     message = (
         f"{named(rules, rule)} lifts the deny {named(rules, deny)}{more}: "
-        f"`{shown_call(call, 120)}` is now {PAST[decision]}."
+        f"`{shown_call(call, 120).removeprefix(SHELL + ' ')}` is now {PAST[decision]}."
     )
     move = partial(editing.move, rules, at - 1, to - 1)
     fix = Fix(f"move it below #{to}", move, f"policy move {quote(rule.id)} {to}")

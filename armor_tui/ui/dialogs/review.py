@@ -112,7 +112,10 @@ class ReviewScreen(ChangeScreen):
             text = "This proposal came first. Apply it or set it aside; your draft is kept."
             yield notice("WAITING", "hold", text)
         if proposal.slot.reason and not self.open_policy.is_staged:
-            yield say(f"Its stated reason: {shorten(proposal.slot.reason, 140)}", "muted")
+            yield say(
+                f"Its stated reason: {shorten(proposal.slot.reason, max(self.app.size.width - 23, 40))}",
+                "muted",
+            )
 
     def actions(self) -> Handlers:
         own: Handlers = {
