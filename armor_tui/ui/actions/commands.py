@@ -11,6 +11,7 @@ from armor_tui.policy.rules.quoting import quote
 from armor_tui.policy.rules.wording import guard_of, outdated_guard_of
 from armor_tui.storage.policies.profiles import read_profiles
 from armor_tui.ui.actions.reviewing import review
+from armor_tui.ui.actions.tidying import tidy_draft
 from armor_tui.ui.dialogs.command_prompt import CommandPrompt, preview_edit
 from armor_tui.ui.dialogs.dialog import Reader
 from armor_tui.ui.dialogs.picker import Option, Picker
@@ -41,7 +42,7 @@ async def carry_out(editor: Editor, command: TypedCommand) -> None:
         if _is_untidied_import(command):
             await _offer_tidying(editor, len(action.attached.caveats))
         elif lost := len(action.attached.caveats):
-            editor.say(f"The import has {count(lost, 'caveat')}, which the review lists.")
+            editor.say(f"This change has {count(lost, 'caveat')}, which the review lists.")
     elif action.verb == "yes":
         await review(editor)
     else:
@@ -65,7 +66,7 @@ async def _offer_tidying(editor: Editor, caveats: int) -> None:
         Option(
             "Tidy",
             "group what is alike, and drop what is needless",
-            partial(carry_out, editor, parse("policy tidy")),
+            partial(tidy_draft, editor),
         ),
         Option("Leave as it is", "a rule for each entry", lambda: None),
     ]
