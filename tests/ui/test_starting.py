@@ -103,7 +103,7 @@ async def test_a_file_that_cannot_be_imported_is_named_and_can_be_left_out(conte
     settings.write_text('{"permissions": ')
     async with opened(context, (140, 40)) as editor:
         await editor.press("enter enter enter")
-        await editor.sees("settings.json:")
+        await editor.sees("line 1")
         await editor.press("escape space enter")
         await editor.sees("staged by you")
         await editor.press("A")
@@ -140,6 +140,6 @@ async def test_a_replay_shows_hits_and_what_a_change_would_have_done(context, pa
     write_transcript(home, ["ls"] * 3)
     async with opened(context) as editor:
         await editor.press("R")
-        await editor.sees("3×")
+        await editor.sees(" 3 │")
         await editor.press("space c")
         await editor.sees("Of your last 3 calls, 3 that were held would now be denied.")
