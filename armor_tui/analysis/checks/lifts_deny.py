@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import islice
 
 from armor_tui.analysis.checks.findings import Finding, Fix, Severity, named
 from armor_tui.analysis.proof.budget import Unknown, never
@@ -16,6 +17,9 @@ from armor_tui.policy.rules.conditions import HasAct
 from armor_tui.policy.rules.quoting import quote
 from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
 from armor_tui.policy.tools import SHELL
+
+# The likeliest calls come first, and most pairs have none that shows a lift.
+_TRIES_PER_PAIR = 20
 
 
 def _kept_denies(old: RuleSet, new: RuleSet) -> dict[Rule, Rule]:
@@ -94,7 +98,7 @@ def find(
         for calls in calls_between(
             before, after, lambda *pair: bool(open_pair(*pair)), enforcer, is_cancelled
         ):
-            any(map(shows_a_lift, calls))
+            any(map(shows_a_lift, islice(calls, _TRIES_PER_PAIR)))
     return [_finding(new, rule, lifted[rule]) for rule in sorted(lifted, key=new.positions.__getitem__)]
 
 
