@@ -52,7 +52,7 @@ if TYPE_CHECKING:
     from armor_tui.cli import catalogue, editor, enforcing, judging, replaying, reviewing
 else:
     catalogue, editor, enforcing, judging = map(_LazyModule, ("catalogue", "editor", "enforcing", "judging"))
-    replaying, reviewing = map(_LazyModule, ("replaying", "reviewing"))
+    access, replaying, reviewing = map(_LazyModule, ("access", "replaying", "reviewing"))
 
 
 class _Parser(argparse.ArgumentParser):
@@ -121,6 +121,10 @@ def _add_opening(commands: _Commands) -> None:
         "--plan", metavar="TOOLS", action="append", help="the intent plan: tools, with commas between"
     )
     _flag(test, "--json", "print a JSON line for each call")
+
+    grid = commands.add("access", access.access, "show what the agent may do, and where", "", "--pending")
+    _flag(grid, "--pending", "under the waiting proposal")
+    _flag(grid, "--json", "print JSON")
 
     known = commands.add(
         "catalogue", catalogue.catalogue, "show what programs are known to do", "", "git push"

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from armor_tui.base.js import Json
 from armor_tui.base.text import visible
-from armor_tui.workflow.views.table import Table, plain
+from armor_tui.workflow.views.table import Row, Table, plain
 
 _STYLES = {
     "": "",
@@ -42,6 +42,18 @@ def show(tables: Iterable[Table]) -> None:
         for line in lay_out(table, console.width - len(indent)):
             lines.append(Text.assemble(indent, *((cell.text, _STYLES[cell.role]) for cell in line)))
         console.print(Text("\n").join(lines), soft_wrap=True)
+
+
+def show_lines(lines: Iterable[Row]) -> None:
+    """Lines that are laid out already."""
+    from rich.console import Console
+    from rich.text import Text
+
+    texts = [Text.assemble(*((visible(cell.text), _STYLES[cell.role]) for cell in line)) for line in lines]
+    if sys.stdout.isatty():
+        Console(highlight=False).print(Text("\n").join(texts), soft_wrap=True)
+    else:
+        _write("\n".join(text.plain.rstrip() for text in texts))
 
 
 def show_json(value: Json, indent: int | None = 2) -> None:

@@ -18,6 +18,8 @@ class Action(Enum):
 
     DOWN = _MOVE, "j,down", "Down", "Next row"
     UP = _MOVE, "k,up", "Up", "Previous row"
+    LEFT = _MOVE, "h,left", "Left", "In Access, the cell to the left"
+    RIGHT = _MOVE, "l,right", "Right", "In Access, the cell to the right"
     TOP = _MOVE, "g,home", "Top", "First row"
     BOTTOM = _MOVE, "G,end", "Bottom", "Last row"
     PAGE_DOWN = _MOVE, "pagedown", "Page down", "Next page"
@@ -38,7 +40,7 @@ class Action(Enum):
     DELETE = _EDIT, "d", "Delete", "Delete the selected row", _LIST
     MOVE_DOWN = _EDIT, "J,alt+down", "Lower", "Move the rule down", _LIST
     MOVE_UP = _EDIT, "K,alt+up", "Raise", "Move the rule up", _LIST
-    CYCLE = _EDIT, "space", "Cycle", "Cycle a rule's effect or a test's expectation; switch a mapping", _LIST
+    CYCLE = _EDIT, "space", "Cycle", "Cycle an effect, a verdict or an expectation; switch a mapping", _LIST
     MARK = _EDIT, "m", "Mark", "Mark the rule; delete, move and cycle then act on all that are marked", _LIST
     MARK_ALL = _EDIT, "M", "Mark all", "Mark all the rules that the filter shows, or unmark them", _LIST
     DEFAULT = _EDIT, "s", "Default", "Set the default decision"

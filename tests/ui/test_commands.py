@@ -34,7 +34,7 @@ async def test_a_template_is_applied_and_the_old_version_restored(context, paths
 @flow
 async def test_a_layered_policy_is_built_and_explained(context, paths):
     async with opened(context) as editor:
-        await editor.press("right_square_bracket a enter b a s e tab tab")
+        await editor.press("right_square_bracket right_square_bracket a enter b a s e tab tab")
         await editor.type("^ls(")
         await editor.sees("Allow, line 1")
         await editor.press("backspace ctrl+s a j enter m tab tab tab w tab p r o d enter")

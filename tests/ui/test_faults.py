@@ -115,7 +115,7 @@ async def test_hostile_text_stays_text_on_every_screen(context):
             "escape w",
             "escape 2 e",
             "escape right_square_bracket",
-            *["right_square_bracket"] * 2,
+            *["right_square_bracket"] * 3,
         ):
             await editor.press(keys)
             assert ("[b]x[/i]" in editor.text, "\x1b" in editor.text, "\u202e" in editor.text) == (

@@ -26,7 +26,7 @@ async def test_a_rule_is_drafted_from_the_activity(context, paths):
     async with opened(context) as editor:
         hook(payload("make docs"))
         await editor.sees("1×")
-        await editor.press("right_square_bracket right_square_bracket")
+        await editor.press("right_square_bracket right_square_bracket right_square_bracket")
         await editor.sees("bash make docs")
         await editor.press("a enter")
         await editor.apply()

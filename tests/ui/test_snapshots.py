@@ -20,7 +20,7 @@ SCREENS = {
     "trying": ("everyday", SMALL, "t l s semicolon m a k e"),
     "review": ("everyday", WIDE, "j j j d c A"),
     "small-review": ("mcp-servers", SMALL, "J c"),
-    "commands": ("layered", WIDE, "right_square_bracket 2 j j j"),
+    "commands": ("layered", WIDE, "right_square_bracket right_square_bracket 2 j j j"),
     "guards": ("read-only", WIDE, "b j"),
     "history": ("payments", WIDE, "j space space c A y e s enter left_square_bracket"),
     "light": ("infrastructure", WIDE, "ctrl+t G enter"),

@@ -5,12 +5,14 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from armor_tui.acts.act import Kind, Place
-from armor_tui.analysis.access.grid import access_of
+from armor_tui.analysis.access.grid import verdicts_of
 from armor_tui.analysis.access.placing import model_of, placing_of
 from armor_tui.analysis.access.spots import SPOTS, Spot
 from armor_tui.policy.call import Call
 from armor_tui.policy.judging.evaluator import Policies, judge
 from armor_tui.policy.rules.rule import Effect, Rule
+
+_MOST_RULES = 1000
 
 
 class CellChange(NamedTuple):
@@ -36,13 +38,13 @@ def changed_cells(before: Policies, after: Policies) -> list[CellChange]:
 
     A part is listed only if a call shows it, so an empty list proves nothing.
     """
-    old, new = access_of(before), access_of(after)
+    old, new = verdicts_of(before), verdicts_of(after)
     changes = {
         (spot, was, now): CellChange(*spot, was, now)
         for spot in SPOTS
-        if (was := old.cells[spot].decision) is not (now := new.cells[spot].decision)
+        if (was := old[spot]) is not (now := new[spot])
     }
-    if not (old.fault or new.fault):
+    if not (before.errors or after.errors):
         for change in _parts(before, after):
             changes.setdefault((Spot(change.kind, change.place), change.before, change.after), change)
     return sorted(
@@ -61,7 +63,7 @@ def _changed_rules(before: Policies, after: Policies) -> list[Rule]:
 def _parts(before: Policies, after: Policies) -> Iterator[CellChange]:
     model = model_of(after.machine)
     changed = _changed_rules(before, after)
-    calls = [call for rule in changed for _, call in placing_of(rule, model).examples]
+    calls = [call for rule in changed[:_MOST_RULES] for _, call in placing_of(rule, model).examples]
     calls += [call for spot in SPOTS for call in spot.examples] if changed else []
     old, new = Policies(before.rules, machine=model), Policies(after.rules, machine=model)
     for call in {repr(call): call for call in calls}.values():

@@ -1,5 +1,6 @@
 """Each cell's verdict, and the narrower rules that differ from it."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -67,11 +68,26 @@ class Access(NamedTuple):
         }
 
 
-def access_of(policies: Policies) -> Access:
+def access_of(policies: Policies, progress: Callable[[float], None] | None = None) -> Access:
+    """Placing a rule for the first time is the slow part. `progress` may raise, to give up."""
     if errors := policies.errors:
         return Access({spot: AccessCell(spot, Effect.DENY) for spot in SPOTS}, (), policies.rules, errors[0])
+    model, entries = model_of(policies.machine), policies.rules.entries
+    if progress:
+        for at, rule in enumerate(entries):
+            progress(at / len(entries))
+            placing_of(rule, model)
     has_layers = bool(policies.commands.mappings or policies.tickets)
-    return _by_rules(policies.rules, model_of(policies.machine))._replace(has_command_policies=has_layers)
+    return _by_rules(policies.rules, model)._replace(has_command_policies=has_layers)
+
+
+def verdicts_of(policies: Policies) -> dict[Spot, Effect]:
+    """The cells' verdicts alone. That is quick, since no narrower rule need be placed."""
+    if not policies.errors:
+        entries = policies.rules.entries
+        wide = (rule for rule in entries if not (rule.act.is_by_command if rule.act else rule.conditions))
+        policies = policies._replace(rules=policies.rules.with_entries(wide))
+    return {spot: cell.decision for spot, cell in access_of(policies).cells.items()}
 
 
 @lru_cache(maxsize=8)

@@ -7,7 +7,7 @@ the acts of the calls that it is found to match. One that could match any comman
 import posixpath
 import shlex
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -34,6 +34,8 @@ from armor_tui.policy.call import Call, shell_call
 from armor_tui.policy.judging.act_matching import REMOTE_KINDS, is_of_kind
 from armor_tui.policy.judging.command_matching import command_tests
 from armor_tui.policy.judging.evaluator import Policies, judge
+from armor_tui.policy.judging.matching import Matching
+from armor_tui.policy.judging.subject import Subject
 from armor_tui.policy.rules.act_patterns import host_places
 from armor_tui.policy.rules.conditions import PLACE_NAMES, Condition, HasAct, Operator, Test
 from armor_tui.policy.rules.guards import GUARDS
@@ -213,7 +215,7 @@ def _by_starts(rule: Rule, starts: list[str], model: Machine) -> Placing:
         if not rule.act and _runs_anything(rule, start, model):
             return Placing(ways=in_shell)
         found = _caught_from(rule, start, model) | found
-    return _from_examples(found, in_shell)
+    return _from_examples(found, in_shell, is_allow=rule.effect is Effect.ALLOW and not rule.act)
 
 
 def _runs_anything(rule: Rule, start: str, model: Machine) -> bool:
@@ -233,12 +235,15 @@ def _caught_from(rule: Rule, start: str, model: Machine) -> dict[Spot, Call]:
     # One example is enough for each different thing that the catalogue says the command does.
     real = list({acts: line for line, acts in reversed(real_lines(start))}.values())[::-1]
     found = _caught(rule, map(shell_call, real[:_MOST_REAL_LINES]), model) | given("")
-    home = PATHS[Place.HOME]
+    at_home: set[Spot] = set()
+    # A second path may be put to another use than the first, as by `cp`.
     for form in ("{}", "{0} {0}"):
-        if any(spot.place is Place.HOME for spot in given(form.format(home))):
+        if (
+            more := {spot for spot in given(form.format(PATHS[Place.HOME])) if spot.place is Place.HOME}
+            - at_home
+        ):
+            at_home |= more
             found = given(*map(form.format, PATHS.values())) | found
-        elif not found:
-            break
     if any(spot.kind in REMOTE_KINDS for spot in found) or not found:
         found = {spot: call for spot, call in given(*URLS.values()).items() if spot.place in URLS} | found
     found = found or given("x")
@@ -248,17 +253,19 @@ def _caught_from(rule: Rule, start: str, model: Machine) -> dict[Spot, Call]:
     return telling if is_known else found
 
 
-def _from_examples(found: dict[Spot, Call], ways: frozenset[str]) -> Placing:
+def _from_examples(found: dict[Spot, Call], ways: frozenset[str], *, is_allow: bool = False) -> Placing:
     spots = set(found)
     for kind, place in found:
         # After a `cd`, the same words do the same in any folder.
         if place is Place.PROJECT:
             spots.update(Spot(kind, each) for each in (*FOLDERS, Place.UNKNOWN))
+            if is_allow and any(spot.place in _SECOND for spot in found):
+                spots.update(spot for spot in SPOTS if spot.kind is kind)
     return Placing(frozenset(spots), ways, examples=tuple(found.items()))
 
 
 def _tool_probes(rule: Rule, model: Machine) -> Iterator[Call]:
-    own = [text for each in rule.texts for test in each.tests for text in samples(test)[:3]]
+    own = [text for each in rule.texts for test in each.tests for text in samples(test)[:2]]
     if rule.tool == "webfetch":
         urls = [*own, *(f"{url}{text}" for text in own for url in URLS.values() if "$" not in url)]
         yield from (tool_call(rule.tool, url) for url in urls)
@@ -269,9 +276,12 @@ def _tool_probes(rule: Rule, model: Machine) -> Iterator[Call]:
             # Text does not know where `..` leads.
             ways_out = (f"{'/..' * 12}{folder}notes.txt" for folder in folders[1:])
             endings += ["/.env", "/.git/config", *ways_out]
+        subject = partial(Subject, rule.tool, matching=Matching(lambda _: frozenset()))
         for text in own:
-            for folder in folders:
-                yield from (tool_call(rule.tool, folder + text + ending) for ending in endings)
+            # An absolute path says itself where it is.
+            for folder in folders[: 1 if text.startswith(("/", "~")) else None]:
+                calls = (tool_call(rule.tool, folder + text + ending) for ending in endings)
+                yield from (call for call in calls if subject(call.input).matches(rule))
 
 
 def _caught(rule: Rule, calls: Iterable[Call], model: Machine) -> dict[Spot, Call]:

@@ -26,6 +26,8 @@ class EditorList(ListPane[Item], InEditor):
 class TabList(EditorList[Item]):
     NAME: str
     DETAIL_TITLE = "Detail"
+    # Whether the parts of its detail have blank lines between them.
+    IS_SPACED = True
 
     def __init__(self) -> None:
         super().__init__(classes="pane tab-list")
@@ -33,6 +35,10 @@ class TabList(EditorList[Item]):
     def redraw(self) -> None:
         """Show the state. This never changes it."""
         raise NotImplementedError
+
+    @property
+    def detail_title(self) -> str:
+        return self.DETAIL_TITLE
 
     def detail(self) -> list[Table]:
         """All about the selected row."""
@@ -72,7 +78,7 @@ class ListAndDetail(Widget):
 
     def __init__(self, tab: TabList[Any]) -> None:
         super().__init__()
-        self.tab, self.detail, self.hints = tab, TextPane(classes="pane"), tab.HINTS
+        self.tab, self.detail, self.hints = tab, TextPane(classes="pane", spaced=tab.IS_SPACED), tab.HINTS
         self.panes: list[Widget] = [tab, self.detail]
 
     def compose(self) -> ComposeResult:
@@ -81,5 +87,5 @@ class ListAndDetail(Widget):
     @on(ListPane.Selected)
     def redraw(self) -> None:
         self.tab.redraw()
-        set_titles(self.detail, self.tab.DETAIL_TITLE)
+        set_titles(self.detail, self.tab.detail_title)
         self.detail.show(self.tab.detail())

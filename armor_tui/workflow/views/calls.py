@@ -1,7 +1,10 @@
-"""A whole call, for a person who is about to answer for it."""
+"""A call as a person reads it, and the rule that decides one."""
 
 from armor_tui.base import js
+from armor_tui.base.text import shorten
 from armor_tui.policy.call import Call
+from armor_tui.policy.rules.rule import Rule, RuleSet
+from armor_tui.workflow.views.rules import rule_row
 from armor_tui.workflow.views.table import Cell, Row, Table
 
 
@@ -22,3 +25,21 @@ def call_table(call: Call, reason: str, title: str = "") -> Table:
         "ticket": call.scope.ticket,
     }
     return Table(title, rows + [[Cell(name, "muted"), Cell(fact)] for name, fact in facts.items() if fact])
+
+
+def short_call(call: Call) -> str:
+    """As someone would type it into the tests."""
+    values = list(call.input.values()) if isinstance(call.input, dict) else []
+    if len(values) == 1 and isinstance(values[0], str):
+        return values[0] if call.line is not None else f"{call.tool} {values[0]}"
+    return f"{call.tool} {js.dumps(call.input)}"
+
+
+def rule_number(rules: RuleSet | None, rule: Rule | None) -> Cell:
+    position = rules.positions.get(rule) if rules and rule else None
+    return Cell(f"#{position}" if position else "–", "muted")
+
+
+def rule_words(rule: Rule | None) -> str:
+    """The rule as the list shows it, less its effect."""
+    return shorten(" ".join(cell.text for cell in rule_row(rule)[1:]), 160) if rule else "no rule matches"

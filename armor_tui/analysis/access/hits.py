@@ -1,0 +1,19 @@
+"""How many real calls had an act in each cell."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from armor_tui.acts.ground import Machine
+from armor_tui.analysis.access.spots import Spot
+from armor_tui.policy.call import Call
+from armor_tui.policy.judging.evaluator import Policies, judge
+from armor_tui.policy.rules.rule import RuleSet
+
+
+def hits_of(calls: Iterable[tuple[Call, int]], machine: Machine) -> Counter[Spot]:
+    no_rules = Policies(RuleSet(), machine=machine)
+    hits: Counter[Spot] = Counter()
+    for call, times in calls:
+        for spot in {Spot(each.act.kind, each.act.place) for each in judge(no_rules, call).acts}:
+            hits[spot] += times
+    return hits

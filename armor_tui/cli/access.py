@@ -1,0 +1,24 @@
+"""`armor access`."""
+
+import shutil
+from argparse import Namespace
+
+from armor_tui.agents.context import context_for
+from armor_tui.analysis.access import access_of
+from armor_tui.cli.output import show_json, show_lines
+from armor_tui.workflow.views.access import caveats, grid_lines, legend
+from armor_tui.workflow.views.table import Cell
+
+
+def access(arguments: Namespace) -> int:
+    context = context_for(arguments.policy)
+    policies = context.policies()
+    found = access_of(context.proposed(policies) if arguments.pending else policies)
+    if arguments.json:
+        show_json(found.to_json())
+        return 0
+    lines = grid_lines(found, min(shutil.get_terminal_size().columns, 100) - 1, spaced=True)
+    notes = [cell for cell in (Cell(legend(found), "muted"), *caveats(found)) if cell.text]
+    grid = [[cell for piece in line for cell in piece.cells] for line in lines]
+    show_lines([*grid, *[[]] * bool(notes), *([Cell(" "), note] for note in notes)])
+    return 0

@@ -1,0 +1,204 @@
+"""The grid of what the agent may do, and all about one of its cells."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from armor_tui.acts.act import FOLDERS, NETWORK, PLACES, Kind, Place
+from armor_tui.analysis.access import Access, AccessCell, Spot
+from armor_tui.analysis.access.grid import effect_of
+from armor_tui.analysis.access.placing import model_of
+from armor_tui.analysis.access.spots import SPOTS
+from armor_tui.base.text import count
+from armor_tui.policy.judging.evaluator import Policies, decide
+from armor_tui.policy.rules.act_wording import KIND_WORDS
+from armor_tui.policy.rules.rule import Rule
+from armor_tui.policy.tools import SHELL
+from armor_tui.workflow.views.calls import rule_number, rule_words, short_call
+from armor_tui.workflow.views.table import Cell, Row, Table, effect_cell, say
+
+_BLOCKS = (
+    (
+        (Kind.READ, Kind.WRITE, Kind.DELETE, Kind.RUN),
+        (*FOLDERS, Place.SECRETS, Place.CONTROLS, Place.UNKNOWN),
+    ),
+    ((Kind.FETCH, Kind.SEND), (*NETWORK, None, None, None, Place.UNKNOWN)),
+)
+_LABEL_WIDTH = len(" fetching")
+_WIDEST_COLUMN = 16
+_MOST_RULES = 300
+_SECOND_ACT = "This is a second act: the file's own folder is judged too, and the stricter verdict stands."
+_MEANINGS = {
+    Place.SECRETS: f"Keys, credentials and .env files. {_SECOND_ACT}",
+    Place.CONTROLS: f"Files that make programs run code, such as .git/ and .bashrc. {_SECOND_ACT}",
+    Place.HOME: "Your home folder, less the project.",
+    Place.SYSTEM: "Any path outside the project, temp and your home folder.",
+    Place.SERVICE: "Where a tool is pointed already: a git remote, a cluster, a cloud account.",
+    Place.UNKNOWN: "A path or host that is only known at run time.",
+}
+
+
+class Piece(NamedTuple):
+    """A stretch of a line of the grid, and the cell that it shows, if any."""
+
+    cells: Row
+    spot: Spot | None = None
+
+    @property
+    def width(self) -> int:
+        return sum(len(cell.text) for cell in self.cells)
+
+
+def _verdict(cell: AccessCell, brevity: int) -> Row:
+    """With each step of `brevity` it gives up something: first the spaces, then the numbers."""
+    gap = "" if brevity == 1 else " "
+    marks = [
+        Cell(f"{sign}{len(rules)}" if brevity < 2 else sign, role)
+        for sign, rules, role in (("+", cell.looser, "allow"), ("-", cell.tighter, "muted"))
+        if rules
+    ]
+    star = "*" if cell.other_ways else gap * bool(marks)
+    between = [Cell(" ")] * (len(marks) == 2 and not brevity)
+    word = Cell(cell.decision.upper(), cell.decision.value)
+    return [word, Cell(star, "strong"), *marks[:1], *between, *marks[1:]]
+
+
+def _padded(cells: Row, width: int, spot: Spot | None = None) -> list[Piece]:
+    piece = Piece([Cell(" "), *cells], spot)
+    return [piece, Piece([Cell(" " * (width - piece.width))])]
+
+
+def _columns(access: Access, width: int) -> tuple[int, list[int]]:
+    """The least brevity at which the grid fits, and the width of each column."""
+    for brevity in range(3):
+        needs = [
+            1
+            + max(
+                max(len(places[at] or ""), Piece(_verdict(cell, brevity)).width if cell else 0)
+                for kinds, places in _BLOCKS
+                for cell in (access.cells.get(Spot(kind, places[at])) for kind in kinds)
+            )
+            for at in range(len(_BLOCKS[0][1]))
+        ]
+        if (spare := width - _LABEL_WIDTH - sum(needs)) >= 0:
+            break
+    for _ in range(spare):
+        if min(needs) < _WIDEST_COLUMN:
+            needs[needs.index(min(needs))] += 1
+    return brevity, needs
+
+
+def grid_lines(access: Access, width: int, *, spaced: bool = False) -> list[list[Piece]]:
+    brevity, columns = _columns(access, width)
+    label = _LABEL_WIDTH + min(max(width - _LABEL_WIDTH - sum(columns), 0), 4)
+    outside = " outside the project ".center(sum(columns[1:4]) - 4, "─")
+    lines = [[Piece([Cell(f"{' ' * (label + columns[0])} ╭{outside}╮", "muted")])]]
+    for kinds, places in _BLOCKS:
+        heads = (
+            _padded([Cell(place or "", "muted")], size) for place, size in zip(places, columns, strict=True)
+        )
+        lines.append([*_padded([], label), *(piece for head in heads for piece in head)])
+        for kind in kinds:
+            lines.append(_padded([Cell(KIND_WORDS[kind], "strong")], label))
+            for place, size in zip(places, columns, strict=True):
+                cell = access.cells.get(Spot(kind, place))
+                lines[-1] += _padded(_verdict(cell, brevity), size, cell.spot) if cell else _padded([], size)
+        lines += [[]] * spaced
+    return [*lines, *_placeless(access, width)]
+
+
+def _placeless(access: Access, width: int) -> list[list[Piece]]:
+    """On one line if they fit, and otherwise two to a line."""
+    spots = [spot for spot in SPOTS if spot.kind not in PLACES]
+    for per_line, gap in ((4, 4), (4, 1), (2, 4)):
+        rows = [spots[at : at + per_line] for at in range(0, len(spots), per_line)]
+        lines: list[list[Piece]] = [[] for _ in rows]
+        for column in zip(*rows, strict=True):
+            verdicts = [_verdict(access.cells[spot], 0) for spot in column]
+            for line, spot, verdict in zip(lines, column, verdicts, strict=True):
+                line += _padded([Cell(spot.words, "strong")], 1 + max(len(each.words) for each in column))
+                line += _padded(verdict, 1 + gap + max(Piece(each).width for each in verdicts), spot)
+        if sum(piece.width for piece in lines[0]) - gap <= width:
+            break
+    return lines
+
+
+def legend(access: Access) -> str:
+    cells = access.cells.values()
+    parts = {
+        "+ rules that loosen part": any(cell.looser for cell in cells),
+        "- that tighten part": any(cell.tighter for cell in cells),
+        "* differs by tool": any(cell.other_ways for cell in cells),
+    }
+    text = " · ".join(part for part, is_used in parts.items() if is_used)
+    return text.replace("- that", "- rules that") if text.startswith("-") else text
+
+
+def caveats(access: Access) -> list[Cell]:
+    """What the grid does not show."""
+    if access.fault:
+        return [Cell(f"Everything is denied, since the policy cannot be understood: {access.fault}", "deny")]
+    found = []
+    if rules := access.unplaced:
+        numbers = " ".join(rule_number(access.rules, rule).text for rule in rules[:5]) + " …" * (
+            len(rules) > 5
+        )
+        effects = " or ".join(dict.fromkeys(rule.effect for rule in rules))
+        role = "hold" if "allow" in effects else "muted"
+        found.append(
+            Cell(f"Not placed: {count(len(rules), 'rule')} that may {effects} anywhere: {numbers}", role)
+        )
+    if access.has_command_policies:
+        found.append(Cell("Command Policies may tighten any of this in the shell.", "muted"))
+    return found
+
+
+def _rule_row(access: Access, rule: Rule | None) -> Row:
+    return [effect_cell(effect_of(rule)), rule_number(access.rules, rule), Cell(rule_words(rule))]
+
+
+def _way_rows(access: Access, cell: AccessCell) -> Iterator[Row]:
+    for effect, group in groupby(
+        sorted(cell.other_ways, key=lambda way: effect_of(way[1]).strictness), lambda way: effect_of(way[1])
+    ):
+        ways, rules = zip(*group, strict=True)
+        names = ", ".join("the shell" if way == SHELL else way for way in ways)
+        numbers = " ".join(dict.fromkeys(rule_number(access.rules, rule).text for rule in rules if rule))
+        yield [effect_cell(effect), Cell("*", "strong"), Cell(f"all of it with {names}  {numbers}".strip())]
+
+
+def exceptions_in_words(cell: AccessCell) -> str:
+    effects = sorted((rule.effect for rule in cell.exceptions), key=lambda effect: effect.strictness)
+    parts = [
+        f"{count(times, 'rule')} {'denies' if (effect, times) == ('deny', 1) else effect + 's' * (times == 1)} part"
+        for effect in dict.fromkeys(effects)
+        for times in [effects.count(effect)]
+    ]
+    return " and ".join(parts)
+
+
+def cell_tables(policies: Policies, access: Access, spot: Spot) -> list[Table]:
+    if access.fault:
+        return [say(access.fault, "deny")]
+    cell = access.cells[spot]
+    anywhere = Policies(access.rules, machine=model_of(policies.machine))
+    examples: list[Row] = [
+        [effect_cell(decide(anywhere, call).decision), Cell("e.g.", "muted"), Cell(short_call(call))]
+        for call in spot.examples
+    ]
+    narrower = sorted(cell.exceptions, key=lambda rule: rule.effect.strictness)
+    return [
+        Table("", [_rule_row(access, cell.rule), *_way_rows(access, cell), *examples]),
+        Table(f"But {exceptions_in_words(cell)}", _listed(access, narrower)),
+        *([say(_MEANINGS[spot.place], "muted")] if spot.place in _MEANINGS else []),
+        unplaced_table(access),
+    ]
+
+
+def _listed(access: Access, rules: Sequence[Rule]) -> list[Row]:
+    more = [[Cell(f"⋯ {len(rules) - _MOST_RULES:,} more", "muted")]] * (len(rules) > _MOST_RULES)
+    return [*(_rule_row(access, rule) for rule in rules[:_MOST_RULES]), *more]
+
+
+def unplaced_table(access: Access) -> Table:
+    return Table("Not placed, so they may have a say in any cell", _listed(access, access.unplaced))
