@@ -6,7 +6,7 @@ from argparse import Namespace
 from armor_tui.agents.context import context_for
 from armor_tui.analysis.access import access_of
 from armor_tui.cli.output import show_json, show_lines
-from armor_tui.workflow.views.access import caveats, grid_lines, legend
+from armor_tui.workflow.views.access import caveats, grid_lines, legend, outside_in_words
 from armor_tui.workflow.views.table import Cell
 
 
@@ -20,5 +20,6 @@ def access(arguments: Namespace) -> int:
     lines = grid_lines(found, min(shutil.get_terminal_size().columns, 100) - 1, spaced=True)
     notes = [cell for cell in (Cell(legend(found), "muted"), *caveats(found)) if cell.text]
     grid = [[cell for piece in line for cell in piece.cells] for line in lines]
-    show_lines([*grid, *[[]] * bool(notes), *([Cell(" "), note] for note in notes)])
+    answer = [Cell(f" {outside_in_words(found).capitalize()}.", "strong")]
+    show_lines([answer, [], *grid, *[[]] * bool(notes), *([Cell(" "), note] for note in notes)])
     return 0

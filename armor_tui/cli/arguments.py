@@ -49,7 +49,7 @@ class _LazyModule:
 
 
 if TYPE_CHECKING:
-    from armor_tui.cli import catalogue, editor, enforcing, judging, replaying, reviewing
+    from armor_tui.cli import access, catalogue, editor, enforcing, judging, replaying, reviewing
 else:
     catalogue, editor, enforcing, judging = map(_LazyModule, ("catalogue", "editor", "enforcing", "judging"))
     access, replaying, reviewing = map(_LazyModule, ("access", "replaying", "reviewing"))
@@ -120,6 +120,7 @@ def _add_opening(commands: _Commands) -> None:
     test.add_argument(
         "--plan", metavar="TOOLS", action="append", help="the intent plan: tools, with commas between"
     )
+    _flag(test, "--all", "trace every rule, and say where the plugin would disagree")
     _flag(test, "--json", "print a JSON line for each call")
 
     grid = commands.add("access", access.access, "show what the agent may do, and where", "", "--pending")

@@ -1,6 +1,7 @@
 """`armor test`."""
 
 import os
+import shutil
 import sys
 from argparse import Namespace
 from dataclasses import asdict
@@ -36,15 +37,24 @@ def test(arguments: Namespace) -> int:
     ]
     if arguments.json:
         return _print_json(policies, tests, arguments.enforcer)
+    with_plugin = arguments.all or arguments.enforcer != ARMOR or context.has_plugin(context.paths)
     if single:
         verdict = decide(policies, tests[0].call, arguments.enforcer)
-        tables = verdict_tables(policies, tests[0].call, verdict, arguments.enforcer, always_acts=True)
-        show([*tables, trace_table(verdict)])
+        tables = verdict_tables(
+            policies,
+            tests[0].call,
+            verdict,
+            arguments.enforcer,
+            always_acts=True,
+            with_plugin=with_plugin,
+            width=shutil.get_terminal_size().columns - 2,
+        )
+        show([*tables, trace_table(verdict) if arguments.all else say("--all shows every rule.", "muted")])
         return 0
     if not tests:
         show([say(f"There are no calls to judge. The editor saves tests in {context.paths.folder / TESTS}.")])
         return 0
-    return _print_table(policies, tests, arguments.enforcer)
+    return _print_table(policies, tests, arguments.enforcer, with_plugin)
 
 
 def _single_call(arguments: Namespace) -> SavedTest | None:
@@ -100,7 +110,7 @@ def _print_json(policies: Policies, tests: list[SavedTest], enforcer: str) -> in
     return int(failed)
 
 
-def _print_table(policies: Policies, tests: list[SavedTest], enforcer: str) -> int:
+def _print_table(policies: Policies, tests: list[SavedTest], enforcer: str, with_plugin: bool) -> int:
     rows: list[Row] = []
     failures = 0
     for call, expect in tests:
@@ -118,7 +128,7 @@ def _print_table(policies: Policies, tests: list[SavedTest], enforcer: str) -> i
                 Cell(shown_call(call)),
             ]
         )
-        notes = [verdict.reason if fails else None, disagreement(policies, call)]
+        notes = [verdict.reason if fails else None, disagreement(policies, call) if with_plugin else None]
         rows += [[*[Cell("")] * 4, Cell(note, "muted")] for note in notes if note]
     total = say(
         f"{count(len(tests), 'call')} judged, {failures or 'none'} failing.", "deny" if failures else "allow"

@@ -54,6 +54,13 @@ class Action(Enum):
     SAVE = _EDIT, "ctrl+s", "Save", "Save a form from any of its fields"
 
     TRY = _TRY, "t", "Try", "Try a call"
+    TRACE = (
+        _TRY,
+        "F",
+        "Full trace",
+        "Show every rule's part in the selected call's verdict",
+        "Select a call first.",
+    )
     PIN = _TRY, "p", "Save test", "Save the selected call as a test", "Try a call first, or go to the tests."
     SCOPE = _TRY, "o", "Scope", "Set the workspace, project, ticket and folder of tried calls"
     FIX = _TRY, "f", "Fix", "Draft the fix of a finding", "Select a finding, or a rule marked with !."

@@ -9,7 +9,7 @@ from tests.support import ROOT, armor, command_rule, rule, write_rules
 
 def test_a_line_is_judged_with_its_trace(paths):
     write_rules(paths, command_rule("a", "allow", "startsWith", "ls"), rule("b", "Deny"))
-    result = armor("test", "rm [/tmp]")
+    result = armor("test", "--all", "rm [/tmp]")
     assert result.returncode == 0
     for part in ("DENY", "not starting with ls", "MATCH", "the plugin says ALLOW"):
         assert part in result.stdout

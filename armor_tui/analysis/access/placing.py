@@ -6,6 +6,7 @@ the acts of the calls that it is found to match. One that could match any comman
 
 import posixpath
 import shlex
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import lru_cache, partial
 from itertools import takewhile
@@ -84,14 +85,21 @@ def _placing(effect: Effect, tool: str, conditions: tuple[Condition, ...], model
     if guard := guard_of(rule):
         if tool == ANY_TOOL:
             return Placing(frozenset(spot for spot in SPOTS if spot.place is Place.SECRETS), ways)
-        found = _caught(rule, map(shell_call, GUARDS[guard].catches), model)
-        return _from_examples(found, ways)
+        return _from_examples(_aims_of(rule, GUARDS[guard].catches, model), ways)
     if tool == SHELL:
         return _by_starts(rule, _starts(rule), model)
     if SHELL in ways:
         return Placing(ways=ways)
     found = _caught(rule, _tool_probes(rule, model), model) if "*" not in tool else {}
     return Placing(frozenset(found) or spots, ways, examples=tuple(found.items()))
+
+
+def _aims_of(guard: Rule, lines: tuple[str, ...], model: Machine) -> dict[Spot, Call]:
+    """A guard's examples also do things by the way. It aims at the kinds of act that are common in them."""
+    each = [_caught(guard, [shell_call(line)], model) for line in lines]
+    times = Counter(kind for found in each for kind in {spot.kind for spot in found})
+    common = {kind for kind in times if 2 * times[kind] >= max(times.values())}
+    return {spot: call for found in reversed(each) for spot, call in found.items() if spot.kind in common}
 
 
 def _ways(tool: str) -> tuple[frozenset[str], frozenset[str]]:
@@ -245,7 +253,11 @@ def _caught_from(rule: Rule, start: str, model: Machine) -> dict[Spot, Call]:
             at_home |= more
             found = given(*map(form.format, PATHS.values())) | found
     if any(spot.kind in REMOTE_KINDS for spot in found) or not found:
-        found = {spot: call for spot, call in given(*URLS.values()).items() if spot.place in URLS} | found
+        found = {
+            spot: call
+            for spot, call in given(*URLS.values()).items()
+            if spot.place is not Place.SERVICE and spot.kind not in _FILE_KINDS
+        } | found
     found = found or given("x")
     # Most commands are unknown with some flag, or with nothing after them. That says nothing of this one.
     telling = {spot: call for spot, call in found.items() if spot.kind is not Kind.UNKNOWN}

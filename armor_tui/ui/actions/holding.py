@@ -3,13 +3,18 @@
 from functools import partial
 
 from armor_tui.base.errors import Refusal
+from armor_tui.policy.judging.verdict import ARMOR
 from armor_tui.policy.language.typed_call import call_text
+from armor_tui.policy.rules.rule import Effect
 from armor_tui.storage.calls.held_calls import FOR_TICKET, ONCE, REJECTED, Held
+from armor_tui.ui.dialogs.full_trace import show_full_trace
 from armor_tui.ui.dialogs.picker import Option, Picker
 from armor_tui.ui.editor import DraftRule, Editor
+from armor_tui.ui.keys import Action, Handlers
 from armor_tui.workflow import approvals
 from armor_tui.workflow.views.calls import call_table
 from armor_tui.workflow.views.table import Table
+from armor_tui.workflow.views.trace import past_tables
 
 
 async def answer_held(editor: Editor) -> None:
@@ -17,14 +22,37 @@ async def answer_held(editor: Editor) -> None:
     if not (waiting := editor.session.held):
         raise Refusal("No call is waiting.")
     calls = [
-        Option(held.id, call_text(held.call)[:200], partial(_answer, editor, held), _whole(held), "hold")
+        Option(
+            held.id,
+            call_text(held.call)[:200],
+            partial(_answer, editor, held),
+            partial(_whole, editor, held),
+            "hold",
+        )
         for held in waiting
     ]
     await (_answer(editor, waiting[0]) if len(waiting) == 1 else Picker("Held calls", calls).pick())
 
 
-def _whole(held: Held) -> list[Table]:
-    return [call_table(held.call, held.reason)]
+def _whole(editor: Editor, held: Held) -> list[Table]:
+    """The call comes right after the reason, since it is what the person answers for."""
+    session = editor.session
+    why, *rest = past_tables(
+        session.active, held.call, Effect.HOLD, held.reason, with_plugin=session.has_plugin
+    )
+    return [why, call_table(held.call, ""), *rest]
+
+
+class _Answers(Picker):
+    HINTS = ((Action.ACCEPT, "Choose"), (Action.PAGE_DOWN, "More"), Action.TRACE, Action.BACK)
+
+    def __init__(self, held: Held, options: list[Option]) -> None:
+        super().__init__(f"Held call {held.id}", options)
+        self._call = held.call
+
+    def actions(self) -> Handlers:
+        trace = partial(show_full_trace, self.session, self.session.active, self._call, ARMOR)
+        return super().actions() | {Action.TRACE: trace}
 
 
 async def _answer(editor: Editor, held: Held) -> None:
@@ -32,7 +60,7 @@ async def _answer(editor: Editor, held: Held) -> None:
         approvals.answer(editor.session.context, held, state)
         editor.reload()
 
-    whole, draft = _whole(held), partial(editor.send, DraftRule(held.call))
+    whole, draft = _whole(editor, held), partial(editor.send, DraftRule(held.call))
     options = [
         Option("Allow once", "", partial(answer, ONCE), whole, "allow"),
         Option(
@@ -41,4 +69,4 @@ async def _answer(editor: Editor, held: Held) -> None:
         Option("Reject", "", partial(answer, REJECTED), whole, "deny"),
         Option("Draft a rule", "The call passes once you apply it", draft, whole, "accent"),
     ]
-    await Picker(f"Held call {held.id}", options).pick()
+    await _Answers(held, options).pick()

@@ -11,8 +11,9 @@ from armor_tui.analysis.access.placing import model_of
 from armor_tui.analysis.access.spots import SPOTS
 from armor_tui.base.text import count
 from armor_tui.policy.judging.evaluator import Policies, decide
+from armor_tui.policy.judging.verdict import PAST
 from armor_tui.policy.rules.act_wording import KIND_WORDS
-from armor_tui.policy.rules.rule import Rule
+from armor_tui.policy.rules.rule import Effect, Rule
 from armor_tui.policy.tools import SHELL
 from armor_tui.workflow.views.calls import rule_number, rule_words, short_call
 from armor_tui.workflow.views.table import Cell, Row, Table, effect_cell, say
@@ -50,13 +51,11 @@ class Piece(NamedTuple):
 
 
 def _verdict(cell: AccessCell, brevity: int) -> Row:
-    """With each step of `brevity` it gives up something: first the spaces, then the numbers."""
-    gap = "" if brevity == 1 else " "
-    marks = [
-        Cell(f"{sign}{len(rules)}" if brevity < 2 else sign, role)
-        for sign, rules, role in (("+", cell.looser, "allow"), ("-", cell.tighter, "muted"))
-        if rules
-    ]
+    """With each step of `brevity` it gives up something: the spaces, the count that tightens, both counts."""
+    gap = "" if brevity in (1, 2) else " "
+    looser, tighter = len(cell.looser), len(cell.tighter)
+    marks = [Cell(f"+{looser if brevity < 3 else ''}", "allow")] * bool(looser)
+    marks += [Cell(f"-{tighter if brevity < (2 if looser else 3) else ''}", "muted")] * bool(tighter)
     star = "*" if cell.other_ways else gap * bool(marks)
     between = [Cell(" ")] * (len(marks) == 2 and not brevity)
     word = Cell(cell.decision.upper(), cell.decision.value)
@@ -70,7 +69,7 @@ def _padded(cells: Row, width: int, spot: Spot | None = None) -> list[Piece]:
 
 def _columns(access: Access, width: int) -> tuple[int, list[int]]:
     """The least brevity at which the grid fits, and the width of each column."""
-    for brevity in range(3):
+    for brevity in range(4):
         needs = [
             1
             + max(
@@ -121,6 +120,23 @@ def _placeless(access: Access, width: int) -> list[list[Piece]]:
         if sum(piece.width for piece in lines[0]) - gap <= width:
             break
     return lines
+
+
+def outside_in_words(access: Access) -> str:
+    """The answer to what most people come to ask."""
+    cells = [access.cells[Spot(Kind.WRITE, place)] for place in (*FOLDERS[1:], Place.UNKNOWN)]
+    rest = [cell for cell in cells if cell.decision is not Effect.ALLOW]
+    if not rest:
+        return "writing outside the project: allowed"
+    free = " and ".join(str(cell.spot.place) for cell in cells if cell not in rest)
+    verdict = " or ".join(dict.fromkeys(PAST[cell.decision] for cell in rest))
+    allows = {rule for cell in rest for rule in cell.exceptions if rule.effect is Effect.ALLOW}
+    allows.update(rule for rule in access.unplaced if rule.effect is Effect.ALLOW)
+    if allows:
+        return f"writing outside the project: allowed in part, by {count(len(allows), 'rule')}"
+    if any(effect_of(rule) is Effect.ALLOW for cell in rest for _, rule in cell.ways):
+        return "writing outside the project: allowed with some tools"
+    return f"writing outside the project: {f'allowed in {free}, else ' * bool(free)}{verdict}"
 
 
 def legend(access: Access) -> str:
@@ -187,9 +203,18 @@ def cell_tables(policies: Policies, access: Access, spot: Spot) -> list[Table]:
         for call in spot.examples
     ]
     narrower = sorted(cell.exceptions, key=lambda rule: rule.effect.strictness)
+    heading = [[Cell(f"But {exceptions_in_words(cell)}:", "accent")]] * bool(narrower)
     return [
-        Table("", [_rule_row(access, cell.rule), *_way_rows(access, cell), *examples]),
-        Table(f"But {exceptions_in_words(cell)}", _listed(access, narrower)),
+        Table(
+            "",
+            [
+                _rule_row(access, cell.rule),
+                *_way_rows(access, cell),
+                *examples,
+                *heading,
+                *_listed(access, narrower),
+            ],
+        ),
         *([say(_MEANINGS[spot.place], "muted")] if spot.place in _MEANINGS else []),
         unplaced_table(access),
     ]

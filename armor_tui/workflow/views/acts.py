@@ -7,7 +7,8 @@ from armor_tui.policy.judging.verdict import ActVerdict, Verdict
 from armor_tui.policy.masking import shown_text
 from armor_tui.policy.rules.act_wording import KIND_WORDS, act_in_words
 from armor_tui.policy.rules.conditions import HasAct
-from armor_tui.workflow.views.table import Cell, Row, Table, effect_cell
+from armor_tui.workflow.views.calls import rule_label
+from armor_tui.workflow.views.table import Cell, Row, effect_cell
 
 _MOST_ACTS = 200
 _ONE_CALL = {Kind.HARMLESS: "harmless", Kind.UNKNOWN: "unknown"}
@@ -49,17 +50,18 @@ def _in_words(judged: ActVerdict, ground: Ground) -> str:
     )
 
 
-def acts_table(verdict: Verdict, ground: Ground) -> Table:
+def act_rows(verdict: Verdict, ground: Ground) -> list[Row]:
     acts = verdict.acts
     names_commands = len({id(judged.command) for judged in acts}) > 1
     # Where there are too many to list, those that decide must still be among them.
     shown = acts if len(acts) <= _MOST_ACTS else sorted(acts, key=lambda each: -each.decision.strictness)
     rows: list[Row] = []
     for judged in shown[:_MOST_ACTS]:
-        position = verdict.rules.positions.get(judged.rule) if judged.rule and verdict.rules else None
         command = f" · {shown_text(judged.command.text, 40)}" if judged.command and names_commands else ""
-        rule = Cell(f"#{position}" if position else "–", "muted")
-        rows.append([effect_cell(judged.decision), rule, Cell(_in_words(judged, ground) + command)])
+        what = Cell(_in_words(judged, ground) + command)
+        rows.append(
+            [effect_cell(judged.decision), what, rule_label(verdict.rules, judged.rule, judged.decision)]
+        )
     if len(acts) > _MOST_ACTS:
         rows.append([Cell(f"⋯ {len(acts) - _MOST_ACTS:,} more, none stricter", "muted")])
-    return Table("Each act", rows)
+    return rows

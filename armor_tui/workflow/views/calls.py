@@ -3,7 +3,7 @@
 from armor_tui.base import js
 from armor_tui.base.text import shorten
 from armor_tui.policy.call import Call
-from armor_tui.policy.rules.rule import Rule, RuleSet
+from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
 from armor_tui.workflow.views.rules import rule_row
 from armor_tui.workflow.views.table import Cell, Row, Table
 
@@ -43,3 +43,10 @@ def rule_number(rules: RuleSet | None, rule: Rule | None) -> Cell:
 def rule_words(rule: Rule | None) -> str:
     """The rule as the list shows it, less its effect."""
     return shorten(" ".join(cell.text for cell in rule_row(rule)[1:]), 160) if rule else "no rule matches"
+
+
+def rule_label(rules: RuleSet | None, rule: Rule | None, decision: Effect) -> Cell:
+    """What gave this verdict."""
+    if rule is None:
+        return Cell("no rule matches" if decision is Effect.ALLOW else "it might slip past a rule", "muted")
+    return Cell(f"{rule_number(rules, rule).text} {shorten(rule_words(rule), 60)}", "muted")

@@ -1,23 +1,25 @@
 """Why a call gets its verdict."""
 
 from armor_tui.acts.ground import ground_of
+from armor_tui.analysis.near_misses import near_misses
 from armor_tui.base.text import shorten
 from armor_tui.policy import data_classes
 from armor_tui.policy.call import Call
 from armor_tui.policy.judging.command_matching import Part
 from armor_tui.policy.judging.enforcers import classes_of, disagreement
-from armor_tui.policy.judging.evaluator import Policies
+from armor_tui.policy.judging.evaluator import Policies, decide
 from armor_tui.policy.judging.verdict import ARMOR, Verdict
-from armor_tui.policy.rules.rule import Rule
+from armor_tui.policy.rules.rule import Effect, Rule
 from armor_tui.policy.rules.wording import summary
-from armor_tui.workflow.views.acts import acts_table, kind_and_place
+from armor_tui.workflow.views.acts import act_rows, kind_and_place
+from armor_tui.workflow.views.calls import rule_label, rule_number, rule_words
 from armor_tui.workflow.views.table import Cell, Row, Table, effect_cell
 
+_NARROWEST_REMARK = 24
 _NO_PROJECT = "There is no project, since a home folder is never one. --root or @root= names it."
 
 
 def _part_row(verdict: Verdict, part: Part) -> Row:
-    rule = f"#{verdict.rules.positions[part.rule]}" if part.rule and verdict.rules else "–"
     command = part.subject.command
     text = shorten(data_classes.mask(command.text[:600]), 400)
     note = (
@@ -25,20 +27,32 @@ def _part_row(verdict: Verdict, part: Part) -> Row:
         if command.unreadable
         else "  (by the whole line)" * bool(part.subject.by_whole_line)
     )
-    return [effect_cell(part.decision), Cell(rule, "muted"), Cell(text + note)]
+    return [
+        effect_cell(part.decision),
+        Cell(text + note),
+        rule_label(verdict.rules, part.rule, part.decision),
+    ]
 
 
 def verdict_tables(
-    policies: Policies, call: Call, verdict: Verdict, enforcer: str, *, always_acts: bool = False
+    policies: Policies,
+    call: Call,
+    verdict: Verdict,
+    enforcer: str,
+    *,
+    always_acts: bool = False,
+    with_plugin: bool = False,
+    width: int = 76,
 ) -> list[Table]:
-    """The verdict and all that bears on it, but for the rule-by-rule trace.
+    """The verdict and all that bears on it, but for the rule-by-rule trace. The first table is the verdict.
 
-    Where no rule is about acts, they are left out unless `always_acts` is set.
+    Where no rule is about acts, they are left out unless `always_acts` is set. Where the plugin would
+    disagree is told only `with_plugin`. `width` is the room that a line has.
     """
     rows: list[Row] = [[effect_cell(verdict.decision), Cell(verdict.reason)]]
     found = data_classes.evidence(call.tool, call.input) if enforcer == ARMOR else classes_of(call, enforcer)
     rows += [[Cell("DATA", "accent"), Cell(text)] for text in found]
-    if note := disagreement(policies, call):
+    if with_plugin and (note := disagreement(policies, call)):
         rows.append([Cell("NOTE", "hold"), Cell(note)])
     by_acts = enforcer == ARMOR and bool(policies.rules.act_rules)
     is_split = not by_acts and any(part.subject.command.text != call.line for part in verdict.parts)
@@ -49,12 +63,44 @@ def verdict_tables(
         [effect_cell(answer.decision), Cell(f"{answer.layer.name}: {answer.why}")]
         for answer in verdict.answers
     ]
+    commands = [_part_row(verdict, part) for part in verdict.parts if is_split]
+    acts = act_rows(verdict, ground) if by_acts or always_acts else []
+    near: list[Row] = [
+        [
+            effect_cell(rule.effect),
+            Cell(f"{rule_number(verdict.rules, rule).text} {shorten(rule_words(rule), 100)}"),
+            Cell(why, "muted"),
+        ]
+        for rule, why in near_misses(verdict)
+    ]
     return [
         Table("", rows),
-        Table("Each command, by the rules", [_part_row(verdict, part) for part in verdict.parts if is_split]),
-        *([acts_table(verdict, ground)] if by_acts or always_acts else []),
+        Table("Each command", _fitted(commands, width)),
+        Table("Each act", _fitted(acts, width)),
         Table("Each layer of the Command Policies", layers),
+        Table("Nearly matched", _fitted(near, width)),
     ]
+
+
+def _fitted(rows: list[Row], width: int) -> list[Row]:
+    """A row's remark goes on a line below it, unless all of them have room beside their rows."""
+    whole = [row for row in rows if len(row) == 3]
+    left, right = (max((len(row[at].text) for row in whole), default=0) for at in (1, 2))
+    if len("ALLOW    ") + left + min(right, _NARROWEST_REMARK) <= width:
+        return rows
+    return [line for row in rows for line in ((row[:2], [Cell(""), row[2]]) if len(row) == 3 else (row,))]
+
+
+def past_tables(
+    policies: Policies, call: Call, decision: Effect, reason: str, *, with_plugin: bool
+) -> list[Table]:
+    """Why the hook gave this verdict, then the short trace under today's policies."""
+    verdict = decide(policies, call)
+    now, *rest = verdict_tables(policies, call, verdict, ARMOR, with_plugin=with_plugin)
+    then: Row = [effect_cell(decision), Cell(reason)]
+    if (verdict.decision, verdict.reason) == (decision, reason):
+        return [now, *rest]
+    return [Table("", [then]), now._replace(title="As it is judged now"), *rest]
 
 
 def traced_rules(verdict: Verdict) -> tuple[Rule, ...]:

@@ -117,9 +117,9 @@ class AccessGrid(TabList[None]):
         return self._access if self._access and self._access.rules is self.session.drafted.rules else None
 
     def _lay_out(self) -> None:
-        from armor_tui.workflow.views.access import Piece, caveats, grid_lines, legend
+        from armor_tui.workflow.views.access import Piece, caveats, grid_lines, legend, outside_in_words
 
-        title = "Access · what the agent may do" + " under the draft" * self.session.rules.draft.is_dirty
+        title = f"Access · {outside_in_words(self._access)}" if self._access else "Access"
         width, is_roomy = max(self.size.width - 1, 20), not self.screen.has_class("narrow")
         if access := self._access:
             lines, notes = grid_lines(access, width, spaced=is_roomy), caveats(access)

@@ -1,6 +1,7 @@
 """The hook's decisions as they happen, newest first."""
 
 from armor_tui.policy.call import Scope
+from armor_tui.policy.judging.verdict import ARMOR
 from armor_tui.policy.language.typed_call import call_text
 from armor_tui.storage.calls.activity import Decided
 from armor_tui.storage.clock import local_time
@@ -11,12 +12,14 @@ from armor_tui.ui.tabs.tab_list import TabList
 from armor_tui.ui.widgets.lines import set_titles
 from armor_tui.workflow.views.calls import call_table
 from armor_tui.workflow.views.table import Cell, Row, Table, effect_cell, say
+from armor_tui.workflow.views.trace import past_tables
 
 
 class ActivityList(TabList[Decided]):
     NAME = "Activity"
-    HINTS = ((Action.TRY, "Try this call"), (Action.ADD, "Draft a rule from it"), Action.FILTER, Action.COPY)
-    DETAIL_TITLE = "Call"
+    HINTS = ((Action.TRY, "Try it"), (Action.ADD, "Draft a rule"), Action.TRACE, Action.FILTER, Action.COPY)
+    DETAIL_TITLE = "Why"
+    IS_SPACED = False
 
     def redraw(self) -> None:
         # At the top the cursor follows the newest; anywhere else it stays on its call.
@@ -40,7 +43,16 @@ class ActivityList(TabList[Decided]):
         return [say(f"No decisions yet. {cure}", "muted")]
 
     def detail(self) -> list[Table]:
-        return [call_table(self.selected.call, self.selected.reason)] if self.selected else []
+        if (entry := self.selected) is None:
+            return []
+        active, with_plugin = self.session.active, self.session.has_plugin
+        why = past_tables(active, entry.call, entry.decision, entry.reason, with_plugin=with_plugin)
+        return [*why, call_table(entry.call, "", "The call")]
+
+    async def _show_full_trace(self) -> None:
+        from armor_tui.ui.dialogs.full_trace import show_full_trace
+
+        await show_full_trace(self.session, self.session.active, self.chosen().call, ARMOR)
 
     async def _try(self) -> None:
         await self.editor.send(TryCall(self.selected.call if self.selected else None))
@@ -52,5 +64,6 @@ class ActivityList(TabList[Decided]):
         return super().actions() | {
             Action.TRY: self._try,
             Action.ACCEPT: self._try,
+            Action.TRACE: self._show_full_trace,
             Action.ADD: self._draft_rule,
         }

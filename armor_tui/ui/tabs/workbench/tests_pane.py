@@ -50,6 +50,7 @@ class TestList(EditorList[SavedTest]):
         Action.TRY,
         Action.PIN,
         (Action.CYCLE, "Expect"),
+        Action.TRACE,
         Action.EDIT,
         Action.DELETE,
         Action.SCOPE,

@@ -20,7 +20,7 @@ from armor_tui.ui.widgets.inputs import LineInput
 from armor_tui.ui.widgets.lines import TextPane, set_titles
 from armor_tui.ui.widgets.list_pane import ListPane
 from armor_tui.workflow.views.table import say
-from armor_tui.workflow.views.trace import trace_row, trace_title, traced_rules, verdict_tables
+from armor_tui.workflow.views.trace import verdict_tables
 
 _BORDERS = 2
 _SHRUNK_HEIGHTS = range(5, 9)
@@ -68,15 +68,16 @@ class Workbench(Widget, InEditor):
         self._lower = next(
             (pane for pane in lower if focused and pane in focused.ancestors_with_self), self._lower
         )
-        typing = focused is self.tests.input
-        trying = typing or focused in (self.tests.tests, self.why)
+        # A call is always shown beside its trace.
+        beside = focused in (self.tests.input, self.tests.tests)
+        trying = beside or focused is self.why
         for tab in self.tabs:
-            tab.display = tab is self.tab and not (narrow and typing)
+            tab.display = tab is self.tab and not (narrow and beside)
         for pane in lower:
-            in_turn = pane is self._lower or (typing and pane is self.why)
+            in_turn = pane is self._lower or (beside and pane is self.why)
             pane.display = in_turn if narrow else not (trying and pane is self.detail)
-        self._right.display = not narrow or typing or self._lower is not self.tests
-        self.set_class(trying, "trying").set_class(typing, "typing")
+        self._right.display = not narrow or beside or self._lower is not self.tests
+        self.set_class(trying, "trying").set_class(beside, "typing")
         # The lower pane gives up a few rows if the whole list can then be read.
         left_over = self.size.height - len(self.tab.items) - _BORDERS
         gives_way = narrow and focused is self.tab and left_over in _SHRUNK_HEIGHTS
@@ -94,13 +95,18 @@ class Workbench(Widget, InEditor):
             self.detail: "4 Finding" if on_finding else f"4 {self.tab.DETAIL_TITLE}",
             self.why: "5 Why",
         }
+        hints: dict[Widget, str] = {
+            self.findings: self.findings.fix_hint,
+            self.why: f"{self.editor.keymap[Action.TRACE]} full trace"
+            * (self.screen.focused is not self.tests.input),
+        }
         for pane, title in titles.items():
             others = " │ ".join(other for other in titles.values() if other != title)
             takes_turns = self.screen.has_class("narrow") and pane is self._lower
             set_titles(
                 pane,
                 title,
-                others if takes_turns else self.findings.fix_hint if pane is self.findings else "",
+                others if takes_turns else hints.get(pane, ""),
             )
 
     @on(ListPane.Selected)
@@ -110,22 +116,35 @@ class Workbench(Widget, InEditor):
         self._show_titles()
         self._show_why()
 
+    @property
+    def _call(self) -> Call | ArmorError | None:
+        test = self.tests.tests.selected
+        return self.tests.typed() or (test.call if test else None)
+
+    async def _show_full_trace(self) -> None:
+        from armor_tui.ui.dialogs.full_trace import show_full_trace
+
+        if isinstance(call := self._call, Call):
+            await show_full_trace(self.session, self.session.drafted, call, self.session.enforcer)
+
     @on(LineInput.Changed)
     def _show_why(self) -> None:
-        session, test = self.session, self.tests.tests.selected
-        call = self.tests.typed() or (test.call if test else None)
+        session, call = self.session, self._call
+        width = self.app.size.width * (5 if self.screen.has_class("narrow") else 2) // 5 - 5
         # Judged against the draft that has been assessed, whose index is ready, so that no key waits for one.
         policies = self.assessment.of
-        if (asked := (call, policies, session.enforcer)) == self._explained:
+        if (asked := (call, policies, session.enforcer, session.has_plugin, width)) == self._explained:
             return
         self._explained = asked
         if not isinstance(call, Call) or policies is None:
             self.why.show([say(str(call) if isinstance(call, ArmorError) else "", "muted")])
             return
         verdict = decide(policies, call, session.enforcer)
-        tables = verdict_tables(policies, call, verdict, session.enforcer)
-        heading = say(trace_title(verdict) if traced_rules(verdict) else "", "accent")
-        self.why.show([*tables, heading], len(traced_rules(verdict)), partial(trace_row, verdict))
+        self.why.show(
+            verdict_tables(
+                policies, call, verdict, session.enforcer, with_plugin=session.has_plugin, width=width
+            )
+        )
 
     def go_to(self, pane: Widget) -> None:
         self.screen.set_focus(pane, scroll_visible=False)
@@ -141,6 +160,7 @@ class Workbench(Widget, InEditor):
             Action.FINDINGS_PANE: partial(self.go_to, self.findings),
             Action.DETAIL_PANE: partial(self.go_to, self.detail),
             Action.WHY_PANE: partial(self.go_to, self.why),
+            Action.TRACE: self._show_full_trace,
             Action.ADD: self._add,
             Action.ACCEPT: self._go_to_entry,
             Action.FIX: lambda: self.findings.fix(self._entry_in_focus),

@@ -1,0 +1,83 @@
+"""The rules that would have given a call another verdict, and all but did."""
+
+from collections.abc import Iterator
+from itertools import islice, takewhile
+from typing import NamedTuple
+
+from armor_tui.acts.act import Act
+from armor_tui.policy.judging.act_matching import is_of_kind
+from armor_tui.policy.judging.command_matching import CommandSubject, written_texts
+from armor_tui.policy.judging.subject import Subject
+from armor_tui.policy.judging.verdict import Verdict
+from armor_tui.policy.rules.mcp_servers import server_of
+from armor_tui.policy.rules.rule import Effect, Rule
+from armor_tui.shell.wrappers import program_name
+
+_MOST_SHOWN, _MOST_TRIED = 3, 100
+_MATCHES = 1000
+
+
+class NearMiss(NamedTuple):
+    rule: Rule
+    why: str
+
+
+def near_misses(verdict: Verdict) -> list[NearMiss]:
+    """The nearest first."""
+    subject = verdict.subject
+    if not (verdict.rules and subject) or verdict.cause or verdict.decided_by:
+        return []
+    found = []
+    for rule, nearness in islice(_related(verdict, subject), _MOST_TRIED):
+        if subject.matches(rule):
+            found.append((_MATCHES, NearMiss(rule, "it matches too, but comes later")))
+        elif nearness:
+            found.append((nearness, NearMiss(rule, _why(rule, subject))))
+    return [miss for _, miss in sorted(found, key=lambda each: -each[0])[:_MOST_SHOWN]]
+
+
+def _why(rule: Rule, subject: Subject) -> str:
+    why = subject.why_skipped(rule)
+    # The rule's words stand beside this, so its condition need not be said again.
+    return "the text differs" if "matching " in why else why
+
+
+def _related(verdict: Verdict, subject: Subject) -> Iterator[tuple[Rule, int]]:
+    """Cheap to tell, since a policy may be long. A nearness of 0 counts only if the rule matches."""
+    assert verdict.rules
+    act = subject.of_act.act if subject.of_act else None
+    words = subject.command.words if isinstance(subject, CommandSubject) else ()
+    program = program_name(words[0]) if words else ""
+    line = " ".join((program, *(word.source for word in words[1:])))
+    server = server_of(subject.tool)
+    for rule in verdict.rules.entries:
+        if rule.effect is verdict.decision or rule.is_catch_all or rule.error:
+            continue
+        if rule.act:
+            if act and (nearness := _act_nearness(rule, act, program, line)):
+                yield rule, nearness
+        elif not subject.is_covered_by(rule):
+            if server and server_of(rule.tool) == server:
+                yield rule, _alike(rule.tool, subject.tool)
+        elif not (program and rule.conditions):
+            yield rule, 0
+        elif program in rule.source:
+            yield rule, _shared(written_texts(rule), program, line)
+
+
+def _shared(texts: list[str], program: str, line: str) -> int:
+    """How much of the line's start one of the texts has, if it is for the same program."""
+    same = (text for text in texts if text.split()[:1] == [program])
+    return max((_alike(text, line) + 1 for text in same), default=0)
+
+
+def _act_nearness(rule: Rule, act: Act, program: str, line: str) -> int:
+    assert rule.act
+    if not is_of_kind(rule.act.kind, act.kind, is_allow=rule.effect is Effect.ALLOW):
+        return 0
+    return _shared(list(rule.act.commands), program, line) if rule.act.commands else 1
+
+
+def _alike(one: str, other: str) -> int:
+    """The length of the start that they share."""
+    return sum(takewhile(bool, map(str.__eq__, one, other)))
