@@ -268,6 +268,9 @@ def _caught_from(rule: Rule, start: str, model: Machine) -> dict[Spot, Call]:
 def _from_examples(found: dict[Spot, Call], ways: frozenset[str], *, is_allow: bool = False) -> Placing:
     spots = set(found)
     for kind, place in found:
+        if kind in REMOTE_KINDS and place in (Place.WEB, Place.LOCAL):
+            # A command that names one host can name any.
+            spots.update(Spot(kind, each) for each in URLS)
         # After a `cd`, the same words do the same in any folder.
         if place is Place.PROJECT:
             spots.update(Spot(kind, each) for each in (*FOLDERS, Place.UNKNOWN))

@@ -51,11 +51,12 @@ class Piece(NamedTuple):
 
 
 def _verdict(cell: AccessCell, brevity: int) -> Row:
-    """With each step of `brevity` it gives up something: the spaces, the count that tightens, both counts."""
-    gap = "" if brevity in (1, 2) else " "
+    """With each step of `brevity` it gives up something: the spaces, what tightens, the counts."""
+    gap = "" if brevity == 1 else " "
     looser, tighter = len(cell.looser), len(cell.tighter)
     marks = [Cell(f"+{looser if brevity < 3 else ''}", "allow")] * bool(looser)
-    marks += [Cell(f"-{tighter if brevity < (2 if looser else 3) else ''}", "muted")] * bool(tighter)
+    if tighter and not (looser and brevity == 2):
+        marks.append(Cell(f"-{tighter if brevity < 3 else ''}", "muted"))
     star = "*" if cell.other_ways else gap * bool(marks)
     between = [Cell(" ")] * (len(marks) == 2 and not brevity)
     word = Cell(cell.decision.upper(), cell.decision.value)

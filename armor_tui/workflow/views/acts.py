@@ -57,7 +57,7 @@ def act_rows(verdict: Verdict, ground: Ground) -> list[Row]:
     shown = acts if len(acts) <= _MOST_ACTS else sorted(acts, key=lambda each: -each.decision.strictness)
     rows: list[Row] = []
     for judged in shown[:_MOST_ACTS]:
-        command = f" · {shown_text(judged.command.text, 40)}" if judged.command and names_commands else ""
+        command = f" · {shown_text(judged.command.text, 18)}" if judged.command and names_commands else ""
         what = Cell(_in_words(judged, ground) + command)
         rows.append(
             [effect_cell(judged.decision), what, rule_label(verdict.rules, judged.rule, judged.decision)]

@@ -15,7 +15,7 @@ from armor_tui.workflow.views.acts import act_rows, kind_and_place
 from armor_tui.workflow.views.calls import rule_label, rule_number, rule_words
 from armor_tui.workflow.views.table import Cell, Row, Table, effect_cell
 
-_NARROWEST_REMARK = 24
+_NARROWEST_REMARK = 18
 _NO_PROJECT = "There is no project, since a home folder is never one. --root or @root= names it."
 
 
