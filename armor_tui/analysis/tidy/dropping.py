@@ -120,7 +120,9 @@ class Coverage:
     """Tells a deny or hold that is gone from one that lives on in a merged or wider rule."""
 
     def __init__(self, rules: Sequence[Rule]) -> None:
-        entries = (entry for rule in rules if not rule.error for entry in entries_of(rule))
+        entries = (
+            entry for rule in rules if not (rule.error or rule.is_catch_all) for entry in entries_of(rule)
+        )
         self._keys = {(entry.rule.effect, _key(entry)) for entry in entries}
 
     def includes(self, rule: Rule) -> bool:
