@@ -5,13 +5,12 @@ from collections.abc import Iterator, Sequence
 from armor_tui.analysis.checks.findings import Finding, Severity
 from armor_tui.analysis.diff import EDITED, REMOVED, Difference
 from armor_tui.policy.judging import plugin
-from armor_tui.policy.phrases import phrase
+from armor_tui.policy.phrases import phrase, sentence
 from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
-from armor_tui.policy.rules.wording import headline
 
 
 def _words(rule: Rule) -> str:
-    return rule.source if rule.error else f"{rule.effect} {headline(rule)}"
+    return rule.source if rule.error else f"{rule.effect} {sentence(rule)}"
 
 
 def weakened(rows: Sequence[Difference]) -> Iterator[Finding]:

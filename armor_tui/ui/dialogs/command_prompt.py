@@ -91,7 +91,7 @@ class CommandPrompt(Dialog[TypedCommand]):
         choices = self._choices(text)
         self.choices.show([Cell("    " + "  ".join(choices[:12]), "muted")])
         try:
-            action = resolve(self.session.context, parse(text))
+            action = resolve(self.session.context, parse(text), self.session.drafted.rules)
             self.preview.show(preview_edit(self.session, action) if isinstance(action, Edit) else [_RUNS_IT])
         except ArmorError as error:
             mistake = say(str(error).replace(" Nothing was changed.", ""), "hold")
@@ -115,7 +115,7 @@ class CommandPrompt(Dialog[TypedCommand]):
         text, session = self.input.text.strip(), self.session
         command = parse(text)
         # Tried first, so that a command that cannot be carried out stays here to be corrected.
-        if isinstance(action := resolve(session.context, command), Edit):
+        if isinstance(action := resolve(session.context, command, session.drafted.rules), Edit):
             action.apply(session.open_policies[action.format].draft.policy)
         history = [*(old for old in self._history if old != text), text]
         write_record(session.context.paths, "typed-commands", history[-_REMEMBERED:])

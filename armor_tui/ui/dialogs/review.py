@@ -188,7 +188,8 @@ class ReviewScreen(ChangeScreen):
             raise
         self.app.pop_screen()
         name, is_enforced = self.open_policy.active.path.name, self.editor.state.enforcing != "nothing"
-        unenforced = "" if is_enforced else " Nothing enforces it yet: see `armor doctor`."
+        install = self.editor.keymap[Action.INSTALL]
+        unenforced = "" if is_enforced else f" Nothing enforces it yet: {install} installs the hook."
         backup = f" The old file is kept as {written.backup.name}." if written.backup else ""
         self.editor.say(f"Applied. {name} is now v{written.version}.{backup}{unenforced}")
 
