@@ -40,11 +40,11 @@ def test_json_lists_each_act(paths):
 def test_the_trace_has_a_line_for_each_act_and_says_why_not(paths):
     write_rules(paths, *RULES)
     trace = armor("test", "touch a && git frobnicate", "--root", "/srv/app").stdout
-    assert "ALLOW  #2  writing in the project: a · touch a" in trace
+    assert "ALLOW writing in the project: a · touch a #2 writing in project" in " ".join(trace.split())
     assert "frobnicate` is not in the catalogue" in trace
     assert (
         "it is in system, and not there · deny writing in migrations"
-        in armor("test", "touch /etc/a", "--root", "/srv/app").stdout
+        in armor("test", "--all", "touch /etc/a", "--root", "/srv/app").stdout
     )
 
 
