@@ -25,7 +25,7 @@ async def test_a_rule_is_drafted_from_the_activity(context, paths):
     write_rules(paths, rule("a", "deny", "x"), rule("z", "deny", "*"))
     async with opened(context) as editor:
         hook(payload("make docs"))
-        await editor.sees("1×")
+        await editor.until(lambda: editor.app.state.hits["z"] == 1)
         await editor.press("right_square_bracket right_square_bracket right_square_bracket")
         await editor.sees("bash make docs")
         await editor.press("a enter")
