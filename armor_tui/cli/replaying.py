@@ -19,6 +19,7 @@ from armor_tui.policy.rules.wording import in_words
 from armor_tui.workflow.typed_commands.runner import stage
 from armor_tui.workflow.views import replay as views
 from armor_tui.workflow.views.rules import rule_cells
+from armor_tui.workflow.views.suggestions import suggestion_tables
 from armor_tui.workflow.views.table import Cell, Table, say
 
 
@@ -102,5 +103,5 @@ def suggest(arguments: Namespace) -> int:
         hint = [say("`armor suggest --stage` stages them all; in the editor you can pick.", "muted")] * bool(
             found
         )
-        show([*views.suggestion_tables(found), *(staged.tables if staged else hint)])
+        show([*suggestion_tables(found), *(staged.tables if staged else hint)])
     return 0

@@ -19,7 +19,8 @@ from armor_tui.ui.actions.reviewing import review
 from armor_tui.ui.dialogs.picker import Checklist, Option, Picker
 from armor_tui.ui.editor import Editor
 from armor_tui.ui.keys import Action
-from armor_tui.workflow.views.replay import NOTHING_TO_SUGGEST, totals_line
+from armor_tui.workflow.views.replay import totals_line
+from armor_tui.workflow.views.suggestions import NOTHING_TO_SUGGEST
 from armor_tui.workflow.views.table import Cell, Table, say
 
 

@@ -1,19 +1,15 @@
-"""A replay and its suggestions as tables."""
+"""A replay as tables."""
 
 from collections import Counter
-from collections.abc import Sequence
 
 from armor_tui.analysis.replay import Replay
-from armor_tui.analysis.suggestions import Suggestion
 from armor_tui.base.text import count
 from armor_tui.policy.judging.verdict import PAST
 from armor_tui.policy.rules.rule import Effect
-from armor_tui.policy.rules.wording import in_words
-from armor_tui.workflow.views.table import Cell, Row, Table, effect_cell, say
+from armor_tui.workflow.views.table import Cell, Row, effect_cell
 
 _WOULD = {Effect.ALLOW: "run", Effect.HOLD: "be held", Effect.DENY: "be denied"}
 _GROUPS_SHOWN = 30
-NOTHING_TO_SUGGEST = "There is nothing to suggest: no harmless command was held or fell to the default."
 
 
 def headline(replay: Replay) -> str:
@@ -48,11 +44,3 @@ def totals_line(replay: Replay, unread: int) -> str:
         f"{count(replay.calls, 'call')}: {decisions}."
         + f" {count(unread, 'line or call', 'lines or calls')} could not be read." * bool(unread)
     )
-
-
-def suggestion_tables(suggestions: Sequence[Suggestion]) -> list[Table]:
-    tables = [
-        Table(f"{in_words(rule)} · {count(times, 'call')}", [[Cell(text)] for text in examples])
-        for rule, times, examples, _ in suggestions
-    ]
-    return tables or [say(NOTHING_TO_SUGGEST)]
