@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from armor_tui.agents.agent import CALL, PLUGIN, Agent, Status
-from armor_tui.agents.hook.request import read_flags
+from armor_tui.agents.hook.request import SWITCHES, read_flags
 from armor_tui.agents.registry import AGENTS
 from armor_tui.agents.settings import Hook
 from armor_tui.base.errors import ArmorError
@@ -51,10 +51,10 @@ def _obstacle(agent: Agent, hook: Hook, paths: Paths) -> str | None:
     return agent.distrust(hook)
 
 
-def has_auto_approve(agent: Agent, paths: Paths) -> bool:
+def has_flag(agent: Agent, paths: Paths, flag: str) -> bool:
     """Whether our hook was installed with that flag, for this very policy."""
     ours = (hook for hook in agent.installed_hooks() if hook.our_flags is not None)
-    return any("--auto-approve" in hook.words and _is_same(_pinned(hook), paths) for hook in ours)
+    return any(flag in hook.words and _is_same(_pinned(hook), paths) for hook in ours)
 
 
 def _hook_status(agent: Agent, paths: Paths) -> Status:
@@ -65,11 +65,11 @@ def _hook_status(agent: Agent, paths: Paths) -> Status:
         return Status(agent.name, False, detail, is_installed=False)
     if obstacle := agent.switched_off() or _obstacle(agent, hook, paths):
         return Status(agent.name, False, f"{title} {obstacle}.")
-    auto_approve = "--auto-approve" in hook.words
-    detail = f"{title} enforces this policy{', with --auto-approve' * auto_approve}."
+    switches = [flag for flag in SWITCHES if flag in hook.words]
+    detail = f"{title} enforces this policy{', with ' * bool(switches)}{' and '.join(switches)}."
     if not agent.fail_closed.items() <= hook.handler.items():
         elsewhere = "" if _is_same(find_paths(), paths) else f" --policy {shlex.quote(str(paths.policy))}"
-        again = f"armor install {agent.name}{' --auto-approve' * auto_approve}{elsewhere}"
+        again = f"armor install {' '.join([agent.name, *switches])}{elsewhere}"
         detail += (
             f" It is an older install: if the hook crashes or is missing, the call runs. Run `{again}` again."
         )

@@ -9,6 +9,7 @@ from difflib import unified_diff
 from pathlib import Path
 
 from armor_tui.agents.agent import PERMISSION, Agent
+from armor_tui.agents.hook.request import AUTO_APPROVE, SKIP_PROMPTS
 from armor_tui.agents.settings import FileChange
 from armor_tui.base.errors import Refusal
 from armor_tui.storage.decoding import decode
@@ -18,6 +19,11 @@ from armor_tui.storage.policies.formats import RULES
 from armor_tui.workflow.confirm import create_if_missing
 from armor_tui.workflow.context import Context
 from armor_tui.workflow.views.table import Cell, Table
+
+SKIPPING_MEANS = (
+    "What your act rules or a named MCP server's rules allow then runs unasked, so a rule that is too wide "
+    "has no prompt behind it."
+)
 
 
 def is_on_this_machine(agent: Agent) -> bool:
@@ -34,8 +40,12 @@ def _command(paths: Paths, *words: str) -> list[str]:
     return [*program, *words, "--policy", str(paths.policy), *elsewhere]
 
 
-def plan(agent: Agent, paths: Paths, *, install: bool, auto_approve: bool = False) -> list[FileChange]:
-    command = shlex.join(_command(paths, "hook", agent.name, *["--auto-approve"] * auto_approve))
+def plan(
+    agent: Agent, paths: Paths, *, install: bool, auto_approve: bool = False, skip_prompts: bool = False
+) -> list[FileChange]:
+    # Where the flag does nothing it is left out, since a changed hook may have to be trusted again.
+    switches = [AUTO_APPROVE] * auto_approve + [SKIP_PROMPTS] * (skip_prompts and agent.can_skip_prompt)
+    command = shlex.join(_command(paths, "hook", agent.name, *switches))
     kinds = [kind for kind in agent.events if install and (auto_approve or kind != PERMISSION)]
     changes = (
         agent.hooks_change({agent.events[kind]: agent.hook_entry(kind, command) for kind in kinds}),

@@ -187,6 +187,7 @@ def _add_enforcing(commands: _Commands) -> None:
         _flag(command, "--dry-run", "only show what would change")
     for command in (install, hook):
         _flag(command, "--auto-approve", "answer the agent's prompt for commands that Command Policies allow")
+        _flag(command, "--skip-prompts", "spare the agent's prompt for calls that act rules allow")
     hook.add_argument(
         "--wait", metavar="SECONDS", help="how long a held call waits; by default 120 while an editor is open"
     )

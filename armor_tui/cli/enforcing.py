@@ -3,9 +3,11 @@
 from argparse import Namespace
 
 from armor_tui.agents import install as installer
+from armor_tui.agents.agent import Agent
 from armor_tui.agents.context import context_for
 from armor_tui.agents.enforcement import survey
 from armor_tui.agents.hook import main as answer_event
+from armor_tui.agents.hook.request import AUTO_APPROVE, SKIP_PROMPTS
 from armor_tui.agents.registry import AGENTS
 from armor_tui.agents.settings import FileChange
 from armor_tui.base.errors import ArmorError
@@ -21,7 +23,8 @@ from armor_tui.workflow.views.table import Cell, Row, Table, say
 
 _AUTO_APPROVE_WARNING = (
     "--auto-approve answers the agent's prompt for every command that the Command Policies allow. "
-    "That can also approve leaving the sandbox."
+    "That can also approve leaving the sandbox, and it answers the prompts that come from the agent's own "
+    "`ask` and `prompt` entries."
 )
 _SUMMARIES = {
     "both": "Enforcing: both armor's hook and the plugin. A call must pass each of them.",
@@ -39,21 +42,38 @@ def _show_changes(arguments: Namespace, changes: list[FileChange]) -> bool:
     return not arguments.dry_run
 
 
+def _flag_notes(arguments: Namespace, agent: Agent) -> list[Table]:
+    skipping = (
+        f"--skip-prompts is on. {installer.SKIPPING_MEANS} {agent.title}'s own deny entries still win."
+        if agent.can_skip_prompt
+        else f"--skip-prompts does nothing for {agent.title}, which lets no hook skip its prompt."
+    )
+    notes = [skipping] * arguments.skip_prompts + [_AUTO_APPROVE_WARNING] * arguments.auto_approve
+    return [say(note, "hold") for note in notes]
+
+
 def install(arguments: Namespace) -> int:
     context, agent = context_for(arguments.policy), AGENTS[arguments.agent]
     installer.require_installable(context)
-    changes = installer.plan(agent, context.paths, install=True, auto_approve=arguments.auto_approve)
+    changes = installer.plan(
+        agent,
+        context.paths,
+        install=True,
+        auto_approve=arguments.auto_approve,
+        skip_prompts=arguments.skip_prompts,
+    )
     if _show_changes(arguments, changes):
         created = installer.install(context, changes)
         notes = [say(f"Installed for {agent.title}. `armor uninstall {agent.name}` undoes it.", "allow")]
         if created:
             policy = short_path(context.paths.policy)
             notes.append(say(f"{policy} was created with no rules. `armor` opens the editor."))
-        if arguments.auto_approve:
-            notes.append(say(_AUTO_APPROVE_WARNING, "hold"))
+        notes += _flag_notes(arguments, agent)
         if agent.install_note:
             notes.append(say(agent.install_note, "hold"))
         show([Table("", [[Cell("")]]), *notes])
+    else:
+        show(_flag_notes(arguments, agent))
     return 0
 
 
@@ -73,7 +93,8 @@ def hook(arguments: Namespace) -> int:
     """Reached only with flags before the agent's name; the usual order skips argparse."""
     given = {"--policy": arguments.policy, "--data": arguments.data, "--wait": arguments.wait}
     flags = [f"{name}={value}" for name, value in given.items() if value is not None]
-    return answer_event(AGENTS[arguments.agent], flags + ["--auto-approve"] * arguments.auto_approve)
+    flags += [AUTO_APPROVE] * arguments.auto_approve + [SKIP_PROMPTS] * arguments.skip_prompts
+    return answer_event(AGENTS[arguments.agent], flags)
 
 
 def _file_problems(context: Context) -> list[str]:

@@ -9,6 +9,7 @@ from armor_tui.storage.calls import presence
 from armor_tui.storage.paths import find_paths
 
 _LONGEST_WAIT = HOOK_TIMEOUT - 60
+AUTO_APPROVE, SKIP_PROMPTS = SWITCHES = "--auto-approve", "--skip-prompts"
 
 
 def read_flags(words: list[str]) -> dict[str, str]:
@@ -17,11 +18,15 @@ def read_flags(words: list[str]) -> dict[str, str]:
     rest = iter(words)
     for word in rest:
         name, equals, value = word.partition("=")
-        if name not in ("--auto-approve", "--wait", "--policy", "--data"):
+        if name not in (*SWITCHES, "--wait", "--policy", "--data"):
             raise ArmorError(
                 f"its hook was given {word}, which is none of its flags. Run `armor install` again."
             )
-        flags[name] = value if equals or name == "--auto-approve" else next(rest, "")
+        if equals and name == SKIP_PROMPTS:
+            raise ArmorError(
+                f"its hook was given {word}, but {name} takes no value. Run `armor install` again."
+            )
+        flags[name] = value if equals or name in SWITCHES else next(rest, "")
     return flags
 
 
@@ -29,7 +34,8 @@ class Request:
     def __init__(self, agent: Agent, words: list[str], event: Event) -> None:
         flags = read_flags(words)
         self.agent, self.event = agent, event
-        self.auto_approve, self.is_pinned = "--auto-approve" in flags, "--policy" in flags
+        self.auto_approve, self.is_pinned = AUTO_APPROVE in flags, "--policy" in flags
+        self.skip_prompts = SKIP_PROMPTS in flags
         self.paths = find_paths(flags.get("--policy"), data=flags.get("--data"))
         if not flags.get("--wait", "0").replace(".", "", 1).isdecimal():
             raise ArmorError("its hook's --wait is not a number of seconds.")

@@ -10,6 +10,7 @@ from armor_tui.agents.protected import agent_files
 from armor_tui.base.errors import ArmorError
 from armor_tui.policy.call import Call
 from armor_tui.policy.judging.evaluator import Policies, decide
+from armor_tui.policy.judging.skipping import skips_prompt
 from armor_tui.policy.judging.subject import every_rule
 from armor_tui.policy.judging.verdict import Verdict
 from armor_tui.policy.rules.rule import Effect
@@ -44,8 +45,11 @@ def answer_call(request: Request) -> tuple[str, str] | None:
         verdict = _wait_for_a_person(request, call, verdict)
     if verdict.decision is not Effect.ALLOW:
         return "deny", verdict.reason
-    skips_prompt = agent.can_skip_prompt and request.auto_approve and verdict.auto_approved
-    return ("allow", verdict.reason) if skips_prompt else None
+    is_vouched_for = agent.can_skip_prompt and (
+        (request.auto_approve and verdict.auto_approved)
+        or (request.skip_prompts and skips_prompt(verdict, call))
+    )
+    return ("allow", verdict.reason) if is_vouched_for else None
 
 
 def _checked(request: Request) -> Policies:

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from armor_tui.agents import install as installer
 from armor_tui.agents.agent import Agent, Status
-from armor_tui.agents.enforcement import has_auto_approve, survey
+from armor_tui.agents.enforcement import has_flag, survey
+from armor_tui.agents.hook.request import AUTO_APPROVE
 from armor_tui.agents.registry import AGENTS
 from armor_tui.agents.settings import FileChange
 from armor_tui.base.errors import ArmorError, Refusal
@@ -65,7 +66,9 @@ def _offers(paths: Paths) -> list[_Offer]:
 
     def offer(agent: Agent) -> _Offer:
         try:
-            changes = installer.plan(agent, paths, install=True, auto_approve=has_auto_approve(agent, paths))
+            changes = installer.plan(
+                agent, paths, install=True, auto_approve=has_flag(agent, paths, AUTO_APPROVE)
+            )
         except ArmorError as error:
             return _Offer(agent, statuses[agent.name], error=str(error))
         return _Offer(agent, statuses[agent.name], changes)

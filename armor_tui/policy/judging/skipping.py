@@ -1,0 +1,61 @@
+"""Which allowed calls need no prompt from the agent. A change here must keep `analysis/proof/skipping.py` true."""
+
+import re
+
+from armor_tui.policy.call import Call
+from armor_tui.policy.judging.verdict import Verdict
+from armor_tui.policy.rules.rule import Effect, Rule
+from armor_tui.policy.tools import COMMON_TOOLS, SHELL, canonical
+
+SHELL_TOOLS = (SHELL, "monitor")
+# The tools whose acts are all that they do. One whose prompt is its purpose, or that brings permissions of
+# its own (a skill, a subagent), does not belong here.
+PLAIN_TOOLS = frozenset(
+    (
+        *COMMON_TOOLS,
+        *SHELL_TOOLS,
+        *"ls notebookread view_image web_search toolsearch todoread todowrite cronlist listagents".split(),
+        *"taskcreate taskget tasklist taskoutput taskstop taskupdate bashoutput killshell".split(),
+        *"mcp__armor__policy_read mcp__armor__policy_test mcp__armor__policy_command".split(),
+    )
+)
+# What a shell call may carry beside its line. Any other key might ask for more than the line says.
+_SHELL_KEYS = frozenset(
+    "command description timeout timeout_ms run_in_background initial_wait mode shellId".split()
+)
+
+
+def allows_by_act(rule: Rule | None) -> bool:
+    """An act rule that asks nothing at all is a `*` rule by another name."""
+    return bool(rule and rule.effect is Effect.ALLOW and rule.act and any(rule.act))
+
+
+def allows_by_server(rule: Rule | None) -> bool:
+    return bool(rule and rule.effect is Effect.ALLOW and re.match(r"mcp__[^*]+?__.", rule.tool))
+
+
+def _asks_for_more(tool: str, call: Call) -> bool:
+    if not isinstance(call.input, dict):
+        return tool != "apply_patch"
+    given = {key for key, value in call.input.items() if value is not None and value is not False}
+    if tool in SHELL_TOOLS:
+        return call.line is None or not given <= _SHELL_KEYS
+    return any("sandbox" in key.lower() for key in given)
+
+
+def skips_prompt(verdict: Verdict, call: Call) -> bool:
+    """Whether a hook with --skip-prompts vouches for the call. `verdict` is what `decide` gave."""
+    if verdict.decision is not Effect.ALLOW or verdict.cause:
+        return False
+    # Among the spellings of an MCP name that are all allowed, the verdict is that of the one that was sent.
+    if allows_by_server(verdict.rule):
+        return True
+    tool = canonical(call.tool)
+    if (
+        tool not in PLAIN_TOOLS
+        or _asks_for_more(tool, call)
+        or not (verdict.rules and verdict.rules.act_rules)
+    ):
+        return False
+    acts = verdict.acts
+    return bool(acts) and all(allows_by_act(each.rule) and not each.act.is_unreadable for each in acts)
