@@ -19,6 +19,7 @@ _STEERING = (
     "ARMOR",
     "CODEX",
     "CLAUDE",
+    "COPILOT",
     "XDG_",
     "NO_COLOR",
     "FORCE_COLOR",

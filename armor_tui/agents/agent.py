@@ -94,6 +94,16 @@ class Agent(ABC):
         """Every file that decides whether our hook runs."""
         return [self.hooks_file]
 
+    @property
+    def guarded_paths(self) -> list[Path]:
+        """The user's files that self-protection guards. One with no suffix is a folder, guarded whole."""
+        return [self.hooks_file, self.servers_file]
+
+    @property
+    def project_places(self) -> Mapping[str, str]:
+        """The folders of a project that hold its settings, each with a regex for those."""
+        return {f".{self.name}": self.project_settings}
+
     def read_event(self, payload: Json) -> Event | None:
         """None for an event that armor does not answer. Tools get the names that policies use here."""
         if not isinstance(payload, dict) or not isinstance(sent := payload.get("hook_event_name"), str):

@@ -30,7 +30,7 @@ def read_import(path: Path) -> Edit:
 
 def importable_files() -> list[Path]:
     """The user's own, then those of the project in the current folder."""
-    agents = list(reversed(AGENTS.values()))
+    agents = [agent for agent in reversed(AGENTS.values()) if agent.user_rules]
     places = [(agent, agent.home.glob(agent.user_rules)) for agent in agents]
     places += [(agent, Path().glob(agent.project_rules)) for agent in agents]
     found = []

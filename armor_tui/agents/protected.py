@@ -1,16 +1,23 @@
 """What self-protection guards besides armor's own files."""
 
+import re
+
 from armor_tui.agents.registry import AGENTS
 from armor_tui.workflow.protection.guarded import AgentFiles
 
 
 def agent_files() -> AgentFiles:
     agents = AGENTS.values()
+    paths = [path for agent in agents for path in agent.guarded_paths]
+    places = [place for agent in agents for place in agent.project_places.items()]
+    # Removing or replacing a folder further up does as much.
+    folders = (ending for folder, _ in places for ending in (f"/{folder}", f"/{folder.partition('/')[0]}"))
     return AgentFiles(
-        files=tuple(file for agent in agents for file in (agent.hooks_file, agent.servers_file)),
+        files=tuple(path for path in paths if path.suffix),
+        trees=tuple(path for path in paths if not path.suffix),
         homes=tuple((agent.home_variable, agent.home) for agent in agents),
         usual_homes="|".join(rf"{agent.home_variable}=\S*/\.{agent.name}" for agent in agents),
-        project_settings="|".join(rf"/\.{agent.name}/({agent.project_settings})$" for agent in agents),
-        project_folders=tuple(f"/.{name}" for name in AGENTS),
+        project_settings="|".join(rf"/{re.escape(folder)}/({names})$" for folder, names in places),
+        project_folders=tuple(dict.fromkeys(folders)),
         removals={agent.name: agent.removal for agent in agents},
     )

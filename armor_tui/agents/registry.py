@@ -2,5 +2,6 @@
 
 from armor_tui.agents.claude import Claude
 from armor_tui.agents.codex import Codex
+from armor_tui.agents.copilot import Copilot
 
-AGENTS = {agent.name: agent for agent in (Codex(), Claude())}
+AGENTS = {agent.name: agent for agent in (Codex(), Claude(), Copilot())}

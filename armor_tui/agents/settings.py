@@ -45,13 +45,13 @@ class Hook(NamedTuple):
         return None
 
 
-def _read_json(path: Path) -> Json:
+def read_or_blank(path: Path) -> Json:
     """A blank file holds no settings."""
     return read_json(path) if (read_bytes(path) or b"").strip() else {}
 
 
 def read_settings(path: Path) -> dict[str, Json]:
-    settings = _read_json(path)
+    settings = read_or_blank(path)
     events = settings.get("hooks", {}) if isinstance(settings, dict) else None
     lists = list(events.values()) if isinstance(events, dict) else [None]
     groups = [group for each in lists for group in (each if isinstance(each, list) else [None])]
@@ -84,7 +84,7 @@ def hooks_change(path: Path, wanted: dict[str, Json]) -> FileChange:
         groups = events.setdefault(event, [])
         groups.insert(places.get(event, len(groups)), group)
     settings["hooks"] = {event: groups for event, groups in events.items() if groups or event not in places}
-    return _json_change(path, {key: value for key, value in settings.items() if value or key != "hooks"})
+    return json_change(path, {key: value for key, value in settings.items() if value or key != "hooks"})
 
 
 def set_server(config: Json, key: str, path: Path, command: list[str] | None) -> None:
@@ -104,14 +104,14 @@ def set_server(config: Json, key: str, path: Path, command: list[str] | None) ->
             config.pop(key, None)
 
 
-def _json_change(path: Path, content: Json) -> FileChange:
+def json_change(path: Path, content: Json) -> FileChange:
     before = read_bytes(path)
-    if _read_json(path) == content:
+    if read_or_blank(path) == content:
         return FileChange(path, before, before)
     return FileChange(path, before, json_bytes(content) if content else None)
 
 
 def server_change(path: Path, command: list[str] | None) -> FileChange:
-    config = _read_json(path)
+    config = read_or_blank(path)
     set_server(config, "mcpServers", path, command)
-    return _json_change(path, config)
+    return json_change(path, config)

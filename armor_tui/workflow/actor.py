@@ -13,6 +13,7 @@ AGENT_VARIABLES = {
     "CLAUDECODE": "claude",
     "GEMINI_CLI": "gemini",
     "COPILOT_CLI": "copilot",
+    "COPILOT_AGENT_SESSION_ID": "copilot",
     "OPENCODE": "opencode",
     "CURSOR_AGENT": "cursor",
 }

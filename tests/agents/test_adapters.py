@@ -25,4 +25,4 @@ def test_a_hook_call_imports_nothing_slow(paths, agent):
 
 def test_the_files_that_decide_what_enforces(paths, home):
     names = (".codex/hooks.json", ".codex/config.toml", ".claude/settings.json")
-    assert settings_files() == [home / name for name in names]
+    assert set(settings_files()) >= {home / name for name in names}

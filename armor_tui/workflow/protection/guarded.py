@@ -27,6 +27,8 @@ class AgentFiles(NamedTuple):
     project_folders: tuple[str, ...] = ()
     # For each agent's program, a regex for the arguments with which it turns armor off.
     removals: Mapping[str, str] = {}
+    # Folders in which any file counts.
+    trees: tuple[Path, ...] = ()
 
 
 class Places(NamedTuple):
@@ -57,7 +59,7 @@ def places_of(paths: Paths, agents: AgentFiles) -> Places:
     # A checkout of armor is somebody's work, and an installed copy is not.
     package = [PACKAGE_FOLDER] if "site-packages" in PACKAGE_FOLDER else []
     files = spelled(paths.policy, *(paths.folder / name for name in SIDE_FILES), *agents.files, *entries)
-    trees = spelled(paths.private, *catalogues, *package)
+    trees = spelled(paths.private, *catalogues, *package, *agents.trees)
     shared = (paths.folder, *settings, *(home for _, home in agents.homes))
     folders = {links.resolve(str(folder)).lower() for folder in shared}
     above = {path[:at] for path in (*files, *trees, *folders) for at, char in enumerate(path) if char == "/"}

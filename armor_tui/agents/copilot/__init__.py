@@ -1,0 +1,105 @@
+"""GitHub Copilot CLI."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from armor_tui.agents.agent import CALL, HOOK_TIMEOUT, Agent, Event
+from armor_tui.base.errors import ArmorError
+from armor_tui.base.js import Json
+
+if TYPE_CHECKING:
+    from armor_tui.agents.log_reader import LogReader
+    from armor_tui.agents.settings import FileChange, Hook
+
+
+class Copilot(Agent):
+    name, title, home_variable = "copilot", "Copilot CLI", "COPILOT_HOME"
+    hooks_name = "hooks/armor.json"
+    log_folders = ("session-state",)
+    # Its permissions are flags, so there is no file to import.
+    user_rules = project_rules = ""
+    project_settings = r"hooks(/.+)?|settings\.json"
+    can_ask = can_skip_prompt = True
+    # It drops a hook's answer to a prompt, and blocks a call by itself if the hook crashes.
+    events: Mapping[str, str] = {CALL: "preToolUse"}
+    fail_closed: Mapping[str, Json] = {}
+
+    @property
+    def servers_file(self) -> Path:
+        return self.home / "mcp-config.json"
+
+    @property
+    def user_settings(self) -> list[Path]:
+        """Older versions keep them in the second file."""
+        return [self.home / "settings.json", self.home / "config.json"]
+
+    @property
+    def guarded_paths(self) -> list[Path]:
+        # A hook in any file beside ours could rewrite a call after ours has judged it.
+        return [*super().guarded_paths, *self.user_settings, self.hooks_file.parent]
+
+    @property
+    def project_places(self) -> Mapping[str, str]:
+        own = {".github/hooks": r".+", ".github/copilot": r"settings[\w.]*\.json"}
+        return {**super().project_places, **own}
+
+    def read_event(self, payload: Json) -> Event | None:
+        from armor_tui.agents.copilot.tools import translate
+
+        if isinstance(payload, dict) and "hook_event_name" not in payload:
+            # Its own shape does not name the event.
+            if "toolName" not in payload:
+                raise ArmorError("the hook's input has no toolName.")
+            keys = {
+                "tool_name": "toolName",
+                "tool_input": "toolArgs",
+                "session_id": "sessionId",
+                "cwd": "cwd",
+            }
+            payload = {"hook_event_name": "preToolUse"} | {new: payload.get(old) for new, old in keys.items()}
+        event = super().read_event(payload)
+        if not event or not event.tool or event.tool_input is None:
+            return event
+        tool, tool_input = translate(event.tool, event.tool_input, self.servers_file, event.cwd)
+        return event._replace(tool=tool, tool_input=tool_input)
+
+    def answer(self, kind: str, decision: str, reason: str) -> Json:
+        return {"permissionDecision": decision, "permissionDecisionReason": reason}
+
+    def session_folder(self, event: Event) -> str | None:
+        return None
+
+    def hook_entry(self, kind: str, command: str) -> Json:
+        return {"type": "command", "bash": command, "timeoutSec": HOOK_TIMEOUT}
+
+    def installed_hooks(self) -> list[Hook]:
+        from armor_tui.agents.copilot.settings import installed_hooks
+
+        return installed_hooks(self.hooks_file)
+
+    def hooks_change(self, entries: dict[str, Json]) -> FileChange:
+        from armor_tui.agents.copilot.settings import hooks_change
+
+        return hooks_change(self.hooks_file, entries)
+
+    def server_change(self, command: list[str] | None) -> FileChange:
+        from armor_tui.agents.copilot.settings import server_change
+
+        return server_change(self.servers_file, command)
+
+    def switched_off(self) -> str | None:
+        from armor_tui.agents.copilot.settings import read_hooks
+
+        is_off = read_hooks(self.hooks_file).get("disableAllHooks")
+        return "is switched off by disableAllHooks" if is_off else None
+
+    def read_rules(self, path: Path, text: str) -> None:
+        return None
+
+    def log_reader(self) -> type[LogReader]:
+        from armor_tui.agents.copilot.logs import EventsReader
+
+        return EventsReader

@@ -1,0 +1,40 @@
+"""The calls in the `events.jsonl` of one Copilot session."""
+
+from uuid import uuid4
+
+from armor_tui.agents.copilot import Copilot
+from armor_tui.agents.copilot.tools import parsed, translate
+from armor_tui.agents.log_reader import LogReader
+from armor_tui.base.errors import ArmorError
+from armor_tui.base.js import Json
+from armor_tui.policy.call import Call, Scope
+from armor_tui.storage.calls.call_store import CallStore
+
+
+class EventsReader(LogReader):
+    def __init__(self, store: CallStore) -> None:
+        super().__init__(store)
+        self._session = str(uuid4())
+        self._cwd: str | None = None
+        self._servers_file = Copilot().servers_file
+
+    def take(self, line: dict[str, Json]) -> bool:
+        kind, data = line.get("type"), line.get("data")
+        if kind in ("session.start", "session.resume", "session.context_changed"):
+            self._session = line["data"].get("sessionId") or self._session
+            self._cwd = line["data"].get("context", data).get("cwd") or self._cwd
+            self._began_in(self._cwd)
+        elif kind == "tool.execution_start":
+            self._add(line["data"].get("toolCallId"), Call(*self._translated(data), Scope(cwd=self._cwd)))
+        else:
+            return False
+        return True
+
+    def _translated(self, data: Json) -> tuple[str, Json]:
+        arguments = data.get("arguments", {})
+        try:
+            if data.get("mcpServerName") and data.get("mcpToolName"):
+                return f"mcp__{data['mcpServerName']}__{data['mcpToolName']}", parsed(arguments)
+            return translate(data["toolName"], arguments, self._servers_file, self._cwd)
+        except ArmorError as error:
+            raise ValueError from error

@@ -1,0 +1,55 @@
+"""Copilot's hook file, in which an event has a flat list of hooks, and its list of MCP servers."""
+
+from pathlib import Path
+
+from armor_tui.agents.settings import SERVER, FileChange, Hook, json_change, read_or_blank, set_server
+from armor_tui.base.errors import ArmorError
+from armor_tui.base.js import Json
+
+VERSION = 1
+
+
+def read_hooks(path: Path) -> dict[str, Json]:
+    content = read_or_blank(path)
+    events = content.get("hooks", {}) if isinstance(content, dict) else None
+    if not isinstance(events, dict) or not all(
+        isinstance(hooks, list) and all(isinstance(hook, dict) for hook in hooks) for hooks in events.values()
+    ):
+        raise ArmorError(f'{path}: "hooks" must map each event to a list of hooks. Correct it.')
+    return dict(content)
+
+
+def _hook(event: str, at: int, entry: dict[str, Json]) -> Hook:
+    """An entry is its own group, and `bash` outranks `command` in it."""
+    return Hook(event, (at, 0), entry, entry | {"command": entry.get("bash", entry.get("command", ""))})
+
+
+def installed_hooks(path: Path) -> list[Hook]:
+    events = read_hooks(path).get("hooks", {})
+    return [_hook(event, at, entry) for event, entries in events.items() for at, entry in enumerate(entries)]
+
+
+def hooks_change(path: Path, wanted: dict[str, Json]) -> FileChange:
+    content = read_hooks(path)
+    events = {
+        event: [entry for entry in entries if _hook(event, 0, entry).our_flags is None]
+        for event, entries in content.get("hooks", {}).items()
+    }
+    for event, entry in wanted.items():
+        events.setdefault(event, []).append(entry)
+    content = (
+        {"version": VERSION} | content | {"hooks": {event: kept for event, kept in events.items() if kept}}
+    )
+    if wanted:
+        content["version"] = VERSION
+    is_empty = not content["hooks"] and content.keys() == {"version", "hooks"}
+    return json_change(path, {} if is_empty else content)
+
+
+def server_change(path: Path, command: list[str] | None) -> FileChange:
+    config = read_or_blank(path)
+    set_server(config, "mcpServers", path, command)
+    if command:
+        for key, value in (("type", "local"), ("tools", ["*"])):
+            config["mcpServers"][SERVER].setdefault(key, value)
+    return json_change(path, config)
