@@ -17,6 +17,7 @@ from armor_tui.acts.calls import HARMLESS_TOOLS
 from armor_tui.acts.ground import Machine, ground_of, is_within
 from armor_tui.acts.path_patterns import is_wild, names_such_a_file, read_pattern
 from armor_tui.acts.places import folder_place
+from armor_tui.analysis.access.probing import acts_under
 from armor_tui.analysis.access.spots import (
     KNOWN_TOOLS,
     LINES,
@@ -34,7 +35,7 @@ from armor_tui.base.regex_syntax import Anchor, Either, Node, Sequence
 from armor_tui.policy.call import Call, shell_call
 from armor_tui.policy.judging.act_matching import REMOTE_KINDS, is_of_kind
 from armor_tui.policy.judging.command_matching import command_tests
-from armor_tui.policy.judging.evaluator import Policies, judge
+from armor_tui.policy.judging.evaluator import Policies
 from armor_tui.policy.judging.matching import Matching
 from armor_tui.policy.judging.subject import Subject
 from armor_tui.policy.rules.act_patterns import host_places
@@ -304,7 +305,7 @@ def _caught(rule: Rule, calls: Iterable[Call], model: Machine) -> dict[Spot, Cal
     alone = Policies(RuleSet((rule,)), machine=model)
     found: dict[Spot, Call] = {}
     for call in calls:
-        acts = [each.act for each in judge(alone, call).acts if each.rule is rule]
+        acts = [each.act for each in acts_under(alone, call) if each.rule is rule]
         for act in [each for each in acts if each.kind is not Kind.HARMLESS] or acts:
             found.setdefault(Spot(act.kind, act.place), call)
     return found

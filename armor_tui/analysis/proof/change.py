@@ -24,6 +24,7 @@ _EXAMPLES_PER_SHIFT = 3
 _MOST_LIKELY_CALLS = 20
 # Once a direction has an example the verdict is known, and only this many more pairs are tried for others.
 _TRIES_AFTER_THE_FIRST = 25
+_CALLS_AFTER_THE_FIRST = 12
 
 
 class Direction(StrEnum):
@@ -232,7 +233,8 @@ class _Search:
             yield call
 
     def _look_into(self, loophole: Loophole, scope: Scope, enforcer: str) -> None:
-        for call in self.candidates(loophole, scope):
+        most = _CALLS_AFTER_THE_FIRST if self.examples else None
+        for call in islice(self.candidates(loophole, scope), most):
             if not (shift := self._loosened(call, enforcer)):
                 continue
             if shift[0] is loophole.strict.effect:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from armor_tui.acts.act import MADE, Act, Doing, Kind, Place
 from armor_tui.acts.ground import Ground
-from armor_tui.policy.rules.act_patterns import has_flag, is_invoked, is_the_host, readings
+from armor_tui.policy.rules.act_patterns import has_flag, is_invoked, is_the_host, patterns_for
 from armor_tui.policy.rules.conditions import PLACE_NAMES, HasAct
 from armor_tui.policy.rules.rule import Effect, Rule
 
@@ -53,7 +53,7 @@ class ActSubject:
         act, invocation = self.act, self.act.invocation
         if invocation is None:
             return "only for commands"
-        patterns = (pattern for text in wanted.commands for pattern in readings(text))
+        patterns = patterns_for(wanted.commands, invocation.program)
         if wanted.commands and not any(
             is_invoked(pattern, invocation, self._ground, is_allow=is_allow) for pattern in patterns
         ):

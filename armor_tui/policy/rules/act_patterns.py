@@ -58,6 +58,18 @@ def fits(wanted: str, word: str) -> bool:
     return word.startswith(first) and word.endswith(last) and at <= len(word) - len(last)
 
 
+@lru_cache(maxsize=8192)
+def patterns_for(commands: tuple[str, ...], program: str) -> tuple[CommandPattern, ...]:
+    """The readings that could be invoked as this program. A tidied rule has a hundred others."""
+    names = program.lower(), base_name(program.lower())
+    return tuple(
+        pattern
+        for text in commands
+        for pattern in readings(text)
+        if pattern.is_script or any(fits(pattern.program.lower(), name) for name in names)
+    )
+
+
 def _starts(wanted: tuple[str, ...], words: tuple[str, ...], is_allow: bool) -> bool:
     def is_met(at: int, each: str, word: str) -> bool:
         if MADE not in word:

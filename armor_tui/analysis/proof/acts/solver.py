@@ -5,6 +5,7 @@ out only by a rule that must match whatever else is true of the act, so no catal
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import combinations, product
 from typing import NamedTuple
 
@@ -113,12 +114,7 @@ class ActSolver:
             )
             for text in asked.places
         )
-        commands = (
-            patterns.command_implies(known, Invoked(pattern, is_allow))
-            for known in sketch.commands
-            for text in asked.commands
-            for pattern in readings(text)
-        )
+        commands = (_implies_one(known, asked.commands, is_allow) for known in sketch.commands)
         flags = (flag in asked.flags and (is_exact or not is_allow) for flag, is_exact in sketch.flags)
         return all(
             any(holds) for texts, holds in zip(asked[1:], (places, commands, flags), strict=True) if texts
@@ -134,6 +130,15 @@ class ActSolver:
             each.is_by_command and (self._is_plain or set(each.flags) <= set(allow.flags))
             for each in self._allows
         )
+
+
+@lru_cache(maxsize=65536)
+def _implies_one(known: Invoked, commands: tuple[str, ...], is_allow: bool) -> bool:
+    return any(
+        patterns.command_implies(known, Invoked(pattern, is_allow))
+        for text in commands
+        for pattern in readings(text)
+    )
 
 
 def _is_possible(sketch: Sketch) -> bool:
