@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from armor_tui.analysis.checks.findings import Finding, Severity
 from armor_tui.analysis.diff import EDITED, REMOVED, Difference
+from armor_tui.analysis.tidy.dropping import Coverage
 from armor_tui.policy.judging import plugin
 from armor_tui.policy.phrases import phrase, sentence
 from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
@@ -15,10 +16,11 @@ def _words(rule: Rule) -> str:
 
 def weakened(rows: Sequence[Difference]) -> Iterator[Finding]:
     kept = {(row.new.reach, row.new.effect) for row in rows if isinstance(row.new, Rule)}
+    coverage = Coverage([row.new for row in rows if isinstance(row.new, Rule)])
     for _, old, new, was, _ in rows:
         if not isinstance(old, Rule) or old.error or old.effect is Effect.ALLOW:
             continue
-        if {(old.reach, old.effect), (old.reach, Effect.DENY)} & kept:
+        if {(old.reach, old.effect), (old.reach, Effect.DENY)} & kept or coverage.includes(old):
             continue
         if new is None:
             what = "is removed"

@@ -46,3 +46,10 @@ async def test_the_key_tidies_the_draft_and_opens_the_review(context, paths):
         await editor.sees("Now allowed: 2 commands")
     assert [each.tool for each in context.proposals()[0].policy.entries] == ["@*", "*"]
     assert len(context.load(RULES).policy.entries) == 4
+
+
+def test_a_deny_that_is_merged_is_not_reported_as_removed(context, paths):
+    denies = [prefix("deny", "rm -rf"), prefix("deny", "sudo")]
+    write_rules(paths, *denies, prefix("allow", "cat"), HOLD)
+    shown = run(full_context(paths, AGENT), parse("policy tidy"))
+    assert "weakened-rule" not in json.dumps(shown.data)
