@@ -19,6 +19,7 @@ _STEERING = (
     "ARMOR",
     "CODEX",
     "CLAUDE",
+    "GEMINI",
     "COPILOT",
     "XDG_",
     "NO_COLOR",

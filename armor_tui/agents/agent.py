@@ -39,6 +39,8 @@ class Event(NamedTuple):
     session: str | None
     cwd: str | None
     transcript: str | None
+    # The session's folder, where `cwd` is one that the call itself names.
+    began_in: str | None = None
 
 
 class Status(NamedTuple):

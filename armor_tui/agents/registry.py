@@ -3,5 +3,6 @@
 from armor_tui.agents.claude import Claude
 from armor_tui.agents.codex import Codex
 from armor_tui.agents.copilot import Copilot
+from armor_tui.agents.gemini import Gemini
 
-AGENTS = {agent.name: agent for agent in (Codex(), Claude(), Copilot())}
+AGENTS = {agent.name: agent for agent in (Codex(), Claude(), Copilot(), Gemini())}

@@ -15,9 +15,10 @@ SLOW = r"pydantic|tomlkit|argparse|rich|armor_tui\.agents\.(\w+\.)?(import\w+|lo
 @pytest.mark.parametrize("agent", AGENTS)
 def test_a_hook_call_imports_nothing_slow(paths, agent):
     write_rules(paths, rule("a", "deny", "bash"))
-    hook(payload(), agent=agent)  # Makes the checked copy.
+    call = payload(event=AGENTS[agent].events["call"])
+    hook(call, agent=agent)  # Makes the checked copy.
     program = f"import sys; from armor_tui.cli import main; main(['hook', '{agent}']); print(*sys.modules)"
-    output = subprocess.check_output([sys.executable, "-c", program], input=payload(), text=True)
+    output = subprocess.check_output([sys.executable, "-c", program], input=call, text=True)
     answer, modules = output.splitlines()
     assert '"deny"' in answer
     assert [name for name in modules.split() if re.fullmatch(SLOW, name)] == []

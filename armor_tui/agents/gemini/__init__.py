@@ -1,0 +1,102 @@
+"""Gemini CLI.
+
+It never gets "ask": run headless, it would end with status 0 and tell the model nothing. So a hold waits.
+"""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from armor_tui.agents.agent import CALL, HOOK_TIMEOUT, PROMPT, Agent, Event
+from armor_tui.base.js import Json
+
+if TYPE_CHECKING:
+    from armor_tui.agents.imported import Imported
+    from armor_tui.agents.log_reader import LogReader
+    from armor_tui.agents.settings import FileChange, Hook
+
+# Gemini CLI runs the call after status 1, which is Python's for a crash, and after any failure without a message.
+BLOCK_ON_FAILURE = " || { echo 'armor: denied, because its hook failed. Run: armor doctor' >&2; exit 2; }"
+
+
+class Gemini(Agent):
+    name, title, home_variable = "gemini", "Gemini CLI", "GEMINI_CLI_HOME"
+    hooks_name = "settings.json"
+    log_folders = ("tmp",)
+    user_rules, project_rules = "policies/*.toml", ".gemini/policies/*.toml"
+    project_settings = r"settings\.json|trustedfolders\.json|\.env|(policies|extensions)(/.*)?"
+    removal = r".*\bmcp (remove|disable) .*\barmor( |$)"
+    install_note = (
+        "Gemini CLI runs no hook in a folder that it does not trust. Run `armor doctor` in each project."
+    )
+    events = {CALL: "BeforeTool", PROMPT: "BeforeAgent"}
+
+    @property
+    def home(self) -> Path:
+        """Its variable names the folder above."""
+        return Path(os.environ.get(self.home_variable) or Path.home(), ".gemini").absolute()
+
+    @property
+    def servers_file(self) -> Path:
+        return self.hooks_file
+
+    @property
+    def doctor_files(self) -> list[Path]:
+        from armor_tui.agents.gemini.switches import deciding_files
+
+        return deciding_files(self.home)
+
+    def read_event(self, payload: Json) -> Event | None:
+        from armor_tui.agents.gemini.tools import in_our_terms
+
+        event = super().read_event(payload)
+        return in_our_terms(event, payload.get("mcp_context")) if event and event.kind == CALL else event
+
+    def answer(self, kind: str, decision: str, reason: str) -> Json:
+        return {"decision": decision, "reason": reason}
+
+    def session_folder(self, event: Event) -> str | None:
+        return event.began_in
+
+    def hook_entry(self, kind: str, command: str) -> Json:
+        handler = {"name": "armor", "type": "command", "command": command, "timeout": HOOK_TIMEOUT * 1000}
+        if kind == PROMPT:
+            # A missing program would block every prompt, and the user could not ask what is wrong.
+            return {"hooks": [{**handler, "name": "armor-prompt", "command": f"{command} || true"}]}
+        return {"matcher": "*", "hooks": [{**handler, "command": command + BLOCK_ON_FAILURE}]}
+
+    def installed_hooks(self) -> list[Hook]:
+        from armor_tui.agents.gemini.config import installed_hooks
+
+        return installed_hooks(self.hooks_file)
+
+    def hooks_change(self, entries: dict[str, Json]) -> FileChange:
+        from armor_tui.agents.gemini.config import settings_change
+
+        return settings_change(self.hooks_file, entries)
+
+    def server_change(self, command: list[str] | None) -> FileChange:
+        """Nothing: the server is in the hooks' file, and is written with them."""
+        from armor_tui.agents.settings import FileChange
+
+        return FileChange(self.servers_file, None, None)
+
+    def switched_off(self) -> str | None:
+        from armor_tui.agents.gemini.switches import switched_off
+
+        return switched_off(self.home)
+
+    def distrust(self, hook: Hook) -> str | None:
+        from armor_tui.agents.gemini.switches import skipped
+
+        return skipped(self.home, hook)
+
+    def read_rules(self, path: Path, text: str) -> Imported | None:
+        return None
+
+    def log_reader(self) -> type[LogReader]:
+        from armor_tui.agents.gemini.logs import ChatReader
+
+        return ChatReader

@@ -1,0 +1,91 @@
+"""Our hooks and MCP server in Gemini CLI's settings, which may have comments."""
+
+from pathlib import Path
+
+from armor_tui.agents.agent import Agent
+from armor_tui.agents.gemini import BLOCK_ON_FAILURE
+from armor_tui.agents.gemini.commented_json import rewritten, without_comments
+from armor_tui.agents.settings import FileChange, Hook, hooks_in, set_server
+from armor_tui.base.errors import ArmorError
+from armor_tui.base.js import Json
+from armor_tui.storage.decoding import decode, parse_json
+from armor_tui.storage.files import read_bytes
+
+# Switches that older releases kept among the events.
+_NO_EVENTS = ("enabled", "disabled", "notifications")
+
+
+def _parse(path: Path, data: bytes | None) -> dict[str, Json]:
+    try:
+        bare = without_comments(decode(data or b""))
+        settings = parse_json(bare) if bare.strip() else {}
+    except ArmorError as error:
+        raise ArmorError(f"{path}: {error}") from error
+    if not isinstance(settings, dict):
+        raise ArmorError(f"{path}: it must hold one JSON object. Correct it.")
+    return settings
+
+
+def read_settings(path: Path) -> dict[str, Json]:
+    return _parse(path, read_bytes(path))
+
+
+def _hooks(path: Path, settings: dict[str, Json]) -> list[Hook]:
+    try:
+        events = {
+            name: groups for name, groups in settings.get("hooks", {}).items() if name not in _NO_EVENTS
+        }
+        hooks = list(hooks_in({"hooks": events}))
+        if all(isinstance(each, list) for each in events.values()) and all(
+            isinstance(hook.handler, dict) for hook in hooks
+        ):
+            return hooks
+    except (AttributeError, TypeError):
+        pass
+    raise ArmorError(f'{path}: "hooks" must map each event to a list of groups of hooks. Correct it.')
+
+
+def _in_usual_terms(hook: Hook) -> Hook:
+    """What the end of our command line does, other agents have a key for."""
+    command = str(hook.handler.get("command", ""))
+    handler = {key: value for key, value in hook.handler.items() if key not in Agent.fail_closed}
+    if command.endswith(BLOCK_ON_FAILURE):
+        handler |= {"command": command.removesuffix(BLOCK_ON_FAILURE), **Agent.fail_closed}
+    elif hook.event == "BeforeAgent":
+        handler["command"] = command.removesuffix(" || true")
+    return hook._replace(handler=handler)
+
+
+def installed_hooks(path: Path) -> list[Hook]:
+    return list(map(_in_usual_terms, _hooks(path, read_settings(path))))
+
+
+def _server_command(hook: Hook) -> list[str]:
+    """The same program as the hook's, for the same policy."""
+    words, flags = hook.words, hook.our_flags or []
+    return [*words[: -len(flags) - 2], "mcp", "serve", *flags[flags.index("--policy") :]]
+
+
+def settings_change(path: Path, wanted: dict[str, Json]) -> FileChange:
+    before = read_bytes(path)
+    settings = _parse(path, before)
+    ours = [hook for hook in _hooks(path, settings) if hook.our_flags is not None]
+    events, places = settings.setdefault("hooks", {}), {}
+    for hook in reversed(ours):
+        del hook.group["hooks"][hook.place[1]]
+        if not hook.group["hooks"]:
+            places[hook.event] = hook.place[0]
+            del events[hook.event][hook.place[0]]
+    for event, group in wanted.items():
+        groups = events.setdefault(event, [])
+        groups.insert(places.get(event, len(groups)), group)
+    settings["hooks"] = {event: groups for event, groups in events.items() if groups or event not in places}
+    if not settings["hooks"] and (ours or "hooks" not in _parse(path, before)):
+        del settings["hooks"]
+    added = next(hooks_in({"hooks": {event: [group] for event, group in wanted.items()}}), None)
+    set_server(settings, "mcpServers", path, _server_command(_in_usual_terms(added)) if added else None)
+    if settings == _parse(path, before):
+        return FileChange(path, before, before)
+    text = decode(before or b"")
+    text = rewritten(text if without_comments(text).strip() else f"{text}\n{{}}\n".lstrip(), settings)
+    return FileChange(path, before, None if "".join(text.split()) == "{}" else text.encode())
