@@ -7,7 +7,7 @@ from tests.support import armor, write_rules
 def test_a_staged_move_shows_the_verdict_the_hidden_rule_and_a_call(paths):
     write_rules(paths, PUSH, GIT, HOLD)
     output = armor("policy", "move", "a", "1").stdout
-    assert all(part in output for part in ("LOOSER", "is hidden by #1", "bash git push"))
+    assert all(part in output for part in ("LOOSER", "is hidden by #1", "by #1  git push"))
     gate = armor("diff", "--no-new-access", "--json")
     example = {
         "tool": "Bash",

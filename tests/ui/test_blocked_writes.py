@@ -52,7 +52,8 @@ async def test_review_waits_for_the_lock_in_the_background(context, paths):
 async def test_a_question_typed_ahead_follows_the_proof(context, paths, monkeypatch):
     proceed = threading.Event()
     monkeypatch.setattr(
-        "armor_tui.ui.dialogs.change.review", lambda *given: proceed.wait(15) and review(*given)
+        "armor_tui.ui.dialogs.change.review",
+        lambda *given, **named: proceed.wait(15) and review(*given, **named),
     )
     write_rules(paths, rule("a", "allow"), rule("b", "deny", "*"))
     async with opened(context) as editor:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from armor_tui.analysis.checks.acceptance import can_be_accepted, set_accepted
-from armor_tui.analysis.checks.findings import Finding
+from armor_tui.analysis.checks.findings import Finding, named
 from armor_tui.analysis.checks.grouping import grouped, in_common
 from armor_tui.base.errors import Refusal
 from armor_tui.base.text import count
@@ -78,15 +78,19 @@ class FindingList(EditorList[Listed]):
     def identity(self, item: Listed) -> object:
         return item.key
 
-    def _words(self, item: Listed) -> str:
+    def _words(self, item: Listed, room: int) -> str:
         if item.key == _ACCEPTED:
             return count(len(item.findings), "accepted finding")
-        return group_words(item.findings)
+        words, rule, rules = group_words(item.findings), item.findings[0].entry, self.session.drafted.rules
+        # Where the row would be cut, what is wrong matters more than the rule's words.
+        if len(words) > room and isinstance(rule, Rule) and rule in rules.positions:
+            return words.replace(named(rules, rule), f"#{rules.positions[rule]}", 1)
+        return words
 
     def row(self, item: Listed, index: int, width: int) -> Row:
         first = item.findings[0]
         lead = "  " if item.is_member else ("▾ " if item.key in self._unfolded else "▸ ") * item.is_group
-        words = Cell(lead + self._words(item), "muted" if first.is_accepted else "")
+        words = Cell(lead + self._words(item, width - 6), "muted" if first.is_accepted else "")
         return [severity_cell(first), GAP, fit(words, width - 6)]
 
     def when_empty(self) -> list[Table]:
@@ -96,7 +100,7 @@ class FindingList(EditorList[Listed]):
         if (item := self.selected) is None:
             return []
         first = item.findings[0]
-        about = self._words(item) if item.is_group else first.check
+        about = self._words(item, self.size.width) if item.is_group else first.check
         heading = Table("", [[severity_cell(first), Cell(about, "muted")]])
         if not item.is_group:
             return [heading, say(first.message), say(self.fix_hint, "accent")]
