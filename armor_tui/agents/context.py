@@ -3,8 +3,11 @@
 import os
 
 from armor_tui.agents.agent import PLUGIN
+from armor_tui.agents.hook.request import SKIP_PROMPTS
 from armor_tui.agents.importers import read_import
 from armor_tui.agents.protected import agent_files
+from armor_tui.agents.registry import AGENTS
+from armor_tui.base.errors import ArmorError
 from armor_tui.policy.judging.evaluator import Policies
 from armor_tui.storage.paths import Paths, find_paths
 from armor_tui.workflow.actor import Actor, current_actor
@@ -18,8 +21,27 @@ def _has_plugin(paths: Paths) -> bool:
     return any(status.name == PLUGIN and status.is_installed for status in survey(paths).statuses)
 
 
+def _has_skip_prompts(paths: Paths) -> bool:
+    from armor_tui.agents.enforcement import has_flag
+
+    try:
+        return any(
+            agent.can_skip_prompt and has_flag(agent, paths, SKIP_PROMPTS) for agent in AGENTS.values()
+        )
+    except ArmorError:
+        # Settings that cannot be read may have it, and will count again once they are mended.
+        return True
+
+
 def full_context(paths: Paths, actor: Actor) -> Context:
-    return Context(paths, actor, read_import=read_import, agent_files=agent_files(), has_plugin=_has_plugin)
+    return Context(
+        paths,
+        actor,
+        read_import=read_import,
+        agent_files=agent_files(),
+        has_plugin=_has_plugin,
+        has_skip_prompts=_has_skip_prompts,
+    )
 
 
 def load_policy(path: str | os.PathLike[str] | None = None) -> Policies:

@@ -37,9 +37,14 @@ def _require_proof(context: Context, base: Stored[Doc], policy: Doc) -> None:
             "apply it in the armor editor, or with `armor yes` in your own terminal."
         )
     before = base.format.put(context.policies(sound=False), base.policy)
-    if not compare(before, base.format.put(before, policy)).is_safe:
+    if not (change := compare(before, base.format.put(before, policy))).is_safe:
+        doubt = (
+            "may let more calls skip the agent's prompt"
+            if change.is_no_looser and change.skips_more_prompts
+            else "is not proven to be no looser"
+        )
         raise NotProvenSafe(
-            f"This is not proven to be no looser, and {context.actor.doubt}. It stays staged: "
+            f"This {doubt}, and {context.actor.doubt}. It stays staged: "
             "apply it in the armor editor, or with `armor yes` in your own terminal."
         )
 

@@ -30,6 +30,10 @@ class Context(NamedTuple):
     read_import: Callable[[Path], Edit] | None = None
     agent_files: AgentFiles = AgentFiles()
     has_plugin: Callable[[Paths], bool] = lambda _: False
+    has_skip_prompts: Callable[[Paths], bool] = lambda _: False
+
+    def is_skipping(self) -> bool:
+        return self.has_skip_prompts(self.paths)
 
     @property
     def protection(self) -> SelfProtection:
@@ -49,6 +53,7 @@ class Context(NamedTuple):
             commands.policy,
             machine=this_machine(),
             objection=self.protection,
+            is_skipping=self.is_skipping,
         )
         try:
             return policies._replace(tickets=load_tickets(self.paths), machine=this_machine(user_entries()))

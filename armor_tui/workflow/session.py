@@ -48,6 +48,7 @@ class Session:
             RuleSet(),
             machine=this_machine(),
             objection=context.protection,
+            is_skipping=context.is_skipping,
         )
         self.saved_tests: list[SavedTest] = []
         self.side_errors: list[str] = []

@@ -128,3 +128,21 @@ async def test_installing_again_keeps_auto_approve(context, paths, settings):
         await editor.press("I space A")
         await editor.sees("Installed")
     assert "--auto-approve" in hook_command(settings)
+
+
+@flow
+async def test_skipping_prompts_is_a_tick_box_that_shows_what_is_installed(context, paths, settings):
+    write_rules(paths, rule("z", "hold", "*"))
+    to_the_box = " ".join(["down"] * len(AGENTS))
+    async with opened(context, SMALL) as editor:
+        for box, is_on in (("[ ] Skip prompts", True), ("[x] Skip prompts", False)):
+            await editor.press(f"I {to_the_box}")
+            await editor.sees(box)
+            await editor.press("space A")
+            await editor.sees("Installed")
+            await editor.press("enter")
+            assert (
+                ("--skip-prompts" in hook_command(settings))
+                == is_on
+                == editor.app.session.active.is_skipping()
+            )

@@ -27,7 +27,11 @@ def reply_to(request: Request, text: str) -> str | None:
     command = None
     try:
         command = parse(text, older=not text.lower().startswith("armor"))
-        reply = run(full_context(request.paths, at_prompt(request.event.session or "prompt")), command)
+        context = full_context(request.paths, at_prompt(request.event.session or "prompt"))
+        if request.skip_prompts and request.agent.can_skip_prompt:
+            # This very hook has the flag, though it may be set where `install` does not look.
+            context = context._replace(has_skip_prompts=lambda _: True)
+        reply = run(context, command)
     except ArmorError as error:
         return f"armor: {visible(str(error))}" if command or _is_surely_a_command(text) else None
     return plain([*reply.tables, *([say(reply.refusal)] if reply.refusal else [])])

@@ -2,7 +2,8 @@
 
 import signal
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 from armor_tui.agents.agent import PERMISSION
 from armor_tui.agents.hook.request import Request
@@ -44,7 +45,7 @@ def answer_call(request: Request) -> tuple[str, str] | None:
             return "ask", verdict.reason
         verdict = _wait_for_a_person(request, call, verdict)
     if verdict.decision is not Effect.ALLOW:
-        return "deny", verdict.reason
+        return "deny", _denial(verdict)
     is_vouched_for = agent.can_skip_prompt and (
         (request.auto_approve and verdict.auto_approved)
         or (request.skip_prompts and skips_prompt(verdict, call))
@@ -62,13 +63,31 @@ def _checked(request: Request) -> Policies:
     return Context(request.paths, Actor("hook", "this is the hook")).policies()
 
 
-def _verdict(request: Request, call: Call) -> Verdict:
+@contextmanager
+def _time_limit() -> Iterator[None]:
     def too_long(*_: object) -> None:
         raise ArmorError(f"judging the call took more than {_JUDGING_SECONDS} seconds. Split it up.")
 
     signal.signal(signal.SIGALRM, too_long)
     signal.alarm(_JUDGING_SECONDS)
     try:
+        yield
+    finally:
+        signal.alarm(0)
+
+
+def _denial(verdict: Verdict) -> str:
+    if verdict.decision is Effect.DENY and not verdict.cause:
+        # The acts may not have been worked out yet. If that fails, the plain reason will do.
+        with suppress(Exception), _time_limit():
+            from armor_tui.agents.hook.denial import advised
+
+            return advised(verdict)
+    return verdict.reason
+
+
+def _verdict(request: Request, call: Call) -> Verdict:
+    with _time_limit():
         if request.is_pinned and not request.paths.policy.exists():
             raise ArmorError(
                 f"the policy {request.paths.policy} is gone. A person must restore it, or run `armor uninstall`."
@@ -76,8 +95,6 @@ def _verdict(request: Request, call: Call) -> Verdict:
         policies = load_policies(request.paths, lambda: _checked(request))
         protection = SelfProtection(request.paths, agent_files(), this_machine())
         return decide(policies._replace(objection=protection), call, select=every_rule)
-    finally:
-        signal.alarm(0)
 
 
 def _log(request: Request, call: Call, verdict: Verdict, *, is_outcome: bool = False) -> None:

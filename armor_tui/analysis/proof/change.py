@@ -11,6 +11,7 @@ from armor_tui.analysis.proof import layer_change
 from armor_tui.analysis.proof.budget import Budget, Unknown, never
 from armor_tui.analysis.proof.loopholes import Comparison, Loophole
 from armor_tui.analysis.proof.samples import samples
+from armor_tui.analysis.proof.skipping import may_skip_more
 from armor_tui.policy.call import Call, Scope, shell_call
 from armor_tui.policy.judging import plugin
 from armor_tui.policy.judging.evaluator import Policies, decide
@@ -52,6 +53,8 @@ class Change(NamedTuple):
     why: str = ""
     # Verdicts aside, some allowed commands would stop getting the agent's own prompt.
     starts_auto_approving: bool = False
+    # A hook has --skip-prompts, and it is not proven that no more calls would skip the prompt.
+    skips_more_prompts: bool = False
 
     @property
     def is_no_looser(self) -> bool:
@@ -60,7 +63,7 @@ class Change(NamedTuple):
     @property
     def is_safe(self) -> bool:
         """Whether it may be applied without a typed yes."""
-        return self.is_no_looser and not self.starts_auto_approving
+        return self.is_no_looser and not (self.starts_auto_approving or self.skips_more_prompts)
 
 
 def compare(
@@ -80,7 +83,11 @@ def compare(
         direction = Direction.STRICTER if stricter.examples or stricter.doubt else Direction.EQUAL
     examples = [*looser.examples, *(example.reversed() for example in stricter.examples)]
     why = looser.doubt if direction is Direction.UNPROVEN else ""
-    return Change(direction, examples, why, layer_change.starts_auto_approving(before, after))
+    change = Change(direction, examples, why, layer_change.starts_auto_approving(before, after))
+    skips_more = before.is_skipping() and may_skip_more(
+        before.rules, after.rules, Budget(_STEPS, is_cancelled), is_no_looser=change.is_no_looser
+    )
+    return change._replace(skips_more_prompts=skips_more)
 
 
 def calls_between(

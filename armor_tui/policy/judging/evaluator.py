@@ -37,6 +37,8 @@ class Policies(NamedTuple):
     fault: str = ""
     # Self-protection. It looks at the file system, so whoever loads the policies supplies it.
     objection: Callable[[Call], Verdict | None] | None = None
+    # Whether a hook for them has --skip-prompts. That is in the agents' settings, so it is supplied too.
+    is_skipping: Callable[[], bool] = bool
 
     @property
     def errors(self) -> list[str]:

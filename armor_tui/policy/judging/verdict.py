@@ -108,7 +108,7 @@ class Verdict(NamedTuple):
             and self.rule
             and (self.rule.act or not self.rule.conditions)
         ):
-            where += f" ({_in_words(by_act.act)})"
+            where += f" ({act_in_words(by_act.act)})"
         approved = "; auto-approved by Command Policies" if self.auto_approved else ""
         return f"{self._by_rule()}{where}{approved}{stalled}{self._note()}"
 
@@ -134,7 +134,7 @@ def _named(part: "Part") -> str:
     )
 
 
-def _in_words(act: Act) -> str:
+def act_in_words(act: Act) -> str:
     from armor_tui.policy.masking import shown_text
 
     place = f" {_PREPOSITIONS.get(act.kind, 'in')} {act.place}" if act.place else ""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from armor_tui.agents import install as installer
 from armor_tui.agents.agent import Agent, Status
 from armor_tui.agents.enforcement import has_flag, survey
-from armor_tui.agents.hook.request import AUTO_APPROVE
+from armor_tui.agents.hook.request import AUTO_APPROVE, SKIP_PROMPTS
 from armor_tui.agents.registry import AGENTS
 from armor_tui.agents.settings import FileChange
 from armor_tui.base.errors import ArmorError, Refusal
@@ -25,6 +25,8 @@ class _Offer(NamedTuple):
     status: Status
     changes: Sequence[FileChange] = ()
     error: str = ""
+    # Whether its hook has --skip-prompts now.
+    is_skipping: bool = False
 
     @property
     def is_usual(self) -> bool:
@@ -60,18 +62,22 @@ def _note_rows(offer: _Offer) -> list[Row]:
     return [[Cell("THEN", "hold"), Cell(offer.agent.install_note)]] if is_due else []
 
 
-def _offers(paths: Paths) -> list[_Offer]:
-    """One for each agent, with those on this machine first."""
+def _offers(paths: Paths, *, skip_prompts: bool | None = None) -> list[_Offer]:
+    """One for each agent, with those on this machine first. Unless `skip_prompts` is given, each keeps its own."""
     statuses = {status.name: status for status in survey(paths).statuses}
 
     def offer(agent: Agent) -> _Offer:
         try:
+            auto_approve, is_skipping = (
+                has_flag(agent, paths, flag) for flag in (AUTO_APPROVE, SKIP_PROMPTS)
+            )
+            skips = is_skipping if skip_prompts is None else skip_prompts
             changes = installer.plan(
-                agent, paths, install=True, auto_approve=has_flag(agent, paths, AUTO_APPROVE)
+                agent, paths, install=True, auto_approve=auto_approve, skip_prompts=skips
             )
         except ArmorError as error:
             return _Offer(agent, statuses[agent.name], error=str(error))
-        return _Offer(agent, statuses[agent.name], changes)
+        return _Offer(agent, statuses[agent.name], changes, is_skipping=is_skipping)
 
     return list(map(offer, sorted(AGENTS.values(), key=installer.is_on_this_machine, reverse=True)))
 
@@ -84,11 +90,37 @@ class _InstallList(Checklist):
         (Action.BACK, "Not now"),
     )
 
-    def __init__(self, offers: Sequence[_Offer], intro: Sequence[Table]) -> None:
-        self._offers = offers
-        options = [Option(offer.agent.title, offer.about, lambda: None, offer.tables()) for offer in offers]
-        usual = {at for at, offer in enumerate(offers) if offer.is_usual}
-        super().__init__("Install the hook", options, usual, lambda _: None, intro)
+    def __init__(self, paths: Paths, intro: Sequence[Table]) -> None:
+        self._paths, self._offers = paths, _offers(paths)
+        # The row after the agents' is the tick box for --skip-prompts.
+        self._skip_row = len(self._offers)
+        ticked = {at for at, offer in enumerate(self._offers) if offer.is_usual}
+        ticked |= {self._skip_row for offer in self._offers if offer.is_skipping}
+        super().__init__("Install the hook", self._rows(), ticked, lambda _: None, intro)
+
+    def _rows(self) -> list[Option]:
+        agents = (
+            Option(offer.agent.title, offer.about, lambda: None, offer.tables()) for offer in self._offers
+        )
+        able = " and ".join(agent.title for agent in AGENTS.values() if agent.can_skip_prompt)
+        about = [
+            say(installer.SKIPPING_MEANS, "hold"),
+            say(f"It works in {able}, and nowhere else.", "muted"),
+        ]
+        return [
+            *agents,
+            Option("Skip prompts", "what your act rules allow runs unasked", lambda: None, about),
+        ]
+
+    def _toggle(self) -> None:
+        if self.options.cursor == self._skip_row:
+            self._offers = _offers(self._paths, skip_prompts=self._skip_row not in self._ticked)
+            self._plain = self._rows()
+            # A hook that enforces this policy is what the box is about, so it need not be ticked as well.
+            for at, offer in enumerate(self._offers):
+                if offer.status.enforces and offer.agent.can_skip_prompt:
+                    self._ticked = self._ticked | {at} if offer.changes else self._ticked - {at}
+        super()._toggle()
 
     def _refuse_enter(self) -> None:
         raise Refusal(f"Enter alone never installs. Press {self.editor.keymap[Action.APPLY]}.")
@@ -96,7 +128,7 @@ class _InstallList(Checklist):
     async def _install(self) -> None:
         editor, context = self.editor, self.session.context
         installer.require_installable(context)
-        if not (chosen := [self._offers[at] for at in sorted(self._ticked)]):
+        if not (chosen := [self._offers[at] for at in sorted(self._ticked - {self._skip_row})]):
             raise Refusal(f"Tick an agent first, with {editor.keymap[Action.CYCLE]}.")
         if error := next(filter(None, (offer.error for offer in chosen)), None):
             raise Refusal(error)
@@ -149,6 +181,6 @@ async def offer_install(editor: Editor, step: Step | None = None) -> None:
         rows.append(
             [Cell("READ ONLY", "hold"), Cell(f"Only a person can install, and {context.actor.doubt}.")]
         )
-    dialog = _InstallList(_offers(context.paths), [Table("", [*rows, [Cell(_WHAT_IT_DOES, "muted")]])])
+    dialog = _InstallList(context.paths, [Table("", [*rows, [Cell(_WHAT_IT_DOES, "muted")]])])
     dialog.step = step
     await dialog.pick()

@@ -52,6 +52,7 @@ def change_json(change: Change) -> dict[str, Json]:
         "examples": examples,
         "why": change.why or None,
         "starts_auto_approving": change.starts_auto_approving,
+        "skips_more_prompts": change.skips_more_prompts,
     }
 
 

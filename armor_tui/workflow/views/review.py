@@ -70,6 +70,9 @@ def verdict_table(change: Change, *alarms: str) -> Table:
     if change.starts_auto_approving:
         text = "With --auto-approve, commands on the new allow list skip the agent's own prompt."
         rows.append([Cell("NOTE", "hold"), Cell(text)])
+    if change.skips_more_prompts:
+        text = "The hook has --skip-prompts, so more calls may run with no prompt."
+        rows.append([Cell("NOTE", "hold"), Cell(text)])
     return Table("", rows)
 
 

@@ -1,0 +1,26 @@
+"""What a denial tells the agent, so that it takes another way and does not respell the call."""
+
+from armor_tui.acts.act import Kind
+from armor_tui.policy.judging.verdict import Verdict, act_in_words
+from armor_tui.policy.rules.rule import Effect
+
+_MOST_ACTS = 3
+_ADVICE = "Do not retry this in another spelling or with another tool. Go on without it, or ask the user."
+
+
+def advised(verdict: Verdict) -> str:
+    """The reason for a denial by a rule or a layer, with the refused acts that it does not name itself."""
+    if verdict.decided_by:
+        blocked = [part.subject.command for part in verdict.decided_by.parts if part.decision is Effect.DENY]
+        refused = [each.act for each in verdict.acts if each.command in blocked]
+    else:
+        refused = [each.act for each in verdict.acts if each.decision is Effect.DENY]
+    reason = verdict.reason
+    # An act that is harmless or not understood tells the agent nothing about what to avoid.
+    named = dict.fromkeys(
+        act_in_words(act) for act in refused if act.kind not in (Kind.HARMLESS, Kind.UNKNOWN)
+    )
+    others = [words for words in named if f"({words})" not in reason]
+    lead = "Refused" if len(others) == len(named) else "Also refused"
+    more = f" {lead}: {'; '.join(others[:_MOST_ACTS])}." if others else ""
+    return f"{reason}.{more} {_ADVICE}"
