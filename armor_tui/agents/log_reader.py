@@ -2,7 +2,7 @@
 
 from armor_tui.base.js import Json
 from armor_tui.policy.call import Call, Scope
-from armor_tui.storage.calls.call_store import CallStore
+from armor_tui.storage.calls.call_store import CallStore, Outcome
 
 WRONG_SHAPE = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
 
@@ -16,11 +16,19 @@ class LogReader:
 
     def take(self, line: dict[str, Json]) -> bool:
         """Store the line's calls. False if it is not in this reader's format."""
-        if is_call := "tool" in line and not line.get("outcome"):
-            self._session = line.get("session")
-            scope = Scope(**{key: line.get(key) for key in Scope._fields if key != "ticket"})
-            self._add(line.get("id"), Call(line["tool"], line["input"], scope))
-        return is_call
+        if "tool" not in line:
+            return False
+        self._session = line.get("session")
+        scope = Scope(**{key: line.get(key) for key in Scope._fields if key != "ticket"})
+        call = Call(line["tool"], line["input"], scope)
+        if not line.get("outcome"):
+            self._add(line.get("id"), call)
+        elif line.get("decision") == "allow":
+            self._note(line.get("id"), Outcome.APPROVED, call)
+        # A hold that nobody answered is denied too.
+        elif str(line.get("reason")).startswith("rejected"):
+            self._note(line.get("id"), Outcome.REJECTED, call)
+        return True
 
     def finish(self) -> None:
         """Called at the end of the file."""
@@ -34,12 +42,19 @@ class LogReader:
         return self._store.session_folders.get(self._session)
 
     def _add(self, call_id: Json, call: Call) -> None:
+        self._store.add(self._key(call_id), self._placed(call))
+
+    def _note(self, call_id: Json, outcome: Outcome, call: Call | None = None) -> None:
+        self._store.note(self._key(call_id), outcome, call and self._placed(call))
+
+    def _placed(self, call: Call) -> Call:
         if not isinstance(call.tool, str) or not all(isinstance(part, str | None) for part in call.scope):
             raise TypeError
         began_in = call.scope.session_folder or self._began_in(call.scope.cwd)
-        call = call._replace(scope=call.scope._replace(session_folder=began_in))
+        return call._replace(scope=call.scope._replace(session_folder=began_in))
+
+    def _key(self, call_id: Json) -> str | None:
         # Ids from Anthropic's models are unique, and a resumed session repeats them under another session id.
-        is_unique = isinstance(call_id, str) and call_id.startswith("toolu_") and len(call_id) > 20
-        self._store.add(
-            call_id if is_unique else call_id and self._session and f"{self._session} {call_id}", call
-        )
+        if isinstance(call_id, str) and call_id.startswith("toolu_") and len(call_id) > 20:
+            return call_id
+        return f"{self._session} {call_id}" if call_id and self._session else None

@@ -24,21 +24,16 @@ def program_and_subcommand(command: Command) -> list[str]:
 
 
 def rule_for(policies: Policies, call: Call) -> tuple[Rule, int]:
-    """The rule, and the lowest place at which it would take effect: there, it lifts no more than it must."""
+    """A deny for a call that passes, and the lowest place at which it would take effect."""
     verdict = judge(policies, call)
-    effect = Effect.DENY if verdict.decision is Effect.ALLOW else Effect.ALLOW
     place = (
         policies.rules.positions[verdict.rule] - 1
         if verdict.rule
         else len(policies.rules.entries) - bool(policies.rules.default_rule)
     )
     if not verdict.parts:
-        return make_rule(effect, canonical(call.tool)), place
+        return make_rule(Effect.DENY, canonical(call.tool)), place
     command = strictest(verdict.parts).subject.command
     exact = HasText(COMMAND, (Test(Operator.EQUALS, command.text),))
-    condition = (
-        exact
-        if effect is Effect.ALLOW or not command.words
-        else starting_with_words(*program_and_subcommand(command))
-    )
-    return make_rule(effect, SHELL, [condition]), place
+    condition = starting_with_words(*program_and_subcommand(command)) if command.words else exact
+    return make_rule(Effect.DENY, SHELL, [condition]), place

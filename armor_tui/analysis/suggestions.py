@@ -1,141 +1,166 @@
-"""A few narrow allow rules that would have spared the most prompts."""
+"""A few allow rules that would have spared the most prompts."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache, partial
 from typing import NamedTuple
 
-from armor_tui.analysis.drafting import starting_with_words
-from armor_tui.analysis.harmless import harmless_prefix, is_harmless_tool
+from armor_tui.analysis.allowing.mild import offer_for
+from armor_tui.analysis.allowing.naming import ground_for
+from armor_tui.analysis.allowing.stops import (
+    Allow,
+    add_allows,
+    is_beyond_rules,
+    openness,
+    passed_over,
+    stops_of,
+)
 from armor_tui.analysis.replay import example_text
 from armor_tui.policy.call import Call, shell_call
-from armor_tui.policy.judging.evaluator import Policies, decide, judge, matches_alone
-from armor_tui.policy.rules import editing
+from armor_tui.policy.judging.evaluator import Policies, decide, matches_alone
+from armor_tui.policy.judging.verdict import ARMOR
 from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
-from armor_tui.policy.tools import SHELL, canonical, covers, spellings
-from armor_tui.shell.command import Command
 
-MOST_SUGGESTIONS = 8
+MOST_SUGGESTIONS = 12
 _EXAMPLES = 3
 _MOST_COMBINATIONS = 5000
 
-# A tool and, for the shell, the words that its commands start with.
-Need = tuple[str, ...]
+
+class Past(NamedTuple):
+    """A call, how often it was made, and how often each of these became of it."""
+
+    call: Call
+    times: int
+    approved: int = 0
+    rejected: int = 0
+    unasked: int = 0
 
 
 class Suggestion(NamedTuple):
     rule: Rule
-    # The calls that it spares; for a chained line, together with the other suggestions.
+    # The prompts that it spares; for a chained line, together with the other suggestions.
     times: int
     examples: Sequence[str]
     # The rule that it goes above; None for the end.
     above: Rule | None
+    # How many of those calls a person approved.
+    approved: int = 0
 
 
-def _rule_for(need: Need) -> Rule:
-    return editing.make_rule(Effect.ALLOW, need[0], [starting_with_words(*need[1:])] if need[1:] else [])
+def keep_example(best: list[tuple[int, str]], past: Past) -> None:
+    """Keep the most frequent calls, and among equals the shortest."""
+    text = example_text(past.call)
+    counts = {known: times for times, known in best}
+    counts[text] = counts.get(text, 0) + past.times
+    ranked = sorted(counts, key=lambda known: (-counts[known], len(known), known))
+    best[:] = [(counts[known], known) for known in ranked[:_EXAMPLES]]
 
 
-def _place(rules: RuleSet, need: Need) -> tuple[bool, Rule | None]:
-    """Whether an allow for this could be added, and above which rule."""
-    call = shell_call(" ".join(need[1:])) if need[1:] else Call(need[0], {})
-    blocker = judge(Policies(rules), call).rule
+def _may_stand(rules: RuleSet, allow: Allow) -> bool:
+    """A hold that names this very work was meant; one for a whole tool or program may have an exception."""
+    rule, blocker = allow
     if blocker is None or blocker is rules.default_rule:
-        return True, blocker
-    # A hold that names this very command was meant; one for its whole program or tool may have an exception.
-    is_wider = not blocker.conditions or (
-        len(need) > 2 and matches_alone(blocker, shell_call(f"{need[1]} other"))
-    )
-    below = rules.entries[rules.positions[blocker] : len(rules.entries) - bool(rules.default_rule)]
-    passes_a_deny = any(rule.effect is Effect.DENY and covers(rule.tool, need[0]) for rule in below)
-    return blocker.effect is Effect.HOLD and is_wider and (
-        bool(need[1:]) or blocker.tool != need[0]
-    ) and not passes_a_deny, blocker
+        return True
+    if blocker.conditions:
+        program, _, subcommand = "".join(rule.act.commands if rule.act else ()).partition(" ")
+        is_by_program = not blocker.act or bool(blocker.act.commands)
+        is_wider = bool(subcommand) and is_by_program and matches_alone(blocker, shell_call(f"{program} other"))
+    else:
+        is_wider = blocker.tool == "bash" or blocker.tool.endswith("*")
+    return blocker.effect is Effect.HOLD and is_wider and not passed_over(rules, allow)
 
 
-def _needs(policies: Policies, call: Call, places: dict[Need, tuple[bool, Rule | None]]) -> frozenset[Need]:
-    """The allows that together would let the call through; none if no such can be suggested."""
-    verdict = decide(policies, call)
-    # No allow lifts what self-protection, a limit or a Command Policy says.
-    if verdict.cause or any(answer.decision is not Effect.ALLOW for answer in verdict.answers):
-        return frozenset()
-    needs = set()
-    decided: list[tuple[str, Rule | None, Command | None]] = [
-        (SHELL, part.rule, part.subject.command) for part in verdict.parts
-    ]
-    for tool in spellings(canonical(call.tool)) if not decided else ():
-        decided.append((tool, judge(policies, call._replace(tool=tool)).rule, None))
-    for tool, rule, command in decided:
-        if rule and rule.effect is Effect.ALLOW and rule is not policies.rules.default_rule:
-            continue
-        words = harmless_prefix(tuple(word.source for word in command.words)) if command else None
-        is_plain = (
-            command
-            and words
-            and f"{command.text} ".startswith(" ".join([*words, ""]))
-            and not (command.writes or command.unreadable)
-        )
-        if not (is_plain or (command is None and is_harmless_tool(tool))):
-            return frozenset()
-        need = (SHELL, *words) if words else (tool,)
-        if need not in places and len(places) < _MOST_COMBINATIONS:
-            places[need] = _place(policies.rules, need)
-        if places.get(need) != (True, rule):
-            return frozenset()
-        needs.add(need)
-    return frozenset(needs)
+class _Demand:
+    """The sets of allows that the past calls lacked, and what people answered."""
+
+    def __init__(self, policies: Policies, enforcer: str) -> None:
+        self._policies, self._enforcer = policies, enforcer
+        self._may_stand = lru_cache(_MOST_COMBINATIONS)(partial(_may_stand, policies.rules))
+        self._allows: dict[tuple[str, Rule | None], Allow] = {}
+        self.prompts: Counter[frozenset[Allow]] = Counter()
+        self.approved: Counter[frozenset[Allow]] = Counter()
+        self.examples: dict[frozenset[Allow], list[tuple[int, str]]] = {}
+        self.rejected: list[Call] = []
+        self._need_approval: set[Allow] = set()
+        self._were_approved: set[Allow] = set()
+        self._were_rejected: set[Allow] = set()
+
+    def take(self, past: Past) -> None:
+        policies, call = self._policies, past.call
+        self.rejected += [call] * bool(past.rejected)
+        if is_beyond_rules(verdict := decide(policies, call, self._enforcer)):
+            return
+        needs, is_whole, ground = set(), True, ground_for(policies, call)
+        for stop in stops_of(policies, call, verdict, self._enforcer):
+            offer = offer_for(stop, call, ground) if stop.rule or stop.decision is Effect.ALLOW else None
+            if offer is None:
+                is_whole = False
+                continue
+            allow = self._allows.setdefault((offer.rule.source, stop.rule), Allow(offer.rule, stop.rule))
+            is_whole &= self._may_stand(allow)
+            needs.add(allow)
+            self._need_approval.update([allow] * offer.needs_approval)
+        self._were_approved.update(needs if past.approved else ())
+        self._were_rejected.update(needs if past.rejected else ())
+        # Where armor lets a call pass, only the agent can have asked.
+        prompts = past.times - past.unasked * (verdict.decision is Effect.ALLOW)
+        key = frozenset(needs)
+        has_room = key in self.prompts or len(key) == 1 or len(self.prompts) < _MOST_COMBINATIONS
+        if key and is_whole and prompts > 0 and has_room and not past.rejected:
+            self.prompts[key] += prompts
+            self.approved[key] += past.approved
+            keep_example(self.examples.setdefault(key, []), past)
+
+    def welcome(self) -> Counter[frozenset[Allow]]:
+        unwanted = self._need_approval - (self._were_approved - self._were_rejected)
+        return Counter({needs: times for needs, times in self.prompts.items() if not needs & unwanted})
 
 
-def suggest(calls: Iterable[tuple[Call, int]], policies: Policies) -> list[Suggestion]:
-    places: dict[Need, tuple[bool, Rule | None]] = {}
-    waiting: Counter[frozenset[Need]] = Counter()
-    examples: dict[Need, list[tuple[int, str]]] = {}
-    for call, times in calls if not policies.errors else ():
-        needs = _needs(policies, call, places)
-        if needs and (needs in waiting or len(needs) == 1 or len(waiting) < _MOST_COMBINATIONS):
-            waiting[needs] += times
-            for need in needs:
-                best = examples.setdefault(need, [])
-                if len(best) < _EXAMPLES or times > best[-1][0]:
-                    best[:] = sorted({*best, (times, example_text(call))}, reverse=True)[:_EXAMPLES]
-    picked = _most_sparing(waiting)
-    spared = {
-        need: sum(times for needs, times in waiting.items() if need in needs and needs <= picked)
-        for need in sorted(picked)
-    }
-    return [
-        Suggestion(
-            _rule_for(need), times, list(dict.fromkeys(text for _, text in examples[need])), places[need][1]
-        )
-        for need, times in Counter(spared).most_common()
-        if times
-    ]
+def suggest(
+    calls: Iterable[tuple[Call, int] | tuple[Call, int, int, int, int]], policies: Policies, enforcer: str = ARMOR
+) -> list[Suggestion]:
+    """`calls` hold the fields of `Past`. For the plugin, which knows no acts, the rules are text."""
+    demand = _Demand(policies, enforcer)
+    for each in calls if not policies.errors else ():
+        demand.take(Past(*each))
+    rejected = [(call, openness(policies, call, enforcer)) for call in demand.rejected]
+
+    def keeps_rejected_out(allows: Iterable[Allow]) -> bool:
+        after = policies._replace(rules=add_allows(policies.rules, allows))
+        return all(was == 2 or openness(after, call, enforcer) <= was for call, was in rejected)
+
+    waiting = demand.welcome()
+    picked = _most_sparing(waiting, keeps_rejected_out)
+    found = []
+    for allow in picked:
+        if spared := [needs for needs in waiting if allow in needs and needs <= set(picked)]:
+            # A line that needs this rule alone shows best what it is for.
+            shown = sorted((len(needs), -times, text) for needs in spared for times, text in demand.examples[needs])
+            examples = list(dict.fromkeys(text for *_, text in shown))[:_EXAMPLES]
+            times, approved = (sum(counts[needs] for needs in spared) for counts in (waiting, demand.approved))
+            found.append(Suggestion(allow.rule, times, examples, allow.above, approved))
+    return sorted(found, key=lambda each: (-each.times, -each.approved, each.rule.source))
 
 
-def _most_sparing(waiting: Counter[frozenset[Need]]) -> set[Need]:
-    picked: set[Need] = set()
+def _most_sparing(waiting: Counter[frozenset[Allow]], is_safe: Callable[[list[Allow]], bool]) -> list[Allow]:
+    picked: list[Allow] = []
     while waiting and len(picked) < MOST_SUGGESTIONS:
-        # A chained line is spared only with all its commands, so each gets a share of it.
-        shares: dict[Need, float] = {}
+        # A chained line is spared only with all its allows, so each gets a share of it.
+        shares: dict[Allow, float] = {}
         for needs, times in waiting.items():
             for need in needs:
                 shares[need] = shares.get(need, 0) + times / len(needs)
-        picked.add(max(sorted(shares), key=shares.__getitem__))
-        remaining: Counter[frozenset[Need]] = Counter()
+        best = min(shares, key=lambda allow: (-shares[allow], allow.rule.source))
+        is_taken = is_safe([*picked, best])
+        picked += [best] * is_taken
+        remaining: Counter[frozenset[Allow]] = Counter()
         for needs, times in waiting.items():
-            remaining[needs - picked] += times
+            if is_taken or best not in needs:
+                remaining[needs - {best}] += times
         del remaining[frozenset()]
         waiting = remaining
     return picked
 
 
 def add_suggestions(rules: RuleSet, suggestions: Sequence[Suggestion]) -> RuleSet:
-    for rule, _, _, above in suggestions:
-        if any(other.effect is Effect.ALLOW and other.reach == rule.reach for other in rules.entries):
-            continue
-        at = next(
-            (at for at, other in enumerate(rules.entries) if above and other.source == above.source), None
-        )
-        rules = (
-            editing.insert_above_default(rules, [rule]) if at is None else editing.insert(rules, [rule], at)
-        )
-    return rules
+    return add_allows(rules, (Allow(each.rule, each.above) for each in suggestions))

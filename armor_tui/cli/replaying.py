@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from functools import partial
 
 from armor_tui.agents.context import context_for
+from armor_tui.agents.enforcement import survey
+from armor_tui.policy.judging.verdict import ARMOR, ARMORCODEX
 from armor_tui.agents.logs import Progress, find_logs, read_logs
 from armor_tui.analysis import replay as replaying
 from armor_tui.analysis import suggestions as suggesting
@@ -79,16 +81,17 @@ def replay(arguments: Namespace) -> int:
 def suggest(arguments: Namespace) -> int:
     context = context_for(arguments.policy)
     policies = context.policies()
+    enforcer = ARMORCODEX if survey(context.paths).summary == "plugin" else ARMOR
     with _progress("Reading logs") as report:
         store = read_logs(find_logs(context.paths, arguments.paths), report)
     with _progress("Judging calls") as report:
-        found = suggesting.suggest(store.each(report), policies)
+        found = suggesting.suggest(store.with_outcomes(report), policies, enforcer)
     edit = Edit(partial(suggesting.add_suggestions, suggestions=found))
     staged = stage(context, edit, "suggested from the logs") if arguments.stage and found else None
     if arguments.json:
         rules = editing.insert(policies.rules, [each.rule for each in found]).entries
         listed = [
-            {"rule": rule.raw, "words": in_words(rule), "count": each.times, "examples": each.examples}
+            {"rule": rule.raw, "words": in_words(rule), "count": each.times, "approved": each.approved, "examples": each.examples}
             for rule, each in zip(rules, found, strict=False)
         ]
         show_json(

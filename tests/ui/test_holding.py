@@ -28,11 +28,27 @@ async def test_a_rule_is_drafted_from_the_activity(context, paths):
         await editor.until(lambda: editor.app.state.hits["z"] == 1)
         await editor.press("right_square_bracket right_square_bracket right_square_bracket")
         await editor.sees("bash make docs")
-        await editor.press("a enter")
+        await editor.press("a")
+        await editor.sees("spares 1 past call")
+        await editor.press("enter escape")
         await editor.apply()
     assert on_disk(paths)["policy"]["rules"][1] == rule(
-        "policy1", "allow", params={"command": {"$equals": "make docs"}}
+        "policy1", "allow", "@run", params={"in": ["project"], "command": ["make docs"]}
     )
+
+
+@flow
+async def test_one_key_leads_from_a_held_call_to_its_rule(context, paths):
+    write_rules(paths, rule("z", "hold", "*"))
+    async with opened(context, (80, 24)) as editor:
+        await editor.sees("NOT ENFORCED")
+        waiting = start_hook(payload("git push origin main"))
+        await editor.sees("HELD  bash git push")
+        await editor.press("w a")
+        await editor.sees('by command "git push origin main"')
+        await editor.press("enter escape")
+        await editor.apply()
+        assert outcome(waiting)[0] == "pass"
 
 
 @flow

@@ -5,7 +5,18 @@ from uuid import uuid4
 from armor_tui.agents.log_reader import LogReader
 from armor_tui.base.js import Json
 from armor_tui.policy.call import Call, Scope
-from armor_tui.storage.calls.call_store import CallStore
+from armor_tui.storage.calls.call_store import CallStore, Outcome
+
+
+def _outcome(line: dict[str, Json]) -> Outcome | None:
+    """Of the call whose result is on this line. A denial by a hook or an entry says nothing of the person."""
+    said = line.get("permissionDecision") or {}
+    is_by_person = str(said.get("source")).startswith("user")
+    if line.get("toolDenialByPerson") or line.get("toolDenialKind") == "user-rejected":
+        return Outcome.REJECTED
+    if said.get("decision") == "accept":
+        return Outcome.APPROVED if is_by_person else Outcome.UNASKED
+    return Outcome.REJECTED if is_by_person and said.get("decision") == "reject" else None
 
 
 class TranscriptReader(LogReader):
@@ -14,6 +25,9 @@ class TranscriptReader(LogReader):
         self._unnamed = str(uuid4())
 
     def take(self, line: dict[str, Json]) -> bool:
+        if line.get("type") == "declined-call":
+            self._note(line["call"]["id"], Outcome.REJECTED)
+            return True
         if not isinstance(line.get("message"), dict):
             return False
         content = line["message"].get("content")
@@ -22,4 +36,6 @@ class TranscriptReader(LogReader):
         for block in content if isinstance(content, list) else ():
             if isinstance(block, dict) and block.get("type") == "tool_use":
                 self._add(block.get("id"), Call(block["name"], block["input"], Scope(cwd=line.get("cwd"))))
+            elif isinstance(block, dict) and block.get("type") == "tool_result" and (outcome := _outcome(line)):
+                self._note(block.get("tool_use_id"), outcome)
         return True

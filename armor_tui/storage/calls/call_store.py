@@ -4,6 +4,7 @@ import json
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from enum import StrEnum
 
 from armor_tui.base import js
 from armor_tui.base.errors import MAX_NESTING, ArmorError
@@ -11,6 +12,24 @@ from armor_tui.policy.call import Call, Scope
 
 _BATCH_CHARS = 200_000
 _CALLS_PER_REPORT = 10
+_WITH_OUTCOMES = """
+SELECT call, sum(times), sum(approved), sum(rejected), sum(unasked) FROM (
+    SELECT coalesce(max(made), max(noted)) AS call, count(made) AS times, max(outcome = 'approved') AS approved,
+        max(outcome = 'rejected') AS rejected, max(outcome = 'unasked') AS unasked
+    FROM (
+        SELECT coalesce(id, min(rowid)) AS key, call AS made, NULL AS noted, '' AS outcome
+        FROM seen GROUP BY coalesce(id, rowid)
+        UNION ALL SELECT coalesce(id, -rowid), NULL, call, outcome FROM outcomes
+    ) GROUP BY key
+) WHERE call IS NOT NULL GROUP BY call
+"""
+
+
+class Outcome(StrEnum):
+    APPROVED = "approved"
+    REJECTED = "rejected"
+    # The agent ran it without a prompt.
+    UNASKED = "unasked"
 
 
 @contextmanager
@@ -35,6 +54,7 @@ class CallStore:
         self._database.executescript(
             "PRAGMA journal_mode = OFF; PRAGMA temp_store = FILE; CREATE TABLE seen (id, call);"
         )
+        self._database.execute("CREATE TABLE outcomes (id, outcome, call)")
         self._batch: list[tuple[str | None, str]] = []
         self._batch_chars = 0
 
@@ -47,6 +67,12 @@ class CallStore:
         self._batch_chars += len(text)
         if self._batch_chars > _BATCH_CHARS:
             self._flush()
+
+    def note(self, call_id: str | None, outcome: Outcome, call: Call | None = None) -> None:
+        """What became of the call with this id. `call` stands in for it if no log has that id."""
+        row = ascii(call_id) if call_id else None, outcome.value, call and json.dumps(call[:3])
+        with _needing_space():
+            self._database.execute("INSERT INTO outcomes VALUES (?, ?, ?)", row)
 
     def _flush(self) -> None:
         with _needing_space():
@@ -71,6 +97,17 @@ class CallStore:
                 progress(number / self.kinds)
             tool, call_input, scope = json.loads(text)
             yield Call(tool, call_input, Scope(*scope)), times
+
+    def with_outcomes(
+        self, progress: Callable[[float], None] = lambda _: None
+    ) -> Iterator[tuple[Call, int, int, int, int]]:
+        """As `each`, and how often the call was approved, rejected and run unasked."""
+        with _needing_space():
+            for number, (text, *counts) in enumerate(self._database.execute(_WITH_OUTCOMES)):
+                if number % _CALLS_PER_REPORT == 0:
+                    progress(min(number / (self.kinds or 1), 1))
+                tool, call_input, scope = json.loads(text)
+                yield Call(tool, call_input, Scope(*scope)), *counts
 
     def __del__(self) -> None:
         self._database.close()

@@ -7,9 +7,10 @@ from armor_tui.policy.judging.verdict import ARMOR
 from armor_tui.policy.language.typed_call import call_text
 from armor_tui.policy.rules.rule import Effect
 from armor_tui.storage.calls.held_calls import FOR_TICKET, ONCE, REJECTED, Held
+from armor_tui.ui.actions.allowing import let_through
 from armor_tui.ui.dialogs.full_trace import show_full_trace
 from armor_tui.ui.dialogs.picker import Option, Picker
-from armor_tui.ui.editor import DraftRule, Editor
+from armor_tui.ui.editor import Editor
 from armor_tui.ui.keys import Action, Handlers
 from armor_tui.workflow import approvals
 from armor_tui.workflow.views.calls import call_table
@@ -44,7 +45,7 @@ def _whole(editor: Editor, held: Held) -> list[Table]:
 
 
 class _Answers(Picker):
-    HINTS = ((Action.ACCEPT, "Choose"), (Action.PAGE_DOWN, "More"), Action.TRACE, Action.BACK)
+    HINTS = ((Action.ACCEPT, "Choose"), (Action.ADD, "Rule"), (Action.PAGE_DOWN, "More"), Action.TRACE, Action.BACK)
 
     def __init__(self, held: Held, options: list[Option]) -> None:
         super().__init__(f"Held call {held.id}", options)
@@ -52,7 +53,8 @@ class _Answers(Picker):
 
     def actions(self) -> Handlers:
         trace = partial(show_full_trace, self.session, self.session.active, self._call, ARMOR)
-        return super().actions() | {Action.TRACE: trace}
+        draft = partial(self.leave_for, partial(let_through, self.editor, self._call))
+        return super().actions() | {Action.TRACE: trace, Action.ADD: draft}
 
 
 async def _answer(editor: Editor, held: Held) -> None:
@@ -60,7 +62,7 @@ async def _answer(editor: Editor, held: Held) -> None:
         approvals.answer(editor.session.context, held, state)
         editor.reload()
 
-    whole, draft = _whole(editor, held), partial(editor.send, DraftRule(held.call))
+    whole, draft = _whole(editor, held), partial(let_through, editor, held.call)
     options = [
         Option("Allow once", "", partial(answer, ONCE), whole, "allow"),
         Option(

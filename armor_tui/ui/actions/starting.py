@@ -4,6 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from textual.app import ComposeResult
+
 from armor_tui.agents.importers import importable_files
 from armor_tui.agents.logs import find_logs, read_logs
 from armor_tui.analysis.replay import Replay, replay
@@ -16,12 +18,13 @@ from armor_tui.storage.calls.call_store import CallStore
 from armor_tui.storage.paths import short_path
 from armor_tui.ui.actions.commands import command_option, open_prompt
 from armor_tui.ui.actions.reviewing import review
-from armor_tui.ui.dialogs.picker import Checklist, Option, Picker
+from armor_tui.ui.dialogs.picker import Checklist, Option, OptionList, Picker
 from armor_tui.ui.editor import Editor
 from armor_tui.ui.keys import Action
+from armor_tui.ui.layout import fit
 from armor_tui.workflow.views.replay import totals_line
-from armor_tui.workflow.views.suggestions import NOTHING_TO_SUGGEST
-from armor_tui.workflow.views.table import Cell, Table, say
+from armor_tui.workflow.views.suggestions import NOTHING_TO_SUGGEST, prompts_spared
+from armor_tui.workflow.views.table import Cell, Row, Table, say
 
 
 def _logs(editor: Editor) -> list[Path]:
@@ -60,8 +63,8 @@ def suggest_rules(editor: Editor) -> None:
     editor.session.rules.require_editable()
 
     def work_out(store: CallStore) -> None:
-        policies = editor.session.drafted
-        editor.start_job("Looking for rules", lambda report: suggest(store.each(report), policies), ready)
+        policies, enforcer = editor.session.drafted, editor.session.enforcer
+        editor.start_job("Looking for rules", lambda report: suggest(store.with_outcomes(report), policies, enforcer), ready)
 
     async def ready(found: list[Suggestion]) -> None:
         if not found:
@@ -77,19 +80,31 @@ def suggest_rules(editor: Editor) -> None:
     pressed = editor.keys_pressed
     if editor.state.offered:
         editor.perform_soon(editor.state.offered)
-    elif editor.session.logged:
-        work_out(editor.session.logged)
     else:
+        # Read afresh, since the person may have rejected a call in the meantime.
         _with_calls(editor, work_out)
 
 
+class _WholeNames(OptionList):
+    def row(self, item: Option, index: int, width: int) -> Row:
+        return [Cell(" "), fit(Cell(item.name, item.role), width - 1)]
+
+
+class _Suggestions(Checklist):
+    """A rule's words need the whole width."""
+
+    def contents(self) -> ComposeResult:
+        self.options = _WholeNames(classes="options")
+        return super().contents()
+
+
 async def _pick_suggestions(editor: Editor, found: list[Suggestion]) -> None:
-    open_policy = editor.session.rules
+    open_policy, digits = editor.session.rules, len(f"{found[0].times:,}")
 
     def option(suggestion: Suggestion) -> Option:
         words, examples = in_words(suggestion.rule), [[Cell(text)] for text in suggestion.examples]
-        tables = [say(words, "strong"), Table("It would have let through", examples)]
-        return Option(words.removeprefix("allow "), count(suggestion.times, "call"), lambda: None, tables)
+        tables = [say(words, "strong"), Table(f"It spares {prompts_spared(suggestion)}", examples)]
+        return Option(f"{suggestion.times:>{digits},}  {words.removeprefix('allow ')}", "", lambda: None, tables)
 
     async def draft(ticked: list[int]) -> None:
         policy = add_suggestions(open_policy.draft.policy, [found[at] for at in ticked])
@@ -97,7 +112,7 @@ async def _pick_suggestions(editor: Editor, found: list[Suggestion]) -> None:
         await review(editor)
 
     options = list(map(option, found))
-    await Checklist("Allow what is asked for most", options, set(range(len(found))), draft).pick()
+    await _Suggestions("Allow what is asked for most", options, set(range(len(found))), draft).pick()
 
 
 def _import_options(editor: Editor) -> list[Option]:

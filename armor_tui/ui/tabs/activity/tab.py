@@ -3,6 +3,7 @@
 from armor_tui.policy.call import Scope
 from armor_tui.policy.judging.verdict import ARMOR
 from armor_tui.policy.language.typed_call import call_text
+from armor_tui.policy.rules.rule import Effect
 from armor_tui.storage.calls.activity import Decided
 from armor_tui.storage.clock import local_time
 from armor_tui.ui.editor import DraftRule, TryCall
@@ -58,7 +59,13 @@ class ActivityList(TabList[Decided]):
         await self.editor.send(TryCall(self.selected.call if self.selected else None))
 
     async def _draft_rule(self) -> None:
-        await self.editor.send(DraftRule(self.chosen().call))
+        from armor_tui.ui.actions.allowing import let_through
+
+        entry = self.chosen()
+        if entry.decision is Effect.ALLOW:
+            await self.editor.send(DraftRule(entry.call))
+        else:
+            await let_through(self.editor, entry.call)
 
     def actions(self) -> Handlers:
         return super().actions() | {

@@ -19,8 +19,8 @@ _SAFE_WITH_OTHER_FLAGS = frozenset(
     "basename cd cut df diff dirname du echo file grep head jq mkdir nl pwd rg tail tr true wc which".split()
 )
 # They write, but lose nothing.
-_ONLY_ADD = (("git", "add"), ("git", "commit"), ("git", "fetch"), ("mkdir",))
-_CHECKS = frozenset("build check clippy fmt format lint test typecheck validate vet".split())
+ONLY_ADD = (("git", "add"), ("git", "commit"), ("git", "fetch"), ("mkdir",))
+CHECKS = frozenset("build check clippy fmt format lint test typecheck validate vet".split())
 _RUNS_WHAT_IT_IS_GIVEN = {"script", *COMMAND_ROLES}
 _GRAVE = {"delete", "discard", "replace", "send", "install", "admin", "secrets", *COMMAND_ROLES}
 _HARMFUL_WORDS = (
@@ -40,7 +40,7 @@ def _is_mild(act: Act, prefix: tuple[str, ...]) -> bool:
     return (
         act.kind is Kind.HARMLESS
         or (act.kind, act.place) in ((Kind.RUN, Place.PROJECT), (Kind.FETCH, Place.SERVICE))
-        or (act.kind is Kind.WRITE and prefix in _ONLY_ADD)
+        or (act.kind is Kind.WRITE and prefix in ONLY_ADD)
     )
 
 
@@ -85,7 +85,7 @@ def _is_harmless(prefix: tuple[str, ...]) -> bool:
     if any(act.kind is Kind.RUN for act in tried):
         # A task can do anything, so only its name says that it is a check.
         is_a_tool = len(prefix) == 1 and bool(fields.get("package")) and "task" not in roles
-        return is_a_tool or (len(prefix) > 1 and prefix[-1] in _CHECKS)
+        return is_a_tool or (len(prefix) > 1 and prefix[-1] in CHECKS)
     # Past the operands that it is known to take, the next may be one that it writes.
     if longer or (roles and found != tried and not any(act.kind is Kind.FETCH for act in tried)):
         return False

@@ -1,0 +1,195 @@
+"""The rules that would let one call through: the narrowest, then wider ones."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from armor_tui.acts.act import Act, Kind, Place
+from armor_tui.acts.ground import Ground
+from armor_tui.analysis.allowing import naming
+from armor_tui.analysis.allowing.harmless import harmless_prefix
+from armor_tui.analysis.allowing.stops import (
+    Allow,
+    Stop,
+    add_allows,
+    allow_rule,
+    is_beyond_rules,
+    passed_over,
+    stops_of,
+)
+from armor_tui.analysis.replay import example_text
+from armor_tui.analysis.suggestions import Past, keep_example
+from armor_tui.base.errors import Refusal
+from armor_tui.policy.call import Call
+from armor_tui.policy.judging.act_matching import REMOTE_KINDS
+from armor_tui.policy.judging.evaluator import Policies, decide
+from armor_tui.policy.judging.verdict import ARMOR, Verdict
+from armor_tui.policy.rules.conditions import COMMAND, HasText, Operator, Test
+from armor_tui.policy.rules.rule import Effect, Rule
+from armor_tui.policy.rules.wording import in_words
+from armor_tui.policy.tools import SHELL
+
+_NAMES = ("Just this", "Calls like it", "All such work")
+_AT_HAND = (Place.PROJECT, Place.TEMP)
+_CAUTIONS: dict[str, str] = {
+    Kind.SEND: "It changes something elsewhere.",
+    Kind.INSTALL: "It brings in other people's code.",
+    Kind.ADMIN: "It administers this machine.",
+    Kind.UNKNOWN: "armor does not know all that it does.",
+    Place.SECRETS: "It touches a secret.",
+    Place.CONTROLS: "It changes a file that makes other programs run code.",
+}
+_AT_RUN_TIME = "What it runs or touches is only known at run time, so the same words can do anything."
+
+
+class Choice(NamedTuple):
+    name: str
+    allows: tuple[Allow, ...]
+    cautions: tuple[str, ...]
+
+
+@dataclass
+class Spared:
+    """The past calls that a choice would have let through."""
+
+    times: int = 0
+    examples: list[tuple[int, str]] = field(default_factory=list)
+    rejected: list[str] = field(default_factory=list)
+
+
+def _act_rules(act: Act, ground: Ground) -> list[Rule | None]:
+    """One for each width. None where the one before must do."""
+
+    def rule(where: str | None, by: tuple[str, ...] = ()) -> Rule | None:
+        # With no place, only a command can narrow it.
+        return naming.act_rule(act, ground, where, by) if by or where else None
+
+    words, target = naming.command_words(act, ground), naming.target_of(act, ground)
+    whole = naming.with_operands(words, act.invocation) if words and act.invocation else ()
+    if act.kind is Kind.HARMLESS:
+        return [rule(None, words), None, naming.act_rule(act, ground, None)]
+    if act.is_second:
+        return [rule(target, words), None, None]
+    if act.place is None:
+        return [rule(None, whole), rule(None, words), None]
+    is_by_name = act.kind is Kind.RUN or not target
+    narrowest = (
+        rule(target or act.place, whole if is_by_name and act.kind is not Kind.READ else words)
+        if words or target
+        else None
+    )
+    if act.kind in REMOTE_KINDS:
+        where = target or act.place
+        anyhow = rule(act.place if act.place is not Place.WEB else target) if act.kind is Kind.FETCH else None
+        return [narrowest, rule(where, words) if words else None, anyhow]
+    folder = naming.folder_of(act, ground)
+    if act.place in _AT_HAND or (act.kind, act.place) == (Kind.READ, Place.SYSTEM):
+        return [narrowest, rule(act.place, words) if words else rule(folder), rule(act.place)]
+    return [narrowest, rule(folder, words), None]
+
+
+def _caution(act: Act) -> str | None:
+    if act.place is Place.UNKNOWN:
+        return _AT_RUN_TIME
+    return _CAUTIONS.get(act.place if act.place and act.is_second else act.kind)
+
+
+def _text_rule(stop: Stop, call: Call) -> Rule | None:
+    """For what no act rule can say: the very text."""
+    if (text := stop.command.text if stop.command else call.line) is not None:
+        return allow_rule(SHELL, HasText(COMMAND, (Test(Operator.EQUALS, text),)))
+    if stop.act is None or stop.act.kind in (Kind.UNKNOWN, Kind.HARMLESS) or stop.act.place is Place.SERVICE:
+        return allow_rule(stop.tool)
+    return None
+
+
+def _widening(stop: Stop, call: Call, ground: Ground) -> list[Rule]:
+    if stop.act:
+        found = _act_rules(stop.act, ground)
+    else:
+        words = harmless_prefix(tuple((call.line or "").split()))
+        found = [None, naming.lone_command_rule(words) if words else None, None]
+    if not (last := found[0] or _text_rule(stop, call) or next(filter(None, found), None)):
+        raise Refusal("The call does not say where it acts, so a rule for it would open its whole tool.")
+    return [last := rule or last for rule in found]
+
+
+def _require_liftable(policies: Policies, verdict: Verdict, stops: Sequence[Stop]) -> None:
+    rules = policies.rules
+    if verdict.decision is Effect.ALLOW:
+        raise Refusal("The rules in the editor allow it already.")
+    if is_beyond_rules(verdict):
+        why = verdict.cause or "A Command Policy stops it. Change that in the Commands tab."
+        raise Refusal(f"{why[0].upper()}{why[1:].rstrip('.')}. No rule outranks that.")
+    for stop in stops:
+        if stop.decision is Effect.DENY and stop.rule and stop.rule is not rules.default_rule:
+            raise Refusal(
+                f"Rule {rules.label(stop.rule)} denies it: {in_words(stop.rule)}. "
+                "A drafted rule never lifts a deny. If that one is too wide, change it in the Rules tab."
+            )
+    for stop in stops:
+        if stop.rule is None or (stop.act and stop.act.is_unreadable):
+            why = (stop.command and stop.command.unreadable) or "what it runs is not certain"
+            raise Refusal(f"The line cannot be read ({why}), so no rule can tell what it would let through.")
+
+
+def _without_covered(allows: Iterable[Allow]) -> tuple[Allow, ...]:
+    """A rule that names no command covers those that do."""
+    found = dict.fromkeys(allows)
+    plain = {(each.rule.act, each.above) for each in found if each.rule.act and not each.rule.act.commands}
+    return tuple(
+        each
+        for each in found
+        if not (act := each.rule.act)
+        or not act.commands
+        or (act._replace(commands=(), flags=()), each.above) not in plain
+    )
+
+
+def choices_for(policies: Policies, call: Call, enforcer: str = ARMOR) -> list[Choice]:
+    """Each lets the whole call through. It refuses, with the reason, where no rule can."""
+    verdict, rules = decide(policies, call, enforcer), policies.rules
+    stops = [] if verdict.cause else stops_of(policies, call, verdict, enforcer)
+    stops = [stop for stop in stops if stop.decision is not Effect.ALLOW]
+    _require_liftable(policies, verdict, stops)
+    ground = naming.ground_for(policies, call)
+    ladders = [_widening(stop, call, ground) for stop in stops]
+    cautions = dict.fromkeys(filter(None, (_caution(stop.act) for stop in stops if stop.act)))
+    choices: dict[tuple[Allow, ...], Choice] = {}
+    obstacle = "No rule that could be drafted lets the whole line through."
+    for width, name in enumerate(_NAMES):
+        wanted = [(stop, ladder[width]) for stop, ladder in zip(stops, ladders, strict=True)]
+        exact = {(id(stop.command), stop.rule) for stop, rule in wanted if stop.command and not rule.act}
+        allows = _without_covered(
+            Allow(rule, stop.rule)
+            for stop, rule in wanted
+            if not (rule.act and (id(stop.command), stop.rule) in exact)
+        )
+        passed = [(allow.above, rule) for allow in allows for rule in passed_over(rules, allow)]
+        if lifted := [(hold, rule) for hold, rule in passed if hold and rule.effect is Effect.DENY]:
+            hold, deny = map(rules.label, lifted[0])
+            obstacle = f"An allow above the hold {hold} could lift the deny {deny}. Move that deny up first."
+        elif decide(policies._replace(rules=add_allows(rules, allows)), call, enforcer).decision is Effect.ALLOW:
+            choices.setdefault(allows, Choice(name, allows, tuple(cautions)))
+    if not choices:
+        raise Refusal(obstacle)
+    return list(choices.values())
+
+
+def spared_by(
+    choices: Sequence[Choice], calls: Iterable[Past], policies: Policies, enforcer: str = ARMOR
+) -> list[Spared]:
+    found = [Spared() for _ in choices]
+    changed = [policies._replace(rules=add_allows(policies.rules, choice.allows)) for choice in choices]
+    for past in calls:
+        if decide(policies, past.call, enforcer).decision is Effect.ALLOW:
+            continue
+        for spared, after in zip(found, changed, strict=True):
+            if decide(after, past.call, enforcer).decision is not Effect.ALLOW:
+                continue
+            spared.times += past.times
+            if past.rejected:
+                spared.rejected[2:] = [example_text(past.call)]
+            else:
+                keep_example(spared.examples, past)
+    return found
