@@ -64,7 +64,9 @@ def _may_stand(rules: RuleSet, allow: Allow) -> bool:
     if blocker.conditions:
         program, _, subcommand = "".join(rule.act.commands if rule.act else ()).partition(" ")
         is_by_program = not blocker.act or bool(blocker.act.commands)
-        is_wider = bool(subcommand) and is_by_program and matches_alone(blocker, shell_call(f"{program} other"))
+        is_wider = (
+            bool(subcommand) and is_by_program and matches_alone(blocker, shell_call(f"{program} other"))
+        )
     else:
         is_wider = blocker.tool == "bash" or blocker.tool.endswith("*")
     return blocker.effect is Effect.HOLD and is_wider and not passed_over(rules, allow)
@@ -117,7 +119,9 @@ class _Demand:
 
 
 def suggest(
-    calls: Iterable[tuple[Call, int] | tuple[Call, int, int, int, int]], policies: Policies, enforcer: str = ARMOR
+    calls: Iterable[tuple[Call, int] | tuple[Call, int, int, int, int]],
+    policies: Policies,
+    enforcer: str = ARMOR,
 ) -> list[Suggestion]:
     """`calls` hold the fields of `Past`. For the plugin, which knows no acts, the rules are text."""
     demand = _Demand(policies, enforcer)
@@ -135,9 +139,13 @@ def suggest(
     for allow in picked:
         if spared := [needs for needs in waiting if allow in needs and needs <= set(picked)]:
             # A line that needs this rule alone shows best what it is for.
-            shown = sorted((len(needs), -times, text) for needs in spared for times, text in demand.examples[needs])
+            shown = sorted(
+                (len(needs), -times, text) for needs in spared for times, text in demand.examples[needs]
+            )
             examples = list(dict.fromkeys(text for *_, text in shown))[:_EXAMPLES]
-            times, approved = (sum(counts[needs] for needs in spared) for counts in (waiting, demand.approved))
+            times, approved = (
+                sum(counts[needs] for needs in spared) for counts in (waiting, demand.approved)
+            )
             found.append(Suggestion(allow.rule, times, examples, allow.above, approved))
     return sorted(found, key=lambda each: (-each.times, -each.approved, each.rule.source))
 

@@ -8,12 +8,12 @@ from functools import partial
 
 from armor_tui.agents.context import context_for
 from armor_tui.agents.enforcement import survey
-from armor_tui.policy.judging.verdict import ARMOR, ARMORCODEX
 from armor_tui.agents.logs import Progress, find_logs, read_logs
 from armor_tui.analysis import replay as replaying
 from armor_tui.analysis import suggestions as suggesting
 from armor_tui.base.text import count
 from armor_tui.cli.output import show, show_json
+from armor_tui.policy.judging.verdict import ARMOR, ARMORCODEX
 from armor_tui.policy.language.commands import Edit
 from armor_tui.policy.rules import editing
 from armor_tui.policy.rules.rule import Effect
@@ -91,7 +91,13 @@ def suggest(arguments: Namespace) -> int:
     if arguments.json:
         rules = editing.insert(policies.rules, [each.rule for each in found]).entries
         listed = [
-            {"rule": rule.raw, "words": in_words(rule), "count": each.times, "approved": each.approved, "examples": each.examples}
+            {
+                "rule": rule.raw,
+                "words": in_words(rule),
+                "count": each.times,
+                "approved": each.approved,
+                "examples": each.examples,
+            }
             for rule, each in zip(rules, found, strict=False)
         ]
         show_json(

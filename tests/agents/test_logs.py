@@ -8,12 +8,8 @@ from hypothesis import strategies as st
 
 from armor_tui.agents.codex.code_mode import literal_calls
 from armor_tui.agents.logs import read_logs
-from armor_tui.analysis.suggestions import add_suggestions, suggest
-from armor_tui.policy.call import Call, shell_call
-from armor_tui.policy.judging.evaluator import Policies
-from armor_tui.policy.rules.wording import in_words
 from tests.agents.hooking import hook, payload
-from tests.support import CASES, armor, command_rule, decide, on_disk, policies, rule, write_rules
+from tests.support import CASES, armor, on_disk, rule, write_rules
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -130,7 +126,7 @@ def test_any_program_is_scanned(bits):
 
 def test_suggestions_can_be_staged(paths, home):
     write_rules(paths, HOLD)
-    write_transcript(home, ["ls"])
+    write_transcript(home, ["pwd"])
     assert json.loads(armor("suggest", "--json").stdout)["suggestions"][0]["count"] == 1
     armor("suggest", "--stage")
     assert [

@@ -53,7 +53,15 @@ def test_suggestions_are_act_rules_ranked_by_prompts():
     "line",
     [
         *("python -c 1", "bash -c $X", "npx build", "sudo ls", "rm build", "git push", "git reset --hard"),
-        *("cat .env", "cat ~/notes", "gh auth token", "printenv", "frob status", "npm run deploy", "go run ."),
+        *(
+            "cat .env",
+            "cat ~/notes",
+            "gh auth token",
+            "printenv",
+            "frob status",
+            "npm run deploy",
+            "go run .",
+        ),
         *("echo x > .git/config", "echo x >> ~/.bashrc", "pip install x", "node", "make", "ls && rm a"),
         Call("mcp__db__get_and_delete", {}),
         Call("apply_patch", {}),

@@ -33,7 +33,7 @@ async def test_a_rule_is_drafted_from_the_activity(context, paths):
         await editor.press("enter escape")
         await editor.apply()
     assert on_disk(paths)["policy"]["rules"][1] == rule(
-        "policy1", "allow", "@run", params={"in": ["project"], "command": ["make docs"]}
+        "policy1", "allow", "@run", params={"in": ["home"], "command": ["make docs"]}
     )
 
 
@@ -45,7 +45,7 @@ async def test_one_key_leads_from_a_held_call_to_its_rule(context, paths):
         waiting = start_hook(payload("git push origin main"))
         await editor.sees("HELD  bash git push")
         await editor.press("w a")
-        await editor.sees('by command "git push origin main"')
+        await editor.sees("by git push origin main")
         await editor.press("enter escape")
         await editor.apply()
         assert outcome(waiting)[0] == "pass"

@@ -36,6 +36,8 @@ class TranscriptReader(LogReader):
         for block in content if isinstance(content, list) else ():
             if isinstance(block, dict) and block.get("type") == "tool_use":
                 self._add(block.get("id"), Call(block["name"], block["input"], Scope(cwd=line.get("cwd"))))
-            elif isinstance(block, dict) and block.get("type") == "tool_result" and (outcome := _outcome(line)):
+            elif (
+                isinstance(block, dict) and block.get("type") == "tool_result" and (outcome := _outcome(line))
+            ):
                 self._note(block.get("tool_use_id"), outcome)
         return True

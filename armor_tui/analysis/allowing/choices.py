@@ -32,13 +32,14 @@ from armor_tui.policy.tools import SHELL
 _NAMES = ("Just this", "Calls like it", "All such work")
 _AT_HAND = (Place.PROJECT, Place.TEMP)
 _CAUTIONS: dict[str, str] = {
-    Kind.SEND: "It changes something elsewhere.",
+    Kind.SEND: "It changes something elsewhere, and flags such as --force may follow.",
     Kind.INSTALL: "It brings in other people's code.",
     Kind.ADMIN: "It administers this machine.",
     Kind.UNKNOWN: "armor does not know all that it does.",
     Place.SECRETS: "It touches a secret.",
     Place.CONTROLS: "It changes a file that makes other programs run code.",
 }
+_ANY_CODE = "Any code that lies there may run."
 _AT_RUN_TIME = "What it runs or touches is only known at run time, so the same words can do anything."
 
 
@@ -71,7 +72,7 @@ def _act_rules(act: Act, ground: Ground) -> list[Rule | None]:
     if act.is_second:
         return [rule(target, words), None, None]
     if act.place is None:
-        return [rule(None, whole), rule(None, words), None]
+        return [rule(None, whole), None if act.kind is Kind.ADMIN else rule(None, words), None]
     is_by_name = act.kind is Kind.RUN or not target
     narrowest = (
         rule(target or act.place, whole if is_by_name and act.kind is not Kind.READ else words)
@@ -169,8 +170,12 @@ def choices_for(policies: Policies, call: Call, enforcer: str = ARMOR) -> list[C
         if lifted := [(hold, rule) for hold, rule in passed if hold and rule.effect is Effect.DENY]:
             hold, deny = map(rules.label, lifted[0])
             obstacle = f"An allow above the hold {hold} could lift the deny {deny}. Move that deny up first."
-        elif decide(policies._replace(rules=add_allows(rules, allows)), call, enforcer).decision is Effect.ALLOW:
-            choices.setdefault(allows, Choice(name, allows, tuple(cautions)))
+        elif (
+            decide(policies._replace(rules=add_allows(rules, allows)), call, enforcer).decision
+            is Effect.ALLOW
+        ):
+            runs_all = any(rule.act and rule.act.kind is Kind.RUN and not rule.act.commands for rule, _ in allows)
+            choices.setdefault(allows, Choice(name, allows, (*cautions, *[_ANY_CODE] * runs_all)))
     if not choices:
         raise Refusal(obstacle)
     return list(choices.values())

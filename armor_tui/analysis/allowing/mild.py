@@ -19,7 +19,18 @@ _BY_ANY_COMMAND = {
     (Kind.WRITE, Place.TEMP),
 }
 _BY_NAMED_COMMAND = {(Kind.READ, Place.SYSTEM), (Kind.FETCH, Place.SERVICE)}
-_TASK_RUNNERS = ("make", "just", "task", "rake", "npm run", "pnpm", "yarn", "bun run", "mise run", "deno task")
+_TASK_RUNNERS = (
+    "make",
+    "just",
+    "task",
+    "rake",
+    "npm run",
+    "pnpm",
+    "yarn",
+    "bun run",
+    "mise run",
+    "deno task",
+)
 
 
 class Offer(NamedTuple):

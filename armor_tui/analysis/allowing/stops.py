@@ -74,14 +74,20 @@ def passed_over(rules: RuleSet, allow: Allow) -> list[Rule]:
     return [
         rule
         for rule in below
-        if rule.effect is not Effect.ALLOW and rule is not rules.default_rule and _may_overlap(allow.rule, rule)
+        if rule.effect is not Effect.ALLOW
+        and rule is not rules.default_rule
+        and _may_overlap(allow.rule, rule)
     ]
 
 
 def add_allows(rules: RuleSet, allows: Iterable[Allow]) -> RuleSet:
     for rule, above in allows:
         end = len(rules.entries) - bool(rules.default_rule)
-        at = next((at for at, other in enumerate(rules.entries) if above and other.source == above.source), end)
-        if not any(other.effect is Effect.ALLOW and other.reach == rule.reach for other in rules.entries[:at]):
+        at = next(
+            (at for at, other in enumerate(rules.entries) if above and other.source == above.source), end
+        )
+        if not any(
+            other.effect is Effect.ALLOW and other.reach == rule.reach for other in rules.entries[:at]
+        ):
             rules = editing.insert(rules, [rule], at)
     return rules

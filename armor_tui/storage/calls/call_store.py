@@ -103,11 +103,12 @@ class CallStore:
     ) -> Iterator[tuple[Call, int, int, int, int]]:
         """As `each`, and how often the call was approved, rejected and run unasked."""
         with _needing_space():
-            for number, (text, *counts) in enumerate(self._database.execute(_WITH_OUTCOMES)):
+            for number, row in enumerate(self._database.execute(_WITH_OUTCOMES)):
+                text, times, approved, rejected, unasked = row
                 if number % _CALLS_PER_REPORT == 0:
                     progress(min(number / (self.kinds or 1), 1))
                 tool, call_input, scope = json.loads(text)
-                yield Call(tool, call_input, Scope(*scope)), *counts
+                yield Call(tool, call_input, Scope(*scope)), times, approved, rejected, unasked
 
     def __del__(self) -> None:
         self._database.close()

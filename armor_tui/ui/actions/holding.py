@@ -45,7 +45,13 @@ def _whole(editor: Editor, held: Held) -> list[Table]:
 
 
 class _Answers(Picker):
-    HINTS = ((Action.ACCEPT, "Choose"), (Action.ADD, "Rule"), (Action.PAGE_DOWN, "More"), Action.TRACE, Action.BACK)
+    HINTS = (
+        (Action.ACCEPT, "Choose"),
+        (Action.ADD, "Rule"),
+        (Action.PAGE_DOWN, "More"),
+        Action.TRACE,
+        Action.BACK,
+    )
 
     def __init__(self, held: Held, options: list[Option]) -> None:
         super().__init__(f"Held call {held.id}", options)

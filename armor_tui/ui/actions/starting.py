@@ -64,7 +64,11 @@ def suggest_rules(editor: Editor) -> None:
 
     def work_out(store: CallStore) -> None:
         policies, enforcer = editor.session.drafted, editor.session.enforcer
-        editor.start_job("Looking for rules", lambda report: suggest(store.with_outcomes(report), policies, enforcer), ready)
+        editor.start_job(
+            "Looking for rules",
+            lambda report: suggest(store.with_outcomes(report), policies, enforcer),
+            ready,
+        )
 
     async def ready(found: list[Suggestion]) -> None:
         if not found:
@@ -104,7 +108,9 @@ async def _pick_suggestions(editor: Editor, found: list[Suggestion]) -> None:
     def option(suggestion: Suggestion) -> Option:
         words, examples = in_words(suggestion.rule), [[Cell(text)] for text in suggestion.examples]
         tables = [say(words, "strong"), Table(f"It spares {prompts_spared(suggestion)}", examples)]
-        return Option(f"{suggestion.times:>{digits},}  {words.removeprefix('allow ')}", "", lambda: None, tables)
+        return Option(
+            f"{suggestion.times:>{digits},}  {words.removeprefix('allow ')}", "", lambda: None, tables
+        )
 
     async def draft(ticked: list[int]) -> None:
         policy = add_suggestions(open_policy.draft.policy, [found[at] for at in ticked])

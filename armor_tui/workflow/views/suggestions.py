@@ -14,7 +14,9 @@ NOTHING_TO_SUGGEST = "There is nothing to suggest: no harmless command was held 
 
 
 def prompts_spared(suggestion: Suggestion) -> str:
-    return count(suggestion.times, "prompt") + f", {suggestion.approved:,} approved" * bool(suggestion.approved)
+    return count(suggestion.times, "prompt") + f", {suggestion.approved:,} approved" * bool(
+        suggestion.approved
+    )
 
 
 def suggestion_tables(suggestions: Sequence[Suggestion]) -> list[Table]:
@@ -38,7 +40,9 @@ def choice_tables(choice: Choice, spared: Spared | None, rules: RuleSet) -> list
     tables = [Table("", [rule_row(rule) for rule, _ in choice.allows]), Table("", notes)]
     if spared:
         tables += [
-            Table("You rejected these, and they would pass", [[Cell(text, "deny")] for text in spared.rejected]),
+            Table(
+                "You rejected these, and they would pass", [[Cell(text, "deny")] for text in spared.rejected]
+            ),
             Table("It would have let through", [[Cell(text)] for _, text in spared.examples]),
         ]
     return [table for table in tables if table.rows]
