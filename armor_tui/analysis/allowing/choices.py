@@ -174,7 +174,9 @@ def choices_for(policies: Policies, call: Call, enforcer: str = ARMOR) -> list[C
             decide(policies._replace(rules=add_allows(rules, allows)), call, enforcer).decision
             is Effect.ALLOW
         ):
-            runs_all = any(rule.act and rule.act.kind is Kind.RUN and not rule.act.commands for rule, _ in allows)
+            runs_all = any(
+                rule.act and rule.act.kind is Kind.RUN and not rule.act.commands for rule, _ in allows
+            )
             choices.setdefault(allows, Choice(name, allows, (*cautions, *[_ANY_CODE] * runs_all)))
     if not choices:
         raise Refusal(obstacle)
