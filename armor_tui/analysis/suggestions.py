@@ -140,7 +140,9 @@ def suggest(
         if spared := [needs for needs in waiting if allow in needs and needs <= set(picked)]:
             # A line that needs this rule alone shows best what it is for.
             shown = sorted(
-                (len(needs), -times, text) for needs in spared for times, text in demand.examples[needs]
+                (len(needs), -times, len(text), text)
+                for needs in spared
+                for times, text in demand.examples[needs]
             )
             examples = list(dict.fromkeys(text for *_, text in shown))[:_EXAMPLES]
             times, approved = (

@@ -148,6 +148,13 @@ def test_every_choice_lets_the_line_through_and_the_first_little_else(line, near
         assert verdicts(before, rules, line, "cat ~/.ssh/id_rsa") == ["allow", "hold"]
 
 
+def test_no_choice_opens_a_folder_above_the_project():
+    before, scope = under(HOLD), Scope(cwd="/srv/app", root="/srv/app")
+    for choice in choices_for(before, shell_call("echo > /srv/log", scope)):
+        after = before._replace(rules=add_allows(before.rules, choice.allows))
+        assert decide(after, shell_call("echo > a", scope)).decision == "hold"
+
+
 def test_wider_choices_spare_more_and_own_up_to_what_was_rejected():
     before = under(HOLD)
     calls = [past("rm a"), past("rm b"), past("rmdir c", rejected=1), past("ls")]

@@ -45,7 +45,11 @@ def target_of(act: Act, ground: Ground) -> str:
 
 
 def folder_of(act: Act, ground: Ground) -> str:
-    return path_pattern(posixpath.dirname(act.target), ground, is_glob=act.is_glob)
+    """Empty for a folder above the project or the home folder, since a pattern covers all that is under it."""
+    folder = posixpath.dirname(act.target)
+    if not folder or any(is_within(each, folder) for each in (ground.root, ground.machine.home) if each):
+        return ""
+    return path_pattern(folder, ground, is_glob=act.is_glob)
 
 
 def command_words(act: Act, ground: Ground) -> tuple[str, ...]:
