@@ -3,12 +3,13 @@
 from dataclasses import dataclass, field
 from functools import partial
 
-from armor_tui.analysis.placement import add_by_strictness
+from armor_tui.analysis.placement import add_by_strictness, add_implied
 from armor_tui.policy.call import SavedTest
 from armor_tui.policy.language.commands import Attached, Caveat, Edit
 from armor_tui.policy.rules.rule import Effect, Rule
 
 _LOST = {Effect.DENY: "risk", Effect.HOLD: "warning", Effect.ALLOW: "note"}
+_LONGEST_SHOWN = 200
 
 
 @dataclass
@@ -16,8 +17,15 @@ class Imported:
     rules: list[Rule] = field(default_factory=list)
     tests: list[SavedTest] = field(default_factory=list)
     caveats: list[Caveat] = field(default_factory=list)
+    # See `policy/fences.py`.
+    fences: list[Rule] = field(default_factory=list)
+    # Allows that are for the file tools, and so go under the fences that keep commands out.
+    path_allows: list[Rule] = field(default_factory=list)
+    # What the agent allows with no entry. Only an import that is tidied adds it.
+    implied: "Imported | None" = None
 
     def lose(self, effect: Effect, entry: str, reason: str) -> None:
+        entry = entry if len(entry) <= _LONGEST_SHOWN else f"{entry[:_LONGEST_SHOWN]}…"
         self.caveats.append(Caveat(_LOST[effect], f"Not imported: {effect} {entry}: {reason}"))
 
     def mind_case(self, entry: str, words: str) -> None:
@@ -30,4 +38,6 @@ class Imported:
     def as_edit(self) -> Edit:
         # In an agent's own permissions the strictest match wins, and in a policy the first does.
         attached = Attached(tuple(dict.fromkeys(self.caveats)), tuple(self.tests))
-        return Edit(partial(add_by_strictness, self.rules), attached=attached)
+        add = partial(add_by_strictness, self.rules, fences=self.fences, path_allows=self.path_allows)
+        implied = partial(add_implied, self.implied.rules, self.implied.fences) if self.implied else None
+        return Edit(add, attached=attached, implied=implied)

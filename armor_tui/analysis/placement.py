@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import filterfalse
 
 from armor_tui.analysis.proof.acts.solver import ActSolver, wanted_by
 from armor_tui.analysis.proof.budget import Budget, Unknown
 from armor_tui.analysis.proof.call_solver import Question, Solver, atoms_of
+from armor_tui.policy.fences import is_fence, is_path_fence
 from armor_tui.policy.rules import editing
+from armor_tui.policy.rules.conditions import HasAct
 from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
 from armor_tui.policy.tools import covers
 
@@ -28,7 +31,7 @@ def _may_overlap(one: Rule, other: Rule) -> bool:
         return True
 
 
-def _first_looser(rule: Rule, above: Sequence[Rule]) -> int:
+def first_looser(rule: Rule, above: Sequence[Rule]) -> int:
     """The place of the first of `above` that could take calls from the rule, or else their number."""
     looser = (
         at
@@ -44,11 +47,57 @@ def _not_in_force(new: Sequence[Rule], rules: RuleSet) -> list[Rule]:
     return [
         rule
         for key, rule in {(rule.effect, rule.reach): rule for rule in new}.items()
-        if (at := places.get(key)) is None or _first_looser(rule, rules.entries[:at]) < at
+        if (at := places.get(key)) is None or first_looser(rule, rules.entries[:at]) < at
     ]
 
 
-def add_by_strictness(new: Sequence[Rule], rules: RuleSet) -> RuleSet:
+def _missing_fences(fences: Sequence[Rule], rules: RuleSet) -> list[Rule]:
+    """Under a default of deny they deny, so as to lift nothing."""
+    there = {rule.reach for rule in rules.entries if is_fence(rule)}
+    missing = [rule for reach, rule in {rule.reach: rule for rule in fences}.items() if reach not in there]
+    return (
+        [editing.with_effect(rule, Effect.DENY) for rule in missing] if _denies_the_rest(rules) else missing
+    )
+
+
+def _denies_the_rest(rules: RuleSet) -> bool:
+    return rules.default_rule is not None and rules.default_rule.effect is Effect.DENY
+
+
+def _insert_above_path_fences(rules: RuleSet, new: Sequence[Rule]) -> RuleSet:
+    """Or above the default. They never pass any other deny or hold."""
+    place = None
+    for at, rule in reversed(list(enumerate(rules.entries))):
+        if is_path_fence(rule):
+            place = at
+        elif rule.effect is not Effect.ALLOW and rule is not rules.default_rule:
+            break
+    return editing.insert_above_default(rules, new) if place is None else editing.insert(rules, new, place)
+
+
+def add_implied(allows: Sequence[Rule], fences: Sequence[Rule], rules: RuleSet) -> RuleSet:
+    """Act rules that no entry asked for. They lift no default of deny, and repeat no wider rule."""
+    there = [
+        rule.act
+        for rule in rules.entries
+        if rule.act and rule.effect is Effect.ALLOW and not rule.act.is_by_command
+    ]
+
+    def is_there(act: HasAct) -> bool:
+        return any(
+            each.kind is act.kind and set(act.places) <= set(each.places or act.places) for each in there
+        )
+
+    missing = [rule for rule in allows if not (rule.act and is_there(rule.act))]
+    return (
+        add_by_strictness(missing, rules, fences=fences) if missing and not _denies_the_rest(rules) else rules
+    )
+
+
+def add_by_strictness(
+    new: Sequence[Rule], rules: RuleSet, *, fences: Sequence[Rule] = (), path_allows: Sequence[Rule] = ()
+) -> RuleSet:
+    fences, path_allows = _missing_fences(fences, rules), _not_in_force(path_allows, rules)
     missing = _not_in_force(new, rules)
     denies, holds, allows = (
         [rule for rule in missing if rule.effect is effect] for effect in reversed(Effect)
@@ -56,12 +105,17 @@ def add_by_strictness(new: Sequence[Rule], rules: RuleSet) -> RuleSet:
     rules = editing.insert(rules, denies)
     # A hold goes under every deny, so as to lift none, unless an allow would then take its calls.
     last_deny = max(
-        (at for rule, at in rules.positions.items() if rule.effect is Effect.DENY and not rule.is_catch_all),
+        (
+            at
+            for rule, at in rules.positions.items()
+            if rule.effect is Effect.DENY and not (rule.is_catch_all or is_fence(rule))
+        ),
         default=0,
     )
     by_place: dict[int, list[Rule]] = {}
     for hold in holds:
-        by_place.setdefault(_first_looser(hold, rules.entries[:last_deny]), []).append(hold)
+        by_place.setdefault(first_looser(hold, rules.entries[:last_deny]), []).append(hold)
     for at in sorted(by_place, reverse=True):
         rules = editing.insert(rules, by_place[at], at)
-    return editing.insert_above_default(rules, allows)
+    rules = _insert_above_path_fences(rules, [*filterfalse(is_path_fence, fences), *allows])
+    return editing.insert_above_default(rules, [*filter(is_path_fence, fences), *path_allows])

@@ -7,6 +7,7 @@ from itertools import islice
 from typing import NamedTuple, assert_never
 
 from armor_tui.base import js
+from armor_tui.policy.fences import ANY_COMMAND, NESTING, NESTING_IN_WORDS
 from armor_tui.policy.rules.act_wording import (
     KIND_WORDS,
     OBJECTS,
@@ -116,7 +117,8 @@ def _act(act: HasAct) -> Phrase:
     where = where_in_words(act)
     if act.kind is None and act.commands:
         return _commands(act.commands, " ".join(filter(None, (flags, where))))
-    tail = " ".join(filter(None, (f"by {', '.join(act.commands)}" * bool(act.commands), flags)))
+    by = "any command" if act.commands == ANY_COMMAND else ", ".join(act.commands)
+    tail = " ".join(filter(None, (f"by {by}" * bool(by), flags)))
     if not where or where.startswith("outside "):
         return Phrase(KIND_WORDS[act.kind], " ", (where,) * bool(where), tail)
     joint = " " if act.kind and act.places[0] in OBJECTS else f" {preposition(act.kind)} "
@@ -125,6 +127,8 @@ def _act(act: HasAct) -> Phrase:
 
 
 def _by_patterns(rule: Rule, home: str = "") -> Phrase | None:
+    if (rule.tool, tuple(rule.conditions)) == (SHELL, (NESTING,)):
+        return Phrase("lines with", " ", NESTING_IN_WORDS)
     condition = rule.conditions[0]
     if len(rule.conditions) > 1 or not isinstance(condition, HasText) or len(condition.tests) > 1:
         return None

@@ -65,11 +65,11 @@ def rule_that_decides(imported, call):
         (Call("Write", {"file_path": "~/work/../.bashrc"}), None),
         (Call("Edit", {"file_path": "~/work/.git/config"}), "hold"),
         (Call("Edit", {"file_path": "/home/dev/.ssh/config"}), "deny"),
-        (Call("Read", {"file_path": "/srv/app/.env"}), "deny"),
-        (Call("Grep", {"pattern": "KEY", "path": "/srv/app/.env"}), "deny"),
+        (Call("Read", {"file_path": "src/.env"}), "deny"),
+        (Call("Grep", {"pattern": "KEY", "path": "src/.env"}), "deny"),
         (patch(".git/config"), "hold"),
         (patch("/Users/dev/.ssh/config"), "deny"),
-        (patch("~/work/a"), None),
+        (patch("src/a"), "allow"),
         (Call("WebFetch", {"url": "https://docs.example.com/a"}), "allow"),
         (Call("WebFetch", {"url": "https://docs.example.com.evil.io/"}), None),
         (Call("mcp__my_db__query", {}), "allow"),
@@ -153,7 +153,7 @@ def test_what_is_lost_is_listed_and_a_lost_deny_is_a_risk(paths, home):
         armor("policy", "import", name)
     findings = json.loads(armor("policy", "pending", "--json").stdout)["proposals"][0]["findings"]
     lost = [finding["severity"] for finding in findings if "Not imported" in finding["message"]]
-    assert (sorted(lost), (home / "made").exists()) == (["note"] * 2 + ["risk"] * 4, False)
+    assert (sorted(lost), (home / "made").exists()) == (["note"] + ["risk"] * 3, False)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

@@ -76,7 +76,7 @@ async def test_going_back_from_the_review_drafts_afresh(context, settings):
         await editor.sees("staged by you")
         await editor.press(f"A enter {SKIP}")
         await editor.sees("NOT ENFORCED")
-    assert verdicts(context, "ls", "echo hi", "docker ps") == ["deny", "hold", "allow"]
+    assert verdicts(context, "ls", "touch a", "docker ps") == ["deny", "hold", "allow"]
     assert json.loads(settings.read_text()) == OWN
 
 
@@ -125,7 +125,7 @@ async def test_an_import_offers_tidying_as_a_step_of_its_own(context, paths, set
     write_rules(paths, HOLD)
     async with opened(context, SMALL) as editor:
         await editor.press("i enter")
-        await editor.sees("The draft has 8 rules.")
+        await editor.sees("The draft has 10 rules.")
         await editor.press("enter escape u")
         assert not is_tidied(editor.app.session.rules.draft.policy)
         await editor.press("ctrl+r")

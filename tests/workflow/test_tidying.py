@@ -18,7 +18,7 @@ def test_an_import_is_tidied_and_each_step_names_its_caveats(context, home, word
     file = home / "settings.json"
     file.write_text(json.dumps({"permissions": {"allow": ["Bash(frob:*)", "Bash(frob x)", "Bash(x)*"]}}))
     data = run(context, parse(words.format(file))).data
-    assert [each["tool"] for each in data["proposedPolicy"]["rules"]] == ["@*"]
+    assert [each["tool"] for each in data["proposedPolicy"]["rules"]] == ["bash", "@*", "@harmless", "@read"]
     checks = {each["message"].split()[0]: each["check"] for each in data["findings"]}
     assert (checks["Not"], checks["Dropped"], checks["Now"]) == ("import", "tidy", "tidy")
     assert [entry for _, entry, _ in data["dropped"]] == ["allow bash frob x"]

@@ -1,27 +1,52 @@
-"""The `permissions` of Claude Code's settings."""
+"""The `permissions` of Claude Code's settings.
+
+An allow may match less than Claude Code's does, and a deny or hold more, but never the reverse.
+"""
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
+from armor_tui.acts.act import Kind, Place
+from armor_tui.agents.claude.path_entries import PATH_KEYS, PathEntries
 from armor_tui.agents.imported import Imported
 from armor_tui.base import js
 from armor_tui.base.errors import ArmorError
+from armor_tui.policy.fences import NESTING, fence
 from armor_tui.policy.language.commands import Caveat
-from armor_tui.policy.rules.conditions import COMMAND, HasText, Operator, Test
+from armor_tui.policy.rules.conditions import COMMAND, Condition, HasAct, HasText, HasValue, Operator, Test
 from armor_tui.policy.rules.editing import make_rule
 from armor_tui.policy.rules.from_json import respell_keys
 from armor_tui.policy.rules.mcp_servers import spellings
-from armor_tui.policy.rules.patterns import Glob, Host, Starred
+from armor_tui.policy.rules.patterns import Host, Prefix, Starred
 from armor_tui.policy.rules.rule import Effect, Rule
-from armor_tui.policy.tools import SHELL, canonical
+from armor_tui.policy.tools import OTHER_SHELLS, SHELL, canonical
 
 _LISTS = {"deny": Effect.DENY, "ask": Effect.HOLD, "allow": Effect.ALLOW}
-_PATH_KEYS = {"notebookedit": "notebook_path", "notebookread": "notebook_path"} | dict.fromkeys(
-    ("grep", "glob", "ls"), "path"
+_LONGEST_ENTRY, _KEPT_OF_A_LONG_ONE = 2000, 200
+_NAMES = "Bash Read Edit Write NotebookEdit Grep Glob WebFetch WebSearch Agent Task Skill Monitor PowerShell"
+_SPELLINGS = {name.lower(): name for name in _NAMES.split()}
+_GUARDED_TOO = {
+    "edit": ("multiedit", "notebookedit", "apply_patch"),
+    "write": ("apply_patch",),
+    "multiedit": ("apply_patch",),
+    "agent": ("task",),
+}
+_NAMED_BY = {"agent": "subagent_type", "skill": "skill"}
+# What `Tool(key:value)` can test.
+_INPUT_KEYS = {
+    SHELL: ("run_in_background", "dangerouslyDisableSandbox", "timeout", "description"),
+    "agent": ("run_in_background", "subagent_type", "model", "effort", "isolation", "description"),
+}
+# Whatever an entry allows, Claude Code asks before a program of this sort touches a file outside the project.
+_FILE_PROGRAMS = frozenset(
+    "awk base64 cat cmp column cp cut diff du file find grep head hexdump jq ln ls mkdir mv nl od paste rg rm "
+    "rmdir sed sort stat strings tail tee touch tree uniq wc".split()
 )
-_PATH_KEYS |= dict.fromkeys(("read", "edit", "write", "multiedit"), "file_path")
-# An Edit entry is for every tool that changes files.
-_WRITERS = {"edit": ("edit", "write", "notebookedit"), "write": ("write",), "multiedit": ("multiedit",)}
+_ELSEWHERE = tuple(
+    place.value for place in (Place.TEMP, Place.HOME, Place.SYSTEM, Place.CONTROLS, Place.UNKNOWN)
+)
+_WITH_NO_ENTRY = (HasAct(Kind.HARMLESS), HasAct(Kind.READ, (Place.PROJECT.value,)))
 
 
 def read(settings: js.Json, path: Path) -> Imported:
@@ -32,7 +57,8 @@ def read(settings: js.Json, path: Path) -> Imported:
         raise ArmorError(
             'it has no "permissions". Import takes Claude Code\'s settings.json, or a .rules file of Codex.'
         )
-    imported = Imported()
+    reader = _Reader(path)
+    imported = reader.imported
     for key, entries in respell_keys(permissions, tuple(_LISTS)).items():
         if key not in _LISTS:
             imported.caveats.append(
@@ -41,76 +67,157 @@ def read(settings: js.Json, path: Path) -> Imported:
             continue
         for entry in entries if isinstance(entries, list) else filter(None, [entries]):
             try:
-                imported.rules += _rules(_LISTS[key], entry, path, imported)
+                reader.add(_LISTS[key], entry)
             except ArmorError as error:
                 imported.lose(_LISTS[key], entry if isinstance(entry, str) else js.dumps(entry), str(error))
-    return imported
+    return reader.finish()
 
 
-def _matching(effect: Effect, tool: str, key: str, pattern: str) -> Rule:
-    return make_rule(effect, tool, [HasText((key,), (Test(Operator.MATCHES, pattern),))])
+class _Reader:
+    def __init__(self, path: Path) -> None:
+        self.imported = Imported()
+        self._paths = PathEntries(path, self.imported)
+        self._whole_tools: set[str] = set()
+        # The first word of each allowed command.
+        self._programs: set[str] = set()
+
+    def add(self, effect: Effect, entry: js.Json) -> None:
+        name, specifier = _parts(entry)
+        if effect is Effect.ALLOW:
+            _require_a_working_allow(name)
+        tool = "agent" if canonical(name) == "task" else canonical(name)
+        if len(entry) > _LONGEST_ENTRY:
+            specifier = self._shortened(effect, tool, specifier)
+        is_everything = specifier in ("*", "**", "domain:*")
+        if (
+            tool in PATH_KEYS
+            and specifier
+            and (effect is Effect.ALLOW or tool == "read" or not is_everything)
+        ):
+            self._paths.add(effect, tool, specifier)
+        elif not specifier or is_everything:
+            self._add_tool(effect, tool)
+            if tool == "edit" and specifier:
+                self._paths.add(effect, tool, specifier)
+        else:
+            conditions = self._conditions(effect, tool, specifier)
+            self.imported.rules += [make_rule(effect, tool, [each]) for each in conditions]
+
+    def finish(self) -> Imported:
+        imported, any_command = self.imported, SHELL in self._whole_tools
+        # A patch both changes files and makes new ones.
+        if {"edit", "write"} <= self._whole_tools:
+            imported.rules.append(make_rule(Effect.ALLOW, "apply_patch"))
+        imported.fences += self._fences()
+        self._paths.finish(allows_any_command=any_command)
+        imported.implied = Imported(
+            [make_rule(Effect.ALLOW, act.tool, [act]) for act in _WITH_NO_ENTRY],
+            fences=[] if any_command else [fence(SHELL, NESTING)],
+        )
+        return imported
+
+    def _fences(self) -> Iterator[Rule]:
+        acts = []
+        if self._whole_tools & {"edit", "write", "notebookedit"} or any(
+            each.tool == "edit" for each in self.imported.path_allows
+        ):
+            acts.append(HasAct(Kind.WRITE, (".git",)))
+        if SHELL in self._whole_tools:
+            yield from (fence(tool) for tool in OTHER_SHELLS if tool not in self._whole_tools)
+        elif self._programs:
+            yield fence(SHELL, NESTING)
+            if programs := self._programs & _FILE_PROGRAMS:
+                acts.append(HasAct(None, _ELSEWHERE, tuple(sorted(programs))))
+            if "find" in programs:
+                acts.append(HasAct(None, (), ("find",), ("-delete", "-exec", "-execdir", "-ok", "-okdir")))
+        yield from (fence(act.tool, act) for act in acts)
+
+    def _shortened(self, effect: Effect, tool: str, specifier: str) -> str:
+        if effect is Effect.ALLOW or tool != SHELL or not specifier:
+            raise ArmorError(f"it is longer than the limit of {_LONGEST_ENTRY:,} characters. Shorten it.")
+        message = f"{effect} {specifier[:40]}… is very long, so it covers every command that starts like it."
+        self.imported.caveats.append(Caveat("note", message))
+        return specifier[:_KEPT_OF_A_LONG_ONE].rstrip(":\\ ") + "*"
+
+    def _add_tool(self, effect: Effect, tool: str) -> None:
+        is_server = tool.startswith("mcp__") and tool.count("__") == 1 and not tool.endswith("*")
+        tools = [*spellings(effect, tool + "__*" * is_server)]
+        if effect is Effect.ALLOW:
+            self._whole_tools.add(tool)
+        else:
+            tools += _GUARDED_TOO.get(tool, ())
+        self.imported.rules += [make_rule(effect, name) for name in tools]
+
+    def _conditions(self, effect: Effect, tool: str, specifier: str) -> list[Condition]:
+        """Any of them is enough."""
+        guards = effect is not Effect.ALLOW
+        key, colon, value = map(str.strip, specifier.partition(":"))
+        if colon and key in _INPUT_KEYS.get(tool, ()):
+            if not guards:
+                raise ArmorError("only a deny or ask can test a key of the input.")
+            return [_key_test(key, value)]
+        if tool == SHELL:
+            test = _shell_test(specifier, guards=guards)
+            if not guards:
+                self._programs.add(re.split(r"[\s:*]", specifier)[0])
+            if not guards and test.operator is Operator.MATCHES:
+                self.imported.mind_case(f"Bash({specifier})", specifier.removesuffix(":*"))
+            return [HasText(COMMAND, (test,))]
+        if tool == "webfetch" and key == "domain" and value:
+            host = Host(value, guards, ends_in_a_label=value.endswith("*"))
+            return [HasText(("url",), (Test(Operator.MATCHES, host.regex),))]
+        if tool not in _NAMED_BY:
+            raise ArmorError(
+                f"what {_SPELLINGS.get(tool, tool)} does with a specifier cannot be said in a rule."
+            )
+        if guards and (tool, specifier) == ("agent", "general-purpose"):
+            self.imported.lose(
+                effect, "Agent(general-purpose)", "a call that names no type gets past the rule."
+            )
+        name = specifier.removeprefix("/").removesuffix(" *")
+        name = name.replace(":*", "*") if guards else name
+        names = (name, f"/{name}") if tool == "skill" and guards else (name,)
+        return [_text_test(_NAMED_BY[tool], each) for each in names]
 
 
-def _rules(effect: Effect, entry: js.Json, path: Path, imported: Imported) -> list[Rule]:
+def _parts(entry: js.Json) -> tuple[str, str]:
     parts = (
         re.fullmatch(r"(?s)([\w.-]+\*?|\*)(?:\((.+)\))?", entry.strip()) if isinstance(entry, str) else None
     )
-    if not parts:
+    if not parts or (parts[2] or "").isspace():
         raise ArmorError(
             "it is malformed. An entry is Tool or Tool(specifier), with nothing after the bracket."
         )
-    tool, specifier = canonical(parts[1]), (parts[2] or "*").strip()
-    if specifier in ("*", "domain:*") or (
-        specifier == "**" and (tool not in _WRITERS or effect is not Effect.ALLOW)
-    ):
-        is_server = tool.startswith("mcp__") and tool.count("__") == 1 and not tool.endswith("*")
-        tools = (
-            (*_WRITERS[tool], "apply_patch")
-            if tool in _WRITERS
-            else spellings(effect, tool + "__*" * is_server)
-        )
-        return [make_rule(effect, name) for name in tools]
-    if tool == SHELL:
-        test = _shell_test(specifier)
-        if effect is Effect.ALLOW and test.operator == Operator.MATCHES:
-            imported.mind_case(entry, specifier.removesuffix(":*"))
-        return [make_rule(effect, SHELL, [HasText(COMMAND, (test,))])]
-    if tool == "webfetch" and specifier.startswith("domain:"):
-        host = Host(specifier.removeprefix("domain:"), guards=effect is not Effect.ALLOW)
-        return [_matching(effect, tool, "url", host.regex)]
-    if tool not in _PATH_KEYS:
-        raise ArmorError(f"what {parts[1]} does with a specifier cannot be said in a rule.")
-    glob = _glob(effect, specifier, path)
-    tools = _WRITERS.get(tool, (tool,))
-    if tool == "read" and effect is not Effect.ALLOW:
-        tools = ("read", "grep", "glob")
-        imported.caveats.append(
-            Caveat(
-                "note",
-                "A guarded Read path covers Read, Grep and Glob, but no search of a folder above it and no shell command.",
-            )
-        )
-    rules = [_matching(effect, name, _PATH_KEYS[name], glob.regex) for name in tools]
-    if tool in _WRITERS and effect is Effect.ALLOW:
-        imported.caveats.append(
-            Caveat("note", "Allowed edit paths do not cover apply_patch: one patch can change many files.")
-        )
-    elif tool in _WRITERS:
-        rules.append(_matching(effect, "apply_patch", "command", glob._replace(in_patch=True).regex))
-    return rules
+    return parts[1], re.sub(r"\\([()\\])", r"\1", (parts[2] or "").strip())
 
 
-def _shell_test(specifier: str) -> Test:
-    if "*" not in specifier:
-        return Test(Operator.EQUALS, specifier)
+def _require_a_working_allow(name: str) -> None:
+    if name.endswith("*") and not re.match(r"mcp__.+__", name):
+        raise ArmorError("Claude Code ignores an allow with a wildcard, unless it names an MCP server.")
+    if not name.startswith("mcp__") and (not name[0].isupper() or _SPELLINGS.get(name.lower(), name) != name):
+        raise ArmorError("Claude Code has no tool of that name. Letter case matters.")
+
+
+def _text_test(key: str, text: str) -> HasText:
+    if "*" in text[:-1]:
+        raise ArmorError("a * can stand only at the end of this specifier.")
+    operator = Operator.STARTS_WITH if text.endswith("*") else Operator.EQUALS
+    return HasText((key,), (Test(operator, text.removesuffix("*")),))
+
+
+def _key_test(key: str, value: str) -> Condition:
+    if value == "*":
+        return HasValue((key,), "{}")
+    return HasValue((key,), value) if value in ("true", "false") else _text_test(key, value)
+
+
+def _shell_test(specifier: str, *, guards: bool) -> Test:
+    if not re.search(r"(?<!\\)\*", specifier) and not (guards and "*" in specifier):
+        return Test(Operator.EQUALS, specifier.replace("\\*", "*"))
     prefix = re.sub(r"[: ]\*$", "", specifier)
+    # Before `:*`, Claude Code takes a star for itself.
+    if specifier.endswith(":*") and not guards:
+        return Test(Operator.MATCHES, Prefix.of(prefix).regex)
+    if guards:
+        return Test(Operator.MATCHES, Starred(prefix.replace("\\*", "*"), prefix != specifier).regex)
     return Test(Operator.MATCHES, Starred(prefix, is_prefix=prefix != specifier).regex)
-
-
-def _glob(effect: Effect, text: str, settings: Path) -> Glob:
-    """An allow may match less than Claude Code's does, and a deny or hold more, but never the reverse."""
-    glob = Glob(text, guards=effect is not Effect.ALLOW)
-    if not glob.can_be_written:
-        raise ArmorError("its path depends on the folder that the agent works in, which a rule cannot see.")
-    folders = {"~/": str(Path.home()), "/": str(settings.parent.parent).rstrip("/")}
-    return glob._replace(folder=folders.get(glob.anchor, ""))

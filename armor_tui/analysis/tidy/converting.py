@@ -1,7 +1,7 @@
 """Allows of command prefixes and of paths, as act rules.
 
 An act rule also meets calls that the text did not. So an allow is converted only where all that stands under it
-allows, or is a default that does not deny.
+allows, or is a fence or a default that does not deny.
 """
 
 import re
@@ -13,6 +13,7 @@ from armor_tui.acts.act import Kind, Place
 from armor_tui.acts.ground import Machine
 from armor_tui.analysis.tidy.entries import Entry, is_understood, meets_the_shell, note_field, note_of
 from armor_tui.analysis.tidy.programs import FILE_KINDS, Work, work_of
+from armor_tui.policy.fences import is_fence, is_path_fence
 from armor_tui.policy.rules.conditions import HasAct, Operator
 from armor_tui.policy.rules.editing import make_rule
 from armor_tui.policy.rules.patterns import Glob, Prefix
@@ -67,7 +68,13 @@ class _Guarded:
         self.globs: dict[Kind, list[str]] = {Kind.READ: [], Kind.WRITE: []}
         for entry in entries:
             rule = entry.rule
-            if rule.effect is Effect.ALLOW or rule.act or rule.is_catch_all or guard_of(rule):
+            if (
+                rule.effect is Effect.ALLOW
+                or rule.act
+                or rule.is_catch_all
+                or guard_of(rule)
+                or is_fence(rule)
+            ):
                 continue
             if entry.is_on_a_command:
                 self._commands.update(_starts(entry.text.lower().replace("*", " "), " "))
@@ -77,6 +84,17 @@ class _Guarded:
                     self.globs[kind] += [glob.text] if glob else []
                     if rule.effect is Effect.DENY:
                         self._paths.add((kind, _absolute(glob) if glob else ""))
+        # A path that an act rule guards too is kept from the shell.
+        by_act = {
+            place.removeprefix("**/").removeprefix("./").lstrip("/")
+            for rule, _, _ in entries
+            if rule.act
+            and rule.effect is not Effect.ALLOW
+            and rule.act.kind is Kind.WRITE
+            and not rule.act.is_by_command
+            for place in rule.act.places
+        }
+        self.globs[Kind.WRITE] = [text for text in self.globs[Kind.WRITE] if text.lstrip("/") not in by_act]
         self._folders = {(kind, start) for kind, path in self._paths for start in _starts(path, "/")}
 
     def has_command(self, prefix: str) -> bool:
@@ -89,7 +107,7 @@ class _Guarded:
         )
 
 
-class _Allowed:
+class Allowed:
     """What the act rules allow already."""
 
     def __init__(self, rules: Sequence[Rule]) -> None:
@@ -111,7 +129,7 @@ class _Allowed:
         return flags <= self._flags.get((command, note), set()) or self.has(Kind.WRITE, _NEARBY, "", note)
 
 
-def _shapes(command: str, work: Work, allowed: _Allowed, note: str) -> Iterator[_Shape]:
+def _shapes(command: str, work: Work, allowed: Allowed, note: str) -> Iterator[_Shape]:
     def lacks(kind: Kind | None, places: tuple[str, ...] = ()) -> bool:
         return not allowed.has(kind, places, command, note)
 
@@ -159,23 +177,40 @@ def _rule(shape: _Shape, names: list[str], note: str, done: Converted) -> Rule:
     return make_rule(Effect.ALLOW, act.tool, [act], extra=note_field(note))
 
 
+def is_converted(entry: Entry, machine: Machine, allowed: Allowed) -> bool:
+    """Whether the act rules that this entry would become are all there."""
+    if entry.rule.effect is not Effect.ALLOW:
+        return False
+    note = note_of(entry.rule)
+    if (prefix := _prefix(entry)) and (work := work_of(prefix, machine.entries_of)):
+        return not list(_shapes(prefix, work, allowed, note))
+    path = _path(entry, machine)
+    return path is not None and allowed.has(path[0], (path[1],), "", note)
+
+
 def convert(entries: Sequence[Entry], machine: Machine, done: Converted) -> list[Entry]:
     """The new rules take the place of the last entry that they replace. `done` learns what changed."""
     last_guard = last_shell_guard = -1
     for at, (rule, _, _) in enumerate(entries):
         is_open_end = at == len(entries) - 1 and rule.is_catch_all and rule.effect is Effect.HOLD
-        if rule.effect is not Effect.ALLOW and not is_open_end:
+        if (
+            rule.effect is not Effect.ALLOW
+            and not is_open_end
+            and not (is_fence(rule) and rule.effect is Effect.HOLD)
+        ):
             last_guard, last_shell_guard = at, at if meets_the_shell(rule) else last_shell_guard
-    guarded, allowed = _Guarded(entries), _Allowed([entry.rule for entry in entries])
+    guarded, allowed = _Guarded(entries), Allowed([entry.rule for entry in entries])
     wanted: dict[tuple[_Shape, str], dict[str, None]] = {}
     kept: list[Entry] = []
-    place = 0
+    # Allowed commands stay above the fence that keeps all others out of the allowed paths.
+    path_fence = next((at for at, entry in enumerate(entries) if is_path_fence(entry.rule)), len(entries))
+    place = commands_place = 0
     for at, entry in enumerate(entries):
         note = note_of(entry.rule)
         may_change = entry.rule.effect is Effect.ALLOW and entry.pattern and is_understood(entry.rule)
         prefix, path = (_prefix(entry), _path(entry, machine)) if may_change else (None, None)
         work = work_of(prefix, machine.entries_of) if prefix else None
-        if prefix and work and at > last_shell_guard and not guarded.has_command(prefix):
+        if prefix and work and last_shell_guard < at < path_fence and not guarded.has_command(prefix):
             done.commands[prefix] = work
             done.needed_arguments += [prefix] * (prefix != entry.text)
             for shape in _shapes(prefix, work, allowed, note):
@@ -192,7 +227,12 @@ def convert(entries: Sequence[Entry], machine: Machine, done: Converted) -> list
             kept.append(entry)
             continue
         place = len(kept)
+        commands_place = place if at < path_fence else commands_place
     # The families first, and then what they share.
     in_order = sorted(wanted, key=lambda key: (key[0].kind is not None, key[0].group == _PATHS))
-    new = [Entry(_rule(shape, list(wanted[shape, note]), note, done)) for shape, note in in_order]
-    return [*kept[:place], *new, *kept[place:]]
+    commands: list[Entry] = []
+    paths: list[Entry] = []
+    for shape, note in in_order:
+        rule = _rule(shape, list(wanted[shape, note]), note, done)
+        (paths if shape.group == _PATHS else commands).append(Entry(rule))
+    return [*kept[:commands_place], *commands, *kept[commands_place:place], *paths, *kept[place:]]

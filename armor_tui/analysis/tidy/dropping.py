@@ -40,7 +40,7 @@ class Reason(StrEnum):
     ONE_OFF = "made for one occasion"
 
 
-def _key(entry: Entry) -> Hashable:
+def key_of(entry: Entry) -> Hashable:
     """Equal for entries that match the same calls."""
     pattern = entry.pattern
     if pattern is None:
@@ -69,7 +69,7 @@ def _wider_keys(entry: Entry) -> Iterator[Hashable]:
     yield from ((rule.tool, entry.field, Prefix.__name__, each) for each in wider)
 
 
-def _is_one_off(entry: Entry) -> bool:
+def is_one_off(entry: Entry) -> bool:
     return (
         entry.rule.effect is Effect.ALLOW
         and entry.is_on_a_command
@@ -87,13 +87,13 @@ def _notes(entry: Entry) -> set[str]:
 def drop(entries: Sequence[Entry]) -> tuple[list[Entry], list[tuple[Entry, Reason]]]:
     """Those that stay, and those that go."""
     placed = list(in_stretches(entries))
-    beside = {(stretch, _key(entry), note) for stretch, entry in placed for note in _notes(entry)}
+    beside = {(stretch, key_of(entry), note) for stretch, entry in placed for note in _notes(entry)}
     # Without a default, dropping what stands under a rule for every tool would make that one the default.
     has_default = bool(entries) and entries[-1].rule.is_catch_all
     above: set[tuple[Effect, Hashable, str]] = set()
     kept, dropped = [], []
     for stretch, entry in placed:
-        key, effect, note = _key(entry), entry.rule.effect, note_of(entry.rule)
+        key, effect, note = key_of(entry), entry.rule.effect, note_of(entry.rule)
         wider = [each for each in _wider_keys(entry) if each not in (key, _EVERY_CALL)]
         earlier = [key, *wider, *[_EVERY_CALL] * (has_default and effect is Effect.ALLOW)]
         stricter = [each for each in Effect if each.strictness > effect.strictness]
@@ -106,7 +106,7 @@ def drop(entries: Sequence[Entry]) -> tuple[list[Entry], list[tuple[Entry, Reaso
             (stretch, each, note) in beside for each in wider
         ):
             reason = Reason.COVERED
-        elif _is_one_off(entry):
+        elif is_one_off(entry):
             reason = Reason.ONE_OFF
         if reason and is_understood(entry.rule):
             dropped.append((entry, reason))
@@ -116,6 +116,13 @@ def drop(entries: Sequence[Entry]) -> tuple[list[Entry], list[tuple[Entry, Reaso
     return kept, dropped
 
 
+def covering_keys(entry: Entry) -> Iterator[Hashable]:
+    """The keys under which the entry can live on after tidying."""
+    yield from (key_of(entry), *_wider_keys(entry))
+    if entry.is_tested_by(Operator.EQUALS) and "*" not in entry.text:
+        yield key_of(entry._replace(pattern=Starred(entry.text)))
+
+
 class Coverage:
     """Tells a deny or hold that is gone from one that lives on in a merged or wider rule."""
 
@@ -123,15 +130,14 @@ class Coverage:
         entries = (
             entry for rule in rules if not (rule.error or rule.is_catch_all) for entry in entries_of(rule)
         )
-        self._keys = {(entry.rule.effect, _key(entry)) for entry in entries}
+        self._keys = {(entry.rule.effect, key_of(entry)) for entry in entries}
 
     def includes(self, rule: Rule) -> bool:
-        def keys(entry: Entry) -> Iterator[Hashable]:
-            yield from (_key(entry), *_wider_keys(entry))
-            if entry.is_tested_by(Operator.EQUALS) and "*" not in entry.text:
-                yield _key(entry._replace(pattern=Starred(entry.text)))
-
         return all(
-            any((effect, key) in self._keys for key in keys(entry) for effect in (rule.effect, Effect.DENY))
+            any(
+                (effect, key) in self._keys
+                for key in covering_keys(entry)
+                for effect in (rule.effect, Effect.DENY)
+            )
             for entry in entries_of(rule)
         )

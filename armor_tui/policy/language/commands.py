@@ -54,6 +54,8 @@ class Edit(NamedTuple):
     apply: Callable[[Any], Any]
     format: str = "rules"
     attached: Attached = NOTHING_ATTACHED
+    # For an import: adds what the agent allows with no entry.
+    implied: Callable[[Any], Any] | None = None
 
 
 class Request(NamedTuple):

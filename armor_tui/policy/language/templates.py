@@ -42,9 +42,13 @@ TEMPLATES = {
         "hold everything else",
         guards=("wipe", "pipe-to-shell"),
     ),
-    "balanced": Template("Hold shell commands and patches; allow the rest", "hold apply_patch, hold bash"),
+    "balanced": Template(
+        "Hold shell commands and edits; allow the rest",
+        "hold apply_patch, hold bash, hold edit and write and multiedit and notebookedit",
+    ),
     "strict-read-only": Template(
-        "Hold every shell command; deny the rest", "deny apply_patch, hold bash, deny *"
+        "Hold every shell command; let tools read the project; deny the rest",
+        "deny apply_patch, hold bash, allow harmless calls, allow reading in the project, hold reading, deny *",
     ),
     "lockdown": Template("Hold every call", "hold *"),
     "read-only": Template(
@@ -53,7 +57,7 @@ TEMPLATES = {
         r'allow bash matching "^(ls|cat|head|tail|wc|nl|grep|rg|pwd|cd)( |$)", '
         r'allow bash matching "^git (status|diff|log|show|blame|ls-files)( |$)", '
         r'allow bash matching "^sed -n \x27?\d+,\d+p\x27?( \w[\w./-]*)*$", '
-        "allow read and grep and glob, deny *",
+        "allow read and grep and glob and view_image, allow harmless calls, deny *",
         guards=("secrets",),
     ),
     "all-allow": Template("No rules: allow every call", ""),

@@ -19,6 +19,7 @@ _MOST_MERGED = 100
 
 _ANYTHING = "[^]*"
 _IN_HOST = r"[^/@?#\\]*"
+_IN_LABEL = r"[^./@?#\\]*"
 _ANY_FOLDER = r"([^\n]*/)?"
 _BELOW = r"(/[^\n]*)?"
 _NO_CLIMBING = r"(?![^]*/\.\.(/|$))"
@@ -108,10 +109,14 @@ class Host(NamedTuple):
     text: str
     # A deny or hold also takes a URL with a login.
     guards: bool
+    # The `*` at the end takes no dot.
+    ends_in_a_label: bool = False
 
     @property
     def regex(self) -> str:
         host = _IN_HOST.join(map(escape, self.text.split("*")))
+        if self.ends_in_a_label:
+            host = host.removesuffix(_IN_HOST) + _IN_LABEL
         return rf"^https?://{'([^/]*@)?' * self.guards}{host}\.?(:\d+)?([/?#]|$)"
 
 
@@ -165,7 +170,9 @@ def _plain(regex: str, wildcards: dict[str, str] | None = None) -> str:
 
 def _guesses(regex: str) -> Iterator[Pattern]:
     if host := re.fullmatch(r"(?s)\^https\?://(\(\[\^/\]\*@\)\?)?(.*)\\\.\?\(:\\d.*", regex):
-        yield Host(_plain(host[2], {_IN_HOST: "*"}), bool(host[1]))
+        yield Host(
+            _plain(host[2], {_IN_HOST: "*", _IN_LABEL: "*"}), bool(host[1]), host[2].endswith(_IN_LABEL)
+        )
     yield from _glob_guesses(regex)
     for end in (WORD_END, SPACE_END):
         if regex.endswith(end):

@@ -40,7 +40,7 @@ async def carry_out(editor: Editor, command: TypedCommand) -> None:
         open_policy.edit(action.apply(open_policy.draft.policy), command.text)
         open_policy.attached = open_policy.attached.joined(action.attached)
         if _is_untidied_import(command):
-            await _offer_tidying(editor, len(action.attached.caveats))
+            await _offer_tidying(editor, action)
         elif lost := len(action.attached.caveats):
             editor.say(f"This change has {count(lost, 'caveat')}, which the review lists.")
     elif action.verb == "yes":
@@ -59,14 +59,15 @@ def _is_untidied_import(command: TypedCommand) -> bool:
     return isinstance(asked, Request) and asked.verb == "policy import" and "--tidy" not in asked.flags
 
 
-async def _offer_tidying(editor: Editor, caveats: int) -> None:
+async def _offer_tidying(editor: Editor, imported: Edit) -> None:
+    caveats = len(imported.attached.caveats)
     size = count(len(editor.session.rules.draft.policy.entries), "rule")
     lost = f" The import has {count(caveats, 'caveat')}, which the review lists." * bool(caveats)
     options = [
         Option(
             "Tidy",
             "group what is alike, and drop what is needless",
-            partial(tidy_draft, editor),
+            partial(tidy_draft, editor, [imported]),
         ),
         Option("Leave as it is", "a rule for each entry", lambda: None),
     ]

@@ -9,8 +9,7 @@ from armor_tui.agents.importers import importable_files
 from armor_tui.agents.logs import find_logs, read_logs
 from armor_tui.analysis.diff import diff
 from armor_tui.base.text import count
-from armor_tui.policy.language.commands import NOTHING_ATTACHED, Attached, Edit
-from armor_tui.policy.language.parser import parse
+from armor_tui.policy.language.commands import NOTHING_ATTACHED, Attached
 from armor_tui.policy.language.templates import TEMPLATES
 from armor_tui.policy.rules.editing import set_default
 from armor_tui.policy.rules.guards import GUARDS
@@ -28,7 +27,7 @@ from armor_tui.ui.editor import Editor
 from armor_tui.ui.keys import Action, Handler
 from armor_tui.ui.widgets.bars import Bar
 from armor_tui.workflow.context import Context
-from armor_tui.workflow.typed_commands.sources import resolve
+from armor_tui.workflow.typed_commands.sources import tidying
 from armor_tui.workflow.views.findings import caveats_table
 from armor_tui.workflow.views.rules import limits_table
 from armor_tui.workflow.views.table import Cell, Row, Table, effect_cell, say
@@ -68,12 +67,12 @@ def first_policy(
     assert context.read_import
     rules = TEMPLATES[_CODING].applied_to(start) if coding else set_default(start, Effect.HOLD)
     attached = NOTHING_ATTACHED
-    for edit in map(context.read_import, files):
+    imports = list(map(context.read_import, files))
+    for edit in imports:
         rules, attached = edit.apply(rules), attached.joined(edit.attached)
     if files and tidy:
-        tidying = resolve(context, parse("policy tidy"), rules)
-        assert isinstance(tidying, Edit)
-        rules, attached = tidying.apply(rules), attached.joined(tidying.attached)
+        edit = tidying(context, rules, imports)
+        rules, attached = edit.apply(rules), attached.joined(edit.attached)
     return rules, attached
 
 

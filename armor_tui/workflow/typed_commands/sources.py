@@ -1,7 +1,7 @@
 """Changes that take their content from a file: the history, a profile, or an import; and tidying."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import lru_cache, partial
 from pathlib import Path
@@ -11,7 +11,7 @@ from typing import Any
 from armor_tui.base.errors import ArmorError
 from armor_tui.policy.command_policies import editing as command_editing
 from armor_tui.policy.document import Doc
-from armor_tui.policy.language.commands import Attached, Caveat, Edit, Request, TypedCommand
+from armor_tui.policy.language.commands import Attached, Caveat, Edit, Request, TidyCaveat, TypedCommand
 from armor_tui.policy.rules.from_json import fold
 from armor_tui.policy.rules.rule import RuleSet
 from armor_tui.storage.catalogue import user_entries
@@ -26,6 +26,15 @@ from armor_tui.storage.policies.profiles import read_profile
 from armor_tui.workflow.context import Context
 from armor_tui.workflow.importing import add_in_order
 from armor_tui.workflow.typed_commands.accepting import acceptance_edit
+
+_IMPLIED = Attached(
+    (
+        TidyCaveat(
+            "warning",
+            "Now allowed, as the agent does with no entry: harmless calls, and reading in the project.",
+        ),
+    )
+)
 
 
 def replacement(policy_format: PolicyFormat[Doc], policy: Doc) -> Edit:
@@ -84,6 +93,15 @@ def _import_policy(imported: RuleSet, path: Path) -> Edit:
     return Edit(partial(add_in_order, imported), attached=Attached(tuple(caveats)))
 
 
+def _less_what_was_tidied(context: Context, edit: Edit) -> Edit:
+    from armor_tui.analysis.tidy.absorbing import without_absorbed
+
+    machine, keeps_text = this_machine(user_entries()), context.has_plugin(context.paths)
+    return edit._replace(
+        apply=lambda rules: without_absorbed(rules, edit.apply(rules), machine, keeps_text=keeps_text)
+    )
+
+
 def _import_rules(context: Context, file: str) -> Edit:
     assert context.read_import
     path = Path(os.path.expanduser(file))
@@ -91,13 +109,13 @@ def _import_rules(context: Context, file: str) -> Edit:
     if _is_a_policy(data):
         return _import_policy(from_bytes(RULES, path, data).policy, path)
     if path.is_file():
-        return context.read_import(path)
+        return _less_what_was_tidied(context, context.read_import(path))
     # A pipe can be read only once.
     with writing(path), TemporaryDirectory() as folder:
         copy = Path(folder, path.name)
         copy.write_bytes(data)
         try:
-            return context.read_import(copy)
+            return _less_what_was_tidied(context, context.read_import(copy))
         except ArmorError as error:
             raise ArmorError(str(error).replace(str(copy), str(path))) from error
 
@@ -120,7 +138,12 @@ def _staged_or_active(context: Context) -> RuleSet:
     return base.policy
 
 
-def _then_tidied(context: Context, first: Edit, draft: RuleSet | None) -> Edit:
+def tidying(context: Context, draft: RuleSet | None, imports: Sequence[Edit] = ()) -> Edit:
+    """Tidies rules that have these imports already, and adds what their agents allow with no entry."""
+    return _then_tidied(context, Edit(lambda rules: rules), draft, imports)
+
+
+def _then_tidied(context: Context, first: Edit, draft: RuleSet | None, imports: Sequence[Edit]) -> Edit:
     from armor_tui.analysis.tidy import tidy
 
     machine, keeps_text = this_machine(user_entries()), context.has_plugin(context.paths)
@@ -130,7 +153,11 @@ def _then_tidied(context: Context, first: Edit, draft: RuleSet | None) -> Edit:
         changed = first.apply(rules)
         if changed.errors:
             raise ArmorError(f"{changed.errors[0]} Mend that first, in `armor edit`.")
-        return tidy(changed, machine, keeps_text=keeps_text)
+        fuller = changed
+        for edit in () if keeps_text else imports:
+            fuller = edit.implied(fuller) if edit.implied else fuller
+        tidied, attached = tidy(fuller, machine, keeps_text=keeps_text)
+        return tidied, attached if fuller.entries == changed.entries else _IMPLIED.joined(attached)
 
     _, attached = outcome(draft or _staged_or_active(context))
     return Edit(lambda rules: outcome(rules)[0], attached=first.attached.joined(attached))
@@ -143,10 +170,10 @@ def resolve(context: Context, command: TypedCommand, draft: RuleSet | None = Non
     """
     action = command.action
     if isinstance(action, Request) and action.verb == "policy tidy":
-        return _then_tidied(context, Edit(lambda rules: rules), draft)
+        return tidying(context, draft)
     if isinstance(action, Request) and action.verb in ("policy accept", "policy unaccept"):
         return acceptance_edit(context, action)
     if isinstance(action, Request) and action.verb in _SOURCES:
         edit = _SOURCES[action.verb](context, action.argument or "")
-        return _then_tidied(context, edit, draft) if "--tidy" in action.flags else edit
+        return _then_tidied(context, edit, draft, [edit]) if "--tidy" in action.flags else edit
     return action

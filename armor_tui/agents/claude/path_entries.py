@@ -1,0 +1,121 @@
+"""The entries of Claude Code's permissions that name a path."""
+
+import os
+import re
+from pathlib import Path
+
+from armor_tui.acts.act import Kind, Place
+from armor_tui.agents.imported import Imported
+from armor_tui.base.errors import ArmorError
+from armor_tui.policy.fences import ANY_COMMAND, fence
+from armor_tui.policy.language.commands import Caveat
+from armor_tui.policy.rules.conditions import PLACE_NAMES, HasAct, HasText, Operator, Test
+from armor_tui.policy.rules.editing import make_rule
+from armor_tui.policy.rules.patterns import Glob
+from armor_tui.policy.rules.rule import Effect, Rule
+
+PATH_KEYS = {
+    **dict.fromkeys(("read", "edit", "write", "multiedit"), "file_path"),
+    **dict.fromkeys(("notebookedit", "notebookread"), "notebook_path"),
+    **dict.fromkeys(("grep", "glob", "ls"), "path"),
+}
+_KINDS = {"read": Kind.READ, "edit": Kind.WRITE}
+_EDITORS = ("edit", "write", "notebookedit")
+
+
+def _matching(effect: Effect, tool: str, glob: Glob) -> Rule:
+    key = "command" if glob.in_patch else PATH_KEYS[tool]
+    return make_rule(effect, tool, [HasText((key,), (Test(Operator.MATCHES, glob.regex),))])
+
+
+def _place(glob: Glob) -> str:
+    """The path as an act rule writes it."""
+    if glob.anchor in ("//", "~/"):
+        return glob.text.removeprefix("/")
+    body = glob.text.removeprefix(glob.anchor).rstrip("/")
+    if body in ("", ".", "*", "**", "**/*"):
+        return Place.PROJECT.value
+    if glob.anchor == "/" or (glob.anchor and not glob.guards):
+        return f"./{body}"
+    floats = (glob.guards and "/" in body) or body.lower() in PLACE_NAMES or body.startswith("!")
+    return f"**/{body}" if floats and not body.startswith(("**/", "../")) else body
+
+
+class PathEntries:
+    """Gathers the paths of one file, so that each effect and kind has one act rule."""
+
+    def __init__(self, settings: Path, imported: Imported) -> None:
+        self._settings, self._imported = settings, imported
+        self._places: dict[tuple[Effect, Kind], dict[str, None]] = {}
+        # Every allowed path that a command must not get into, whether its rule is text or not.
+        self._for_tools: dict[Kind, dict[str, None]] = {}
+
+    def add(self, effect: Effect, tool: str, text: str) -> None:
+        glob = self._glob(text.removeprefix("!"), guards=effect is not Effect.ALLOW or text.startswith("!"))
+        if effect is Effect.ALLOW and tool not in _KINDS:
+            raise ArmorError("Claude Code takes a path only in Read(…) and Edit(…).")
+        act = HasAct(_KINDS.get(tool), (_place(glob),))
+        # Making the rule refuses a path that an act rule cannot have.
+        guard = fence(act.tool, act)
+        if text.startswith("!") and effect is Effect.ALLOW:
+            self._imported.fences.append(guard)
+        elif text.startswith("!"):
+            self._note(f"Not imported: the exception {text}, so the {effect} covers that path too.")
+        elif effect is Effect.ALLOW:
+            self._allow(_KINDS[tool], glob)
+        else:
+            self._guard(effect, tool, glob)
+
+    def finish(self, *, allows_any_command: bool) -> None:
+        for (effect, kind), places in self._places.items():
+            act = HasAct(kind, tuple(places))
+            rules = self._imported.path_allows if effect is Effect.ALLOW else self._imported.rules
+            rules.append(make_rule(effect, act.tool, [act]))
+        for kind, places in () if allows_any_command else self._for_tools.items():
+            act = HasAct(kind, tuple(places), ANY_COMMAND)
+            self._imported.fences.append(fence(act.tool, act))
+
+    def _note(self, message: str) -> None:
+        self._imported.caveats.append(Caveat("note", message))
+
+    def _glob(self, text: str, *, guards: bool) -> Glob:
+        home, folder = Path.home(), self._settings.parent
+        users_folders = (home / ".claude", Path(os.environ.get("CLAUDE_CONFIG_DIR") or home / ".claude"))
+        if Glob(text, guards).anchor == "/" and folder.resolve() in map(Path.resolve, users_folders):
+            text = f"~/.claude{text}" if folder == home / ".claude" else f"/{folder}{text}"
+        glob = Glob("~/**" if text == "~" else text, guards)
+        return glob._replace(
+            folder={"~/": str(home), "/": str(folder.parent).rstrip("/")}.get(glob.anchor, "")
+        )
+
+    def _allow(self, kind: Kind, glob: Glob) -> None:
+        if kind is Kind.WRITE or glob.can_be_written:
+            self._for_tools.setdefault(kind, {})[_place(glob)] = None
+        if not glob.can_be_written:
+            self._places.setdefault((Effect.ALLOW, kind), {})[_place(glob)] = None
+            return
+        globs = [glob]
+        if re.search(r"/[^/.*?]+/?$|/$", glob.text):
+            globs.append(glob._replace(text=f"{glob.text.removesuffix('/')}/**"))
+        tools = _EDITORS if kind is Kind.WRITE else ("read",)
+        self._imported.path_allows += [
+            _matching(Effect.ALLOW, tool, each) for each in globs for tool in tools
+        ]
+
+    def _guard(self, effect: Effect, tool: str, glob: Glob) -> None:
+        kinds = [_KINDS[tool]] if tool in _KINDS else []
+        if tool == "read":
+            self._note("A guarded Read path does not stop a search of a folder above it, such as grep -r.")
+            kinds += [Kind.WRITE] * (effect is Effect.DENY)
+        places = [_place(glob)]
+        # Claude Code's project can be a folder inside the work tree, which is armor's project.
+        if glob.anchor == "/" and self._settings.parent.name == ".claude":
+            places += [glob.folder + glob.text] * (not Path(glob.folder, ".git").exists())
+        for kind in kinds:
+            self._places.setdefault((effect, kind), {}).update(dict.fromkeys(places))
+        # The plugin knows nothing of acts, so writing keeps its text rules. It never judges reading.
+        if tool != "read":
+            tools = _EDITORS if tool == "edit" else (tool,)
+            self._imported.rules += [_matching(effect, name, glob) for name in tools]
+        if tool in ("edit", "write", "multiedit"):
+            self._imported.rules.append(_matching(effect, "apply_patch", glob._replace(in_patch=True)))
