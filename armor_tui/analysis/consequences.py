@@ -15,6 +15,7 @@ from armor_tui.policy.rules.rule import Effect, Rule
 from armor_tui.policy.tools import SHELL
 
 _MOST_RULES_TRIED, _TRIES_PER_RULE = 400, 3
+_MOST_REAL_CALLS, _REAL_CALLS_PER_RULE = 60, 8
 
 
 class Consequence(NamedTuple):
@@ -41,6 +42,19 @@ def _typical_calls(rule: Rule) -> Iterator[Call]:
         yield from (shell_call(line) for _, tests in rule.texts[:1] for line in samples(tests[0]))
     elif not rule.conditions and "*" not in rule.tool:
         yield Call(rule.tool, {})
+
+
+def real_calls(rows: Sequence[Difference]) -> list[Call]:
+    """The catalogue's examples of the commands that the changed rules name. They read better than built ones."""
+
+    def of(rule: Rule) -> Iterator[Call]:
+        texts = (text for _, tests in rule.texts[:1] if rule.tool == SHELL for text in samples(tests[0])[:1])
+        starts = rule.act.commands if rule.act else texts
+        lines = (line for start in starts for line, _ in real_lines(start))
+        return map(shell_call, islice(lines, _REAL_CALLS_PER_RULE))
+
+    rules = (rule for row in rows if row.mark != SAME and isinstance(rule := row.new or row.old, Rule))
+    return list(islice((call for rule in rules if not rule.error for call in of(rule)), _MOST_REAL_CALLS))
 
 
 def _deciders(verdict: Verdict) -> list[Rule | None]:

@@ -6,20 +6,20 @@ from typing import NamedTuple
 from armor_tui.analysis.access import CellChange, changed_cells
 from armor_tui.analysis.checks import acceptance, lifts_deny, run_checks
 from armor_tui.analysis.checks.findings import Finding, Severity, gravest_first
-from armor_tui.analysis.consequences import Consequence, Tracer
+from armor_tui.analysis.consequences import Consequence, Tracer, real_calls
 from armor_tui.analysis.diff import Difference
 from armor_tui.analysis.proof.budget import never
 from armor_tui.analysis.proof.change import Change, Direction, compare
 from armor_tui.analysis.replay import Replay
 from armor_tui.analysis.weakening import dropped, weakened
-from armor_tui.policy.call import SavedTest
+from armor_tui.policy.call import Call, SavedTest
 from armor_tui.policy.document import with_outer_keys
 from armor_tui.policy.judging.evaluator import Policies, decide
 from armor_tui.policy.judging.verdict import ARMOR
 from armor_tui.policy.language.commands import Caveat
 from armor_tui.policy.rules.rule import Effect, Rule
 
-_MOST_SHIFTS = 60
+_MOST_SHIFTS, _ALIKE_CALLS = 60, 3
 
 
 class Outcome(NamedTuple):
@@ -94,18 +94,26 @@ def _consequences(
     change: Change,
     lifts: Sequence[Finding],
     tests: Sequence[SavedTest],
+    real: Sequence[Call],
     enforcer: str,
     is_cancelled: Callable[[], bool],
 ) -> list[Consequence]:
     traced = [
         *(tracer.trace(test.call, "saved test" if test.expect else "", enforcer) for test in tests),
         *(tracer.trace(finding.call, "", enforcer) for finding in lifts if finding.call),
-        *(
-            tracer.trace(each.call, "" if each.enforcer == ARMOR else "under the plugin", each.enforcer)
-            for each in change.examples
-        ),
     ]
-    found = list(filter(None, traced))
+    shown: dict[object, list[Consequence]] = {}
+    for each in filter(None, (tracer.trace(call, "", enforcer) for call in real)):
+        shown.setdefault((each.cause, each.before, each.after), []).append(each)
+    built = (
+        tracer.trace(each.call, "" if each.enforcer == ARMOR else "under the plugin", each.enforcer)
+        for each in change.examples
+    )
+    found = [
+        *filter(None, traced),
+        *(each for alike in shown.values() for each in alike[:_ALIKE_CALLS]),
+        *(each for each in built if each and (each.cause, each.before, each.after) not in shown),
+    ]
     if change.direction is Direction.EQUAL:
         return found
     return [*found, *tracer.for_other_rules(found, enforcer, is_cancelled)]
@@ -130,7 +138,8 @@ def review(
     old, new = (
         run_checks(side, tests, is_cancelled, enforcer, with_plugin=with_plugin) for side in (before, after)
     )
-    known = [test.call for test in tests]
+    real = real_calls(rows)
+    known = [*(test.call for test in tests), *real]
     change = compare(before, after, known, is_cancelled)
     lifts = [] if change.is_no_looser else lifts_deny.find(before, after, known, is_cancelled, enforcer)
     old_names, new_names = set(map(_on_its_rule, old)), {finding.identity for finding in new}
@@ -163,7 +172,7 @@ def review(
             and not (lifts and finding.check == "avoidable-deny")
         ],
         standing=[finding for finding in new if _on_its_rule(finding) in old_names],
-        calls=_consequences(Tracer(before, after, rows), change, lifts, tests, enforcer, is_cancelled),
+        calls=_consequences(Tracer(before, after, rows), change, lifts, tests, real, enforcer, is_cancelled),
         cells=[] if before.rules is after.rules else changed_cells(before, after),
         caveats=lost,
     )

@@ -124,3 +124,10 @@ def test_an_act_deny_is_a_risk_under_the_plugin_alone(paths):
         for name in ("armor", "armorcodex")
     ]
     assert codes == [0, 1]
+
+
+def test_the_calls_shown_are_ones_that_someone_would_run():
+    denies = [f'policy add deny bash matching "^{program}( |$)"' for program in ("curl", "sudo")]
+    result = change(denies, 'policy add allow bash starting with "curl "')
+    lines = [each.call.line for each in result.calls if each.before == "deny"]
+    assert lines and all("://" in line or " -" in line or "localhost" in line for line in lines)
