@@ -1,4 +1,4 @@
-"""What is really enforcing a policy. An untrusted hook counts as nothing."""
+"""What is really enforcing a policy. A hook that is untrusted, or switched off in the current folder, counts as nothing."""
 
 import os
 import shlex
@@ -20,6 +20,12 @@ class Enforcement(NamedTuple):
     @property
     def by_hook(self) -> bool:
         return any(status.enforces and status.name != PLUGIN for status in self.statuses)
+
+    @property
+    def lapsed(self) -> list[str]:
+        """The agents that have our hook, and yet are not held to this policy in the current folder."""
+        hooks = (status for status in self.statuses if status.name != PLUGIN)
+        return [status.name for status in hooks if status.is_installed and not status.enforces]
 
     @property
     def has_plugin(self) -> bool:

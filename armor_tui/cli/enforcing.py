@@ -5,7 +5,7 @@ from argparse import Namespace
 from armor_tui.agents import install as installer
 from armor_tui.agents.agent import Agent
 from armor_tui.agents.context import context_for
-from armor_tui.agents.enforcement import survey
+from armor_tui.agents.enforcement import Enforcement, survey
 from armor_tui.agents.hook import main as answer_event
 from armor_tui.agents.hook.request import AUTO_APPROVE, SKIP_PROMPTS
 from armor_tui.agents.registry import AGENTS
@@ -13,6 +13,7 @@ from armor_tui.agents.settings import FileChange
 from armor_tui.base.errors import ArmorError
 from armor_tui.cli.output import show, show_json
 from armor_tui.storage.calls import held_calls
+from armor_tui.storage.machine import this_machine
 from armor_tui.storage.paths import short_path
 from armor_tui.storage.policies.formats import RULES
 from armor_tui.workflow import approvals
@@ -116,20 +117,33 @@ def _file_problems(context: Context) -> list[str]:
     return problems
 
 
+def _status_rows(enforcement: Enforcement) -> list[Row]:
+    """Only for what this machine has."""
+    rows: list[Row] = []
+    for status in enforcement.statuses:
+        if status.is_installed or (
+            status.name in AGENTS and installer.is_on_this_machine(AGENTS[status.name])
+        ):
+            off = Cell("OFF", "deny" if status.is_installed else "muted")
+            rows.append([Cell("ON", "allow") if status.enforces else off, Cell(status.detail)])
+    how = f"No agent was found. `armor install {'|'.join(AGENTS)}` adds the hook to one."
+    return rows or [[Cell("OFF", "muted"), Cell(how)]]
+
+
 def doctor(arguments: Namespace) -> int:
     context = context_for(arguments.policy)
     enforcement, problems = survey(context.paths), _file_problems(context)
     if arguments.json:
         details = [status._asdict() for status in enforcement.statuses]
         found = {"enforcing": enforcement.summary, "enforcers": details, "problems": problems}
-        show_json({"policy": str(context.paths.policy), **found})
+        here = {"folder": this_machine().cwd, "lapsed": enforcement.lapsed}
+        show_json({"policy": str(context.paths.policy), **found, **here})
         return 0
-    rows: list[Row] = []
-    for status in enforcement.statuses:
-        off = Cell("OFF", "deny" if status.is_installed else "muted")
-        rows.append([Cell("ON", "allow") if status.enforces else off, Cell(status.detail)])
-    rows += [[Cell("WRONG", "deny"), Cell(problem)] for problem in problems]
+    rows = [*_status_rows(enforcement), *([Cell("WRONG", "deny"), Cell(problem)] for problem in problems)]
     summary = say(_SUMMARIES[enforcement.summary], "allow" if enforcement.by_hook else "hold")
+    if enforcement.by_hook and enforcement.lapsed:
+        titles = " or ".join(AGENTS[name].title for name in enforcement.lapsed)
+        summary = say(f"Enforcing: armor's hook, but not for {titles}.", "hold")
     show([summary, Table(short_path(context.paths.policy), rows)])
     return 0
 

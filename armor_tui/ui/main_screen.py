@@ -92,7 +92,10 @@ class MainScreen(KeyedScreen):
         if not rules.fault:
             facts.append([Cell("default ", "muted"), effect_cell(rules.default), Cell(" ")])
         flag = [_ENFORCING[state.enforcing], Cell(" ")] if state.enforcing else []
-        if state.enforcing == "nothing":
+        if is_partial := state.lapsed and state.enforcing in ("hook", "both"):
+            which = f"{len(state.lapsed)} HOOKS" if state.lapsed[1:] else state.lapsed[0].upper()
+            flag[0] = badge(Cell(f"{which} OFF", "hold"))
+        if is_partial or state.enforcing == "nothing":
             flag.append(Cell(f"{self.editor.keymap[Action.INSTALL]} ", "accent"))
         self.top.lay_out(tabs, self.tabs.index(self.view.tab), facts, flag)
 

@@ -18,6 +18,8 @@ class EditorState:
         self.open_policy: OpenPolicy[Any] = session.rules
         self.assessment, self.is_assessing = Assessment(), True
         self.enforcing: str | None = None
+        # The agents whose hook is installed, but does not enforce this policy here.
+        self.lapsed: list[str] = []
         # The long job's title, and the share of it that is done.
         self.progress: tuple[str, float] | None = None
         # A dialog whose content got ready while the person was busy. An edit outdates it.
@@ -67,4 +69,5 @@ class EditorState:
         if not self.sample:
             found = survey(self.session.context.paths)
             self.enforcing, self.session.has_plugin = found.summary, found.has_plugin
+            self.lapsed = found.lapsed
             self.session.enforcer = ARMORCODEX if self.enforcing == "plugin" else ARMOR

@@ -57,6 +57,20 @@ async def test_codex_is_not_enforced_until_it_trusts_the_hook(context, paths, ho
     assert ("hook codex" in hook_command(home / ".codex" / "hooks.json"), ids_on_disk(paths)) == (True, [])
 
 
+@flow
+async def test_the_header_follows_a_project_that_switches_hooks_off(context, paths, home, monkeypatch):
+    (folder := home / "app" / ".github" / "copilot").mkdir(parents=True)
+    monkeypatch.chdir(home / "app")
+    for name in ("claude", "copilot"):
+        installer.install(context, installer.plan(AGENTS[name], paths, install=True))
+    async with opened(context, SMALL) as editor:
+        (folder / "settings.json").write_text('{"disableAllHooks": true}')
+        await editor.sees("COPILOT OFF")
+        (home / "app" / ".claude").mkdir()
+        (home / "app" / ".claude" / "settings.local.json").write_text('{"disableAllHooks": true}')
+        await editor.sees("NOT ENFORCED")
+
+
 @pytest.mark.parametrize("width", [80, 50])
 @flow
 async def test_not_enforced_is_always_in_view_and_a_click_or_the_palette_leads_on(context, width):

@@ -25,11 +25,16 @@ class Claude(Agent):
     def servers_file(self) -> Path:
         return (self.home if os.environ.get(self.home_variable) else Path.home()) / ".claude.json"
 
-    def switched_off(self) -> str | None:
-        from armor_tui.agents.settings import read_settings
+    @property
+    def doctor_files(self) -> list[Path]:
+        from armor_tui.agents.claude.settings import deciding_files
 
-        is_off = read_settings(self.hooks_file).get("disableAllHooks")
-        return "is switched off by disableAllHooks" if is_off else None
+        return deciding_files(self.hooks_file)
+
+    def switched_off(self) -> str | None:
+        from armor_tui.agents.claude.settings import switched_off
+
+        return switched_off(self.hooks_file)
 
     def read_rules(self, path: Path, text: str) -> Imported | None:
         from armor_tui.agents.claude.importer import read

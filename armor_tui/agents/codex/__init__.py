@@ -34,7 +34,9 @@ class Codex(Agent):
 
     @property
     def doctor_files(self) -> list[Path]:
-        return [self.hooks_file, self.servers_file]
+        from armor_tui.agents.codex.config import config_files
+
+        return [self.hooks_file, *config_files(self)]
 
     def session_folder(self, event: Event) -> str | None:
         with (

@@ -10,6 +10,7 @@ from copy import deepcopy
 from pathlib import Path
 
 from armor_tui.agents.agent import CALL, HOOK_TIMEOUT, PLUGIN, Agent, Status
+from armor_tui.agents.layers import project_folders, switched_off_by
 from armor_tui.agents.settings import SERVER, FileChange, Hook, set_server
 from armor_tui.base.errors import ArmorError
 from armor_tui.base.js import Json
@@ -17,6 +18,7 @@ from armor_tui.storage.decoding import decode
 from armor_tui.storage.files import read_bytes
 from armor_tui.storage.paths import Paths, find_paths
 
+SYSTEM = Path("/etc/codex")
 _UNTRUSTED = "is installed but not trusted, so Codex skips it in silence. Trust it with /hooks in Codex"
 
 
@@ -54,10 +56,41 @@ def distrust(codex: Agent, hook: Hook) -> str | None:
     return None if state.get("trusted_hash") else _UNTRUSTED
 
 
+def _project_files(codex: Agent) -> list[Path]:
+    files = (folder / ".codex" / "config.toml" for folder in reversed(project_folders()))
+    return [file for file in files if os.path.realpath(file) != os.path.realpath(codex.servers_file)]
+
+
+def config_files(codex: Agent) -> list[Path]:
+    """Those that Codex would read if it were started here. A later one wins."""
+    return [
+        SYSTEM / "config.toml",
+        codex.servers_file,
+        *_project_files(codex),
+        SYSTEM / "managed_config.toml",
+    ]
+
+
+def _trust_in(file: Path, user: dict[str, Json]) -> Json:
+    folders = (file.parent.parent, project_folders()[-1])
+    levels = (_table(user, "projects", str(folder)).get("trust_level") for folder in folders)
+    return next(filter(None, levels), None)
+
+
 def switched_off(codex: Agent) -> str | None:
-    features = _table(_read(codex.servers_file), "features")
-    is_off = False in (features.get("hooks"), features.get("codex_hooks"))
-    return "is switched off under [features] in config.toml" if is_off else None
+    user, in_project = _read(codex.servers_file), _project_files(codex)
+    for file in reversed(config_files(codex)):
+        trust = _trust_in(file, user) if file in in_project else "trusted"
+        config = _read(file) if trust != "untrusted" and file.parent.is_dir() else {}
+        profile = _table(config, "profiles", str(config.get("profile", user.get("profile"))), "features")
+        features = _table(config, "features") | profile
+        said = {key: features[key] for key in ("hooks", "codex_hooks") if key in features}
+        if key := next((key for key, value in said.items() if value is not True), None):
+            return switched_off_by(f"[features] {key} = {json.dumps(said[key], default=str)}", file)
+        # A project that Codex has yet to ask about is one answer from switching hooks off, but cannot switch them on.
+        if said and trust == "trusted":
+            break
+    return None
 
 
 def plugin_status(codex: Agent, paths: Paths) -> Status:

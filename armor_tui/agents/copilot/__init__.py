@@ -37,6 +37,12 @@ class Copilot(Agent):
         return [self.home / "settings.json", self.home / "config.json"]
 
     @property
+    def doctor_files(self) -> list[Path]:
+        from armor_tui.agents.copilot.settings import other_settings
+
+        return [self.hooks_file, *self.user_settings, *other_settings()]
+
+    @property
     def guarded_paths(self) -> list[Path]:
         # A hook in any file beside ours could rewrite a call after ours has judged it.
         return [*super().guarded_paths, *self.user_settings, self.hooks_file.parent]
@@ -91,10 +97,18 @@ class Copilot(Agent):
         return server_change(self.servers_file, command)
 
     def switched_off(self) -> str | None:
-        from armor_tui.agents.copilot.settings import read_hooks
+        from armor_tui.agents.copilot.settings import switched_off
 
-        is_off = read_hooks(self.hooks_file).get("disableAllHooks")
-        return "is switched off by disableAllHooks" if is_off else None
+        return switched_off(self.hooks_file, self.doctor_files)
+
+    def distrust(self, hook: Hook) -> str | None:
+        from armor_tui.agents.copilot.settings import is_well_formed
+
+        return (
+            None
+            if is_well_formed(hook)
+            else "has an entry that Copilot drops. Run `armor install copilot` again"
+        )
 
     def read_rules(self, path: Path, text: str) -> None:
         return None

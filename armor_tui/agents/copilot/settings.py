@@ -1,12 +1,18 @@
-"""Copilot's hook file, in which an event has a flat list of hooks, and its list of MCP servers."""
+"""Copilot's hook file, in which an event has a flat list of hooks, and its other settings."""
 
+import sys
 from pathlib import Path
 
+from armor_tui.agents.layers import DISABLE, project_folders, read_layer, switched_off_by
 from armor_tui.agents.settings import SERVER, FileChange, Hook, json_change, read_or_blank, set_server
 from armor_tui.base.errors import ArmorError
 from armor_tui.base.js import Json
+from armor_tui.storage.paths import short_path
 
 VERSION = 1
+MANAGED = Path(
+    "/Library/Application Support/GitHubCopilot" if sys.platform == "darwin" else "/etc/github-copilot"
+)
 
 
 def read_hooks(path: Path) -> dict[str, Json]:
@@ -53,3 +59,29 @@ def server_change(path: Path, command: list[str] | None) -> FileChange:
         for key, value in (("type", "local"), ("tools", ["*"])):
             config["mcpServers"][SERVER].setdefault(key, value)
     return json_change(path, config)
+
+
+def other_settings() -> list[Path]:
+    """The project's and the managed ones. In a project, Copilot reads Claude Code's too."""
+    folders = [folder / ".github" / "copilot" for folder in project_folders()]
+    folders += [folder / ".claude" for folder in project_folders() if folder != Path.home()]
+    in_project = (folder / name for folder in folders for name in ("settings.json", "settings.local.json"))
+    return [*in_project, MANAGED / "managed-settings.json"]
+
+
+def switched_off(hooks_file: Path, files: list[Path]) -> str | None:
+    content = read_hooks(hooks_file)
+    if content.get("version") != VERSION or content["version"] is True:
+        return (
+            f'is skipped with all of {short_path(hooks_file)}, where "version" must be {VERSION}. Correct it'
+        )
+    # Which file outranks which is not documented, so any of them is taken to be enough.
+    path = next((path for path in files if read_layer(path).get(DISABLE, False) is not False), None)
+    return switched_off_by(DISABLE, path) if path else None
+
+
+def is_well_formed(hook: Hook) -> bool:
+    """A matcher is a regex here, so `*` is none."""
+    entry = hook.group
+    is_timed = type(entry.get("timeoutSec", 0)) in (int, float)
+    return is_timed and entry.get("type", "command") == "command" and entry.get("matcher", ".*") == ".*"

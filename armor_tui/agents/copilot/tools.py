@@ -76,10 +76,10 @@ def _names_a_file(fields: Json) -> bool:
 
 
 def _with_one_path_key(fields: dict[str, Json]) -> dict[str, Json]:
-    if "paths" not in fields:
+    if fields.keys().isdisjoint(("path", "paths")):
         return fields
-    # With no `paths` it searches the working folder, whatever else the call names.
-    given = [fields.pop("paths") or ".", *([fields["path"]] if "path" in fields else [])]
+    # Older versions take `path`. Newer ones ignore it, and with no `paths` search the working folder.
+    given = [fields.pop("paths", None) or ".", *([fields["path"]] if "path" in fields else [])]
     paths = [path for each in given for path in (each if isinstance(each, list) else [each])]
     return fields | {"path": paths[0] if len(paths) == 1 else paths}
 
