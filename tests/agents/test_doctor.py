@@ -80,7 +80,10 @@ def test_what_does_not_switch_a_hook_off(paths, home, install):
     write(home / "app/.codex/config.toml", NO_HOOKS)
     with (home / ".codex/config.toml").open("a") as config:
         config.write(f'[projects."{home}/app"]\ntrust_level = "untrusted"\n')
-    update(home / ".claude/settings.json", {"new": "1", "env": {"A": 1}, "permissions": {"allow": ["Bash(x)*"]}})
+    update(
+        home / ".claude/settings.json",
+        {"new": "1", "theme": 5, "env": {"A": 1}, "permissions": {"allow": ["Bash(x)*"]}},
+    )
     assert survey(paths).lapsed == []
 
 
@@ -91,6 +94,23 @@ def test_local_settings_outrank_shared_ones_unless_they_are_skipped(paths, home,
     assert survey(paths).lapsed == []
     update(local, {"cleanupPeriodDays": "30"})
     assert survey(paths).lapsed == ["claude"]
+
+
+def test_a_project_does_not_undo_the_users_switch(paths, home, install):
+    install("claude")
+    write(home / "app/src/.claude/settings.json", ON)
+    write(home / "app/.claude/settings.json", ON)
+    update(home / ".claude/settings.json", {"disableAllHooks": True})
+    assert survey(paths).lapsed == ["claude"]
+
+
+@pytest.mark.parametrize(("event", "lapsed"), [("PreToolUse", ["claude"]), ("Stop", [])])
+def test_another_mistyped_hook_counts_if_it_guards_calls(paths, home, install, event, lapsed):
+    install("claude")
+    hooks = json.loads((file := home / ".claude/settings.json").read_text())["hooks"]
+    hooks.setdefault(event, []).append({"hooks": [{"type": "command", "command": "lint", "timeout": "30"}]})
+    update(file, {"hooks": hooks})
+    assert survey(paths).lapsed == lapsed
 
 
 def test_only_a_trusted_project_switches_codexs_hooks_back_on(paths, home, install):
@@ -108,6 +128,8 @@ def test_only_a_trusted_project_switches_codexs_hooks_back_on(paths, home, insta
         ("claude", {"cleanupPeriodDays": "30"}, 'cleanupPeriodDays must be a whole number from 1, not "30"'),
         ("claude", {"includeCoAuthoredBy": "false"}, "includeCoAuthoredBy must be true or false"),
         ("claude", {"permissions": {"defaultMode": "acceptedits"}}, "permissions.defaultMode must be one of"),
+        ("claude", {"statusLine": {"command": "x"}}, "statusLine must have a type"),
+        ("claude", {"enabledPlugins": {"a@b": "true"}}, "a@b in enabledPlugins"),
         ("copilot", {"version": "1"}, '"version" must be 1'),
     ],
 )
@@ -125,5 +147,9 @@ def test_doctor_speaks_only_of_the_agents_here_and_leads_with_a_lapse(home, inst
     write(home / "app/.github/copilot/settings.json", OFF)
     assert armor("doctor").stdout.startswith("Enforcing: armor's hook, but not for Copilot CLI.")
     report = json.loads(armor("doctor", "--json").stdout)
-    assert (report["enforcing"], report["lapsed"], report["folder"]) == ("hook", ["copilot"], f"{home}/app/src")
+    assert (report["enforcing"], report["lapsed"], report["folder"]) == (
+        "hook",
+        ["copilot"],
+        f"{home}/app/src",
+    )
     assert [status["name"] for status in report["enforcers"]] == [*AGENTS, "plugin"]

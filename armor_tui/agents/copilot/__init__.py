@@ -116,4 +116,7 @@ class Copilot(Agent):
     def log_reader(self) -> type[LogReader]:
         from armor_tui.agents.copilot.logs import EventsReader
 
-        return EventsReader
+        class Reader(EventsReader):
+            servers_file = self.servers_file
+
+        return Reader

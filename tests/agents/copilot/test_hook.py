@@ -44,7 +44,12 @@ def write(path, content):
         ("create", {"path": "a", "file_text": "b"}, "Write", {"file_path": "a", "content": "b"}),
         ("edit", {"path": "a", "new_str": "b"}, "Edit", {"file_path": "a", "new_string": "b"}),
         ("Edit", {"path": "a", "new_str": "b"}, "Edit", {"file_path": "a", "new_string": "b"}),
-        ("str_replace_editor", {"command": "view", "path": "a"}, "Read", {"command": "view", "file_path": "a"}),
+        (
+            "str_replace_editor",
+            {"command": "view", "path": "a"},
+            "Read",
+            {"command": "view", "file_path": "a"},
+        ),
         ("grep", {"pattern": "x", "paths": ["a"]}, "Grep", {"pattern": "x", "path": "a"}),
         ("glob", {"paths": ["a", "b"], "path": "c"}, "Glob", {"path": ["a", "b", "c"]}),
         ("grep", {"path": "c"}, "Grep", {"path": [".", "c"]}),
@@ -135,5 +140,5 @@ def test_its_logs_are_found_and_translated(paths, home):
     (log := home / ".copilot/session-state/s1/events.jsonl").parent.mkdir(parents=True)
     log.write_text("".join(f"{json.dumps(line)}\n" for line in lines))
     store = read_logs(find_logs(paths))
-    calls = sorted((call.tool, call.input, call.scope.session_folder) for call, *_ in store)
+    calls = sorted((call.tool, call.input, call.scope.session_folder) for call, _ in store.each())
     assert (calls, store.unread) == ([("Read", {"file_path": "a"}, "/app"), ("mcp__a-b__c", {}, "/app")], 1)
