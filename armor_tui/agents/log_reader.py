@@ -43,6 +43,8 @@ class LogReader:
 
     def _add(self, call_id: Json, call: Call) -> None:
         self._store.add(self._key(call_id), self._placed(call))
+        if isinstance(self._session, str):
+            self._store.sessions.add(self._session)
 
     def _note(self, call_id: Json, outcome: Outcome, call: Call | None = None) -> None:
         self._store.note(self._key(call_id), outcome, call and self._placed(call))

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from armor_tui.analysis.drafting import program_and_subcommand
+from armor_tui.analysis.prompts import Asked, Prompts
 from armor_tui.base.text import shorten
 from armor_tui.policy.call import Call, Scope
 from armor_tui.policy.judging.command_matching import strictest
@@ -37,6 +38,7 @@ class Replay(NamedTuple):
     changed: list[Shift]
     # The call behind each example.
     witnesses: dict[str, Call] = {}
+    prompts: Prompts | None = None
 
 
 def counted(calls: Iterable[Call]) -> list[tuple[Call, int]]:
@@ -62,18 +64,26 @@ def _command_of(call: Call, stricter: Verdict) -> str:
     return shown_text(" ".join(words), 40) or canonical(call.tool)
 
 
-def replay(calls: Iterable[tuple[Call, int]], before: Policies, after: Policies) -> Replay:
+def replay(
+    calls: Iterable[tuple[Call, int]], before: Policies, after: Policies, sessions: int | None = None
+) -> Replay:
+    """Prompts are counted only if the number of `sessions` is given, since that takes each call's acts."""
     decisions: Counter[Effect] = Counter()
     hits: Counter[str | None] = Counter()
     groups: dict[tuple[str, Effect, Effect], Shift] = {}
     witnesses: dict[str, Call] = {}
     is_changed = before != after
+    asked_before = asked_after = Asked()
     for call, times in calls:
         now = decide(after, call)
         decisions[now.decision] += times
         for rule in {now.rule, *(part.rule for part in now.parts)}:
             hits[rule.id if rule else None] += times
-        if is_changed and (was := decide(before, call)).decision is not now.decision:
+        was = decide(before, call) if is_changed else now
+        if sessions is not None:
+            asked_after = asked_after.plus(now, call, times)
+            asked_before = asked_before.plus(was, call, times) if is_changed else asked_after
+        if was.decision is not now.decision:
             key = (
                 _command_of(call, max(was, now, key=lambda verdict: verdict.decision.strictness)),
                 was.decision,
@@ -86,4 +96,5 @@ def replay(calls: Iterable[tuple[Call, int]], before: Policies, after: Policies)
     changed = sorted(
         groups.values(), key=lambda shift: (shift.after.strictness > shift.before.strictness, -shift.times)
     )
-    return Replay(decisions.total(), decisions, hits, changed, witnesses)
+    prompts = None if sessions is None else Prompts(sessions, after.is_skipping(), asked_before, asked_after)
+    return Replay(decisions.total(), decisions, hits, changed, witnesses, prompts)

@@ -11,6 +11,8 @@ from armor_tui.agents.enforcement import survey
 from armor_tui.agents.logs import Progress, find_logs, read_logs
 from armor_tui.analysis import replay as replaying
 from armor_tui.analysis import suggestions as suggesting
+from armor_tui.analysis.prompts import Prompts
+from armor_tui.base.js import Json
 from armor_tui.base.text import count
 from armor_tui.cli.output import show, show_json
 from armor_tui.policy.judging.verdict import ARMOR, ARMORCODEX
@@ -38,6 +40,11 @@ def _progress(title: str) -> Iterator[Progress]:
         yield lambda share: bar.update(task, completed=share)
 
 
+def _prompts_json(prompts: Prompts) -> dict[str, Json]:
+    facts = {"sessions": prompts.sessions, "skip_prompts": prompts.is_skipping}
+    return {**facts, **prompts.totals, "per_session": prompts.per_session}
+
+
 def replay(arguments: Namespace) -> int:
     context = context_for(arguments.policy)
     before = context.policies()
@@ -46,7 +53,7 @@ def replay(arguments: Namespace) -> int:
     with _progress("Reading logs") as report:
         store = read_logs(files, report)
     with _progress("Judging calls") as report:
-        result = replaying.replay(store.each(report), before, after)
+        result = replaying.replay(store.each(report), before, after, len(store.sessions))
     if arguments.json:
         changed = [
             {"command": command, "before": was, "after": now, "count": times, "example": example}
@@ -61,6 +68,7 @@ def replay(arguments: Namespace) -> int:
                 "changed": changed,
                 "unread": store.unread,
                 "hits": hits,
+                "prompts": result.prompts and _prompts_json(result.prompts),
             }
         )
         return 0
@@ -74,7 +82,8 @@ def replay(arguments: Namespace) -> int:
     ]
     totals = say(f"{count(len(files), 'log')} read. {views.totals_line(result, store.unread)}", "strong")
     changes = [say(views.headline(result)), Table("", views.shift_rows(result))] * arguments.pending
-    show([totals, *changes, Table("Calls that each rule decided", rows if result.calls else [])])
+    prompts = [say(views.prompts_line(result, compared=arguments.pending))] * bool(result.calls)
+    show([totals, *prompts, *changes, Table("Calls that each rule decided", rows if result.calls else [])])
     return 0
 
 

@@ -88,3 +88,16 @@ def test_only_a_person_makes_more_calls_skip(paths, where):
         event = payload(event="UserPromptSubmit", prompt=prompt)
         reply = json.loads(hook(event, *[FLAG] * (where == "this hook"), agent="claude"))["reason"]
     assert (ids_on_disk(paths) == ["z"]) == ("skip the agent's prompt" in reply) == (where != "nowhere")
+
+
+def test_replay_counts_prompts_per_session(paths, home):
+    write_rules(paths, rule("reads", "allow", "@read"), rule("z", "hold", "*"))
+    (project := home / "app").mkdir()
+    for session, line in (("a", "cat a"), ("a", "cat /etc/hosts"), ("a", "touch a"), ("b", "touch a")):
+        hook(payload(line, session_id=session, cwd=str(project)), agent="claude")
+    assert "Prompts per session, estimated: 1.5, or 1 with --skip-prompts." in armor("replay").stdout
+    armor("install", "claude", FLAG, terminal=True)
+    armor("policy", "add", "allow", "write", "in", "project")
+    assert "estimated: 1 before, 0 after." in armor("replay", "--pending").stdout
+    prompts = json.loads(armor("replay", "--pending", "--json").stdout)["prompts"]
+    assert [prompts[key] for key in ("sessions", "skip_prompts", "before", "after")] == [2, True, 2, 0]

@@ -66,6 +66,7 @@ class Decided(NamedTuple):
     rule: str | None
     reason: str
     agent: str
+    session: str = ""
 
 
 def read_entry(entry: Json) -> Decided:
@@ -79,6 +80,7 @@ def read_entry(entry: Json) -> Decided:
         rule,
         str(entry.get("reason")),
         str(entry.get("agent")),
+        str(entry.get("session") or ""),
     )
 
 

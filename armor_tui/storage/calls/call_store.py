@@ -47,6 +47,8 @@ class CallStore:
 
     def __init__(self) -> None:
         self.calls = self.kinds = self.unread = 0
+        # Those that made a call.
+        self.sessions: set[str] = set()
         # Where each session began. One session can be spread over several files.
         self.session_folders: dict[str, str] = {}
         # SQLite removes a database with no name from its folder as soon as it is open.

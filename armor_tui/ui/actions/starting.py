@@ -22,7 +22,7 @@ from armor_tui.ui.dialogs.picker import Checklist, Option, OptionList, Picker
 from armor_tui.ui.editor import Editor
 from armor_tui.ui.keys import Action
 from armor_tui.ui.layout import fit
-from armor_tui.workflow.views.replay import totals_line
+from armor_tui.workflow.views.replay import prompts_line, totals_line
 from armor_tui.workflow.views.suggestions import NOTHING_TO_SUGGEST, prompts_spared
 from armor_tui.workflow.views.table import Cell, Row, Table, say
 
@@ -50,10 +50,12 @@ def replay_logs(editor: Editor) -> None:
             # After an edit, the hits come with the new draft's assessment.
             if policies == editor.session.drafted:
                 editor.state.take_hits(result.hits)
-            editor.say(f"{totals_line(result, store.unread)} Review now shows what a change does to them.")
+            figures = f"{totals_line(result, store.unread)} {prompts_line(result, compared=False)}".rstrip()
+            editor.say(f"{figures} Review now shows what a change does to them.")
 
         policies, title = editor.session.drafted, f"Judging {count(store.calls, 'call')}"
-        editor.start_job(title, lambda report: replay(store.each(report), policies, policies), done)
+        sessions = len(store.sessions)
+        editor.start_job(title, lambda report: replay(store.each(report), policies, policies, sessions), done)
 
     _with_calls(editor, judge)
 

@@ -82,9 +82,13 @@ class ChangeScreen(KeyedScreen):
             task.deliver(self._take_review, result)
             if session.logged:
                 calls = session.logged.each(task.reporter(self._take_progress))
-                task.deliver(self._take_replay, replay(calls, old, new))
+                task.deliver(self._take_replay, replay(calls, old, new, len(session.logged.sessions)))
             elif recent:
-                task.deliver(self._take_replay, replay(counted(each.call for each in recent), old, new))
+                made, sessions = (
+                    counted(each.call for each in recent),
+                    {each.session for each in recent if each.session},
+                )
+                task.deliver(self._take_replay, replay(made, old, new, len(sessions)))
 
         task.start(work)
 

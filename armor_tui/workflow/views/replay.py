@@ -23,6 +23,19 @@ def headline(replay: Replay) -> str:
     return f"Of your last {count(replay.calls, 'call')}, {', and '.join(parts) or 'none would get another verdict'}."
 
 
+def prompts_line(replay: Replay, *, compared: bool = True) -> str:
+    """Empty if no prompts were counted."""
+    if not (replay.calls and (prompts := replay.prompts)):
+        return ""
+    before, after, skipping = (
+        f"{each:,.2f}".rstrip("0").rstrip(".") for each in prompts.per_session.values()
+    )
+    figures = f"{before} before, {after} after" if compared else after
+    if skipping != after:
+        figures += f", or {skipping} with --skip-prompts"
+    return f"Prompts{' per session' * bool(prompts.sessions)}, estimated: {figures}."
+
+
 def shift_rows(replay: Replay) -> list[Row]:
     rows: list[Row] = [
         [

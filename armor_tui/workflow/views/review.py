@@ -21,7 +21,7 @@ from armor_tui.policy.rules.act_wording import KIND_WORDS
 from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
 from armor_tui.policy.tools import SHELL
 from armor_tui.workflow.views.findings import group_words, severity_cell, tally
-from armor_tui.workflow.views.replay import headline
+from armor_tui.workflow.views.replay import headline, prompts_line
 from armor_tui.workflow.views.rules import diff_table, limits_table
 from armor_tui.workflow.views.table import Cell, Row, Table, effect_cell, say
 
@@ -253,6 +253,7 @@ def body_tables(
         _culprits(review, loosened),
         Table("Stricter", _capped(list(map(_call_row, tightened)), most_tightened, unfolded=unfolded)),
         Table("", [[Cell(headline(replayed), "strong")]] if replayed and replayed.calls else []),
+        Table("", [[Cell(prompts)]] if replayed and (prompts := prompts_line(replayed)) else []),
         Table("Access", _capped(_cell_rows(review), _CELLS, unfolded=unfolded)),
         limits_table(review.rows),
         Table(f"Also new · {tally(warnings)}", _finding_rows(warnings, unfolded=unfolded)),
