@@ -21,7 +21,7 @@ from armor_tui.workflow.context import Context
 from armor_tui.workflow.views.table import Cell, Table
 
 SKIPPING_MEANS = (
-    "What your act rules or a named MCP server's rules allow then runs unasked, so a rule that is too wide "
+    "A call that your act rules, or a rule for one MCP server, allow runs unasked, so a rule that is too wide "
     "has no prompt behind it."
 )
 

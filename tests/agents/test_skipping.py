@@ -97,7 +97,7 @@ def test_replay_counts_prompts_per_session(paths, home):
         hook(payload(line, session_id=session, cwd=str(project)), agent="claude")
     assert "Prompts per session, estimated: 1.5, or 1 with --skip-prompts." in armor("replay").stdout
     armor("install", "claude", FLAG, terminal=True)
-    armor("policy", "add", "allow", "write", "in", "project")
+    armor("policy", "add", "allow", "writing", "in", "project")
     assert "estimated: 1 before, 0 after." in armor("replay", "--pending").stdout
     prompts = json.loads(armor("replay", "--pending", "--json").stdout)["prompts"]
     assert [prompts[key] for key in ("sessions", "skip_prompts", "before", "after")] == [2, True, 2, 0]

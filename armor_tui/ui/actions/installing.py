@@ -95,7 +95,8 @@ class _InstallList(Checklist):
         # The row after the agents' is the tick box for --skip-prompts.
         self._skip_row = len(self._offers)
         ticked = {at for at, offer in enumerate(self._offers) if offer.is_usual}
-        ticked |= {self._skip_row for offer in self._offers if offer.is_skipping}
+        if any(offer.is_skipping for offer in self._offers):
+            self._offers, ticked = _offers(paths, skip_prompts=True), ticked | {self._skip_row}
         super().__init__("Install the hook", self._rows(), ticked, lambda _: None, intro)
 
     def _rows(self) -> list[Option]:
