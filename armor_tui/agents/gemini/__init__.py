@@ -6,6 +6,7 @@ It never gets "ask": run headless, it would end with status 0 and tell the model
 from __future__ import annotations
 
 import os
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -41,6 +42,10 @@ class Gemini(Agent):
     @property
     def servers_file(self) -> Path:
         return self.hooks_file
+
+    @property
+    def guarded_paths(self) -> list[Path]:
+        return [self.home / name for name in ("settings.json", "trustedFolders.json", "policies")]
 
     @property
     def doctor_files(self) -> list[Path]:
@@ -94,7 +99,10 @@ class Gemini(Agent):
         return skipped(self.home, hook)
 
     def read_rules(self, path: Path, text: str) -> Imported | None:
-        return None
+        from armor_tui.agents.gemini.importer import read
+
+        is_policy = path.suffix.lower() == ".toml" or re.search(r"(?im)^[ \t]*\[\[ *rule *\]\]", text)
+        return read(text) if is_policy else None
 
     def log_reader(self) -> type[LogReader]:
         from armor_tui.agents.gemini.logs import ChatReader
