@@ -67,7 +67,10 @@ def test_a_second_import_adds_nothing_and_a_message_is_a_note():
 
 @pytest.mark.parametrize("step", [1, -1])
 def test_old_and_new_rules_lift_no_deny_of_each_other(step):
-    old = [command_rule("a", "deny", "$startsWith", "git log"), command_rule("b", "allow", "$startsWith", "git reset")][::step]
+    old = [
+        command_rule("a", "deny", "$startsWith", "git log"),
+        command_rule("b", "allow", "$startsWith", "git reset"),
+    ][::step]
     rules = applied(POLICY, *old)
     assert [verdict(rules, SHELL, command=line) for line in ("git log", "git reset")] == ["deny", "deny"]
 
