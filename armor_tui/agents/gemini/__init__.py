@@ -5,12 +5,12 @@ It never gets "ask": run headless, it would end with status 0 and tell the model
 
 from __future__ import annotations
 
-import os
 import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from armor_tui.agents.agent import CALL, HOOK_TIMEOUT, PROMPT, Agent, Event
+from armor_tui.agents.gemini.basics import BLOCK_ON_FAILURE, HOME_VARIABLE, home_folder
 from armor_tui.base.js import Json
 
 if TYPE_CHECKING:
@@ -18,12 +18,9 @@ if TYPE_CHECKING:
     from armor_tui.agents.log_reader import LogReader
     from armor_tui.agents.settings import FileChange, Hook
 
-# Gemini CLI runs the call after status 1, which is Python's for a crash, and after any failure without a message.
-BLOCK_ON_FAILURE = " || { echo 'armor: denied, because its hook failed. Run: armor doctor' >&2; exit 2; }"
-
 
 class Gemini(Agent):
-    name, title, home_variable = "gemini", "Gemini CLI", "GEMINI_CLI_HOME"
+    name, title, home_variable = "gemini", "Gemini CLI", HOME_VARIABLE
     hooks_name = "settings.json"
     log_folders = ("tmp",)
     user_rules, project_rules = "policies/*.toml", ".gemini/policies/*.toml"
@@ -36,8 +33,7 @@ class Gemini(Agent):
 
     @property
     def home(self) -> Path:
-        """Its variable names the folder above."""
-        return Path(os.environ.get(self.home_variable) or Path.home(), ".gemini").absolute()
+        return home_folder()
 
     @property
     def servers_file(self) -> Path:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from armor_tui.agents.agent import Agent
-from armor_tui.agents.gemini import BLOCK_ON_FAILURE
+from armor_tui.agents.gemini.basics import BLOCK_ON_FAILURE
 from armor_tui.agents.gemini.commented_json import rewritten, without_comments
 from armor_tui.agents.settings import FileChange, Hook, hooks_in, set_server
 from armor_tui.base.errors import ArmorError

@@ -61,7 +61,10 @@ def _conditions(entry: Entry, name: str) -> list[list[HasText]]:
     """One list for each rule."""
     fields, guards = entry.fields, entry.effect is not Effect.ALLOW
     if prefixes := fields.get("commandPrefix"):
-        return [[matching(COMMAND, Prefix.of(each.strip() if guards else each).regex)] for each in prefixes]
+        return [
+            [matching(COMMAND, Prefix.of(" ".join(each.split()) if guards else each).regex)]
+            for each in prefixes
+        ]
     if pattern := fields.get("commandRegex"):
         return [[command_condition(pattern, guards=guards)]]
     if pattern := fields.get("argsPattern"):

@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from hashlib import sha256
 
-from armor_tui.agents.gemini import Gemini
+from armor_tui.agents.gemini.basics import home_folder
 from armor_tui.agents.gemini.tools import fingerprint, mcp_name, translate
 from armor_tui.agents.log_reader import WRONG_SHAPE, LogReader
 from armor_tui.base.js import Json
@@ -13,7 +13,7 @@ from armor_tui.storage.calls.call_store import CallStore
 
 def _project_folder(project_hash: Json) -> str | None:
     """A chat has only the hash of its folder. The name is in a file beside the project's chats."""
-    for marker in Gemini().home.glob("tmp/*/.project_root"):
+    for marker in home_folder().glob("tmp/*/.project_root"):
         with suppress(OSError, UnicodeDecodeError):
             if sha256(folder := marker.read_bytes().strip()).hexdigest() == project_hash:
                 return folder.decode()

@@ -25,7 +25,7 @@ _TYPES: dict[Any, str] = {
     str: "a text that is not empty",
     bool: "true or false",
     dict: "a table",
-    int: "a whole number from 0 to 999",
+    int: "a whole number from 0 to 999, without quotes",
 }
 
 
@@ -68,7 +68,8 @@ def _entry(place: str, table: dict[str, Json]) -> Entry:
             raise ArmorError(f"{key} stands twice. Keep one.")
         fields[key] = _checked(key, value)
     if not (effect := _EFFECTS.get(fields.get("decision", "").strip().lower())):
-        raise ArmorError('decision must be "allow", "ask_user" or "deny". Correct it.')
+        given = ascii(shorten(fields.get("decision", ""), 40))
+        raise ArmorError(f'decision must be "allow", "ask_user" or "deny", and is {given}. Correct it.')
     if len(matchers := [key for key in _MATCHERS if key in fields]) > 1:
         raise ArmorError(f"{' and '.join(matchers)} cannot stand together. Keep one.")
     if not set(fields.get("modes", ())) <= set(_MODES):
@@ -93,6 +94,8 @@ def read_entries(text: str) -> tuple[list[Entry], list[str]]:
         cure = "Correct it"
         if odd := re.search("[‘’“”\u00a0\u200b\ufeff]", line):
             cure = f"Replace the character U+{ord(odd[0]):04X} by a straight quote or a plain space"
+        elif line.startswith("```"):
+            cure = "Remove the Markdown code fence"
         elif "\\" in line:
             cure = "Put a regex in 'single quotes', or double its backslashes"
         raise ArmorError(f"this is not TOML: {error}. {cure}.") from error

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from armor_tui.agents.agent import HOOK_TIMEOUT
-from armor_tui.agents.gemini import BLOCK_ON_FAILURE
+from armor_tui.agents.gemini.basics import BLOCK_ON_FAILURE
 from armor_tui.agents.gemini.config import read_settings
 from armor_tui.agents.settings import Hook
 from armor_tui.base.js import Json

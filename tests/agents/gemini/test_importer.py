@@ -130,6 +130,7 @@ def test_a_guard_for_one_mode_holds_in_all_and_lifts_no_deny():
         (toml("deny", 1, commandPrefix="a", commandRegex="b"), "Keep one"),
         (toml("deny", 1).replace('"deny"', "“deny”"), r"line 3.*U\+201C"),
         ('[[rule]]\ncommandRegex = "a\\s"', "line 2.*single quotes"),
+        ("```toml\n[[rule]]", "code fence"),
         ("[rule]\n", r"\[\[rule\]\]"),
     ],
 )
