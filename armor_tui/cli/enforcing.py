@@ -45,7 +45,7 @@ def _show_changes(arguments: Namespace, changes: list[FileChange]) -> bool:
 
 def _flag_notes(arguments: Namespace, agent: Agent) -> list[Table]:
     skipping = (
-        f"--skip-prompts is on. {installer.SKIPPING_MEANS} {agent.title}'s own deny entries still win."
+        f"--skip-prompts is on. {installer.SKIPPING_MEANS}"
         if agent.can_skip_prompt
         else f"--skip-prompts does nothing for {agent.title}, which lets no hook skip its prompt."
     )
