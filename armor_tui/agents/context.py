@@ -2,13 +2,14 @@
 
 import os
 
-from armor_tui.agents.agent import PLUGIN
+from armor_tui.agents.agent import PLUGIN, Agent
 from armor_tui.agents.hook.request import SKIP_PROMPTS
 from armor_tui.agents.importers import read_import
 from armor_tui.agents.protected import agent_files
 from armor_tui.agents.registry import AGENTS
 from armor_tui.base.errors import ArmorError
 from armor_tui.policy.judging.evaluator import Policies
+from armor_tui.storage.files import read_bytes
 from armor_tui.storage.paths import Paths, find_paths
 from armor_tui.workflow.actor import Actor, current_actor
 from armor_tui.workflow.context import Context
@@ -24,12 +25,16 @@ def _has_plugin(paths: Paths) -> bool:
 def _has_skip_prompts(paths: Paths) -> bool:
     from armor_tui.agents.enforcement import has_flag
 
+    def has_it(agent: Agent) -> bool:
+        try:
+            return has_flag(agent, paths, SKIP_PROMPTS)
+        except ArmorError:
+            # A flag in broken settings will count again once they are mended.
+            return SKIP_PROMPTS.encode() in (read_bytes(agent.hooks_file) or b"")
+
     try:
-        return any(
-            agent.can_skip_prompt and has_flag(agent, paths, SKIP_PROMPTS) for agent in AGENTS.values()
-        )
+        return any(has_it(agent) for agent in AGENTS.values() if agent.can_skip_prompt)
     except ArmorError:
-        # Settings that cannot be read may have it, and will count again once they are mended.
         return True
 
 

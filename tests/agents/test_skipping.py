@@ -101,3 +101,10 @@ def test_replay_counts_prompts_per_session(paths, home):
     assert "estimated: 1 before, 0 after." in armor("replay", "--pending").stdout
     prompts = json.loads(armor("replay", "--pending", "--json").stdout)["prompts"]
     assert [prompts[key] for key in ("sessions", "skip_prompts", "before", "after")] == [2, True, 2, 0]
+
+
+@pytest.mark.parametrize("flag", ["", FLAG])
+def test_broken_settings_count_as_skipping_if_they_name_the_flag(context, home, flag):
+    (home / ".claude").mkdir()
+    (home / ".claude" / "settings.json").write_text(f'{{"hooks": "armor hook claude {flag}')
+    assert context.is_skipping() == bool(flag)
