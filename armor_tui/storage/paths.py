@@ -16,7 +16,18 @@ COMMANDS = "command-policies.json"
 COMMANDS_PENDING = "command-policies-pending.json"
 COMMANDS_ARCHIVE = "command-policies-history.jsonl"
 TICKETS = "ticket-permissions.json"
-SIDE_FILES = (PENDING, ARCHIVE, PROFILES, TESTS, COMMANDS, COMMANDS_PENDING, COMMANDS_ARCHIVE, TICKETS)
+TRUSTED = "shared-policies.json"
+SIDE_FILES = (
+    PENDING,
+    ARCHIVE,
+    PROFILES,
+    TESTS,
+    COMMANDS,
+    COMMANDS_PENDING,
+    COMMANDS_ARCHIVE,
+    TICKETS,
+    TRUSTED,
+)
 PRIVATE = ".armor"
 
 

@@ -17,6 +17,7 @@ from armor_tui.storage.policies.formats import COMMANDS, FORMATS, RULES, PolicyF
 from armor_tui.storage.policies.pending import Proposal, read_proposal
 from armor_tui.storage.policies.policy_file import Stored
 from armor_tui.storage.policies.tickets import load_tickets
+from armor_tui.storage.shared.finding import load_sharing
 from armor_tui.workflow.actor import Actor
 from armor_tui.workflow.protection import SelfProtection
 from armor_tui.workflow.protection.guarded import AgentFiles
@@ -53,6 +54,7 @@ class Context(NamedTuple):
             commands.policy,
             machine=this_machine(),
             objection=self.protection,
+            sharing=load_sharing(self.paths),
             is_skipping=self.is_skipping,
         )
         try:

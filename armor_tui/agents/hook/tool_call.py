@@ -19,6 +19,7 @@ from armor_tui.storage.calls import presence
 from armor_tui.storage.calls.activity import log_decision
 from armor_tui.storage.machine import this_machine
 from armor_tui.storage.policies.checked_copy import load_policies
+from armor_tui.storage.shared.finding import load_sharing
 from armor_tui.workflow.protection import SelfProtection
 
 _JUDGING_SECONDS = 20
@@ -94,7 +95,8 @@ def _verdict(request: Request, call: Call) -> Verdict:
             )
         policies = load_policies(request.paths, lambda: _checked(request))
         protection = SelfProtection(request.paths, agent_files(), this_machine())
-        return decide(policies._replace(objection=protection), call, select=every_rule)
+        policies = policies._replace(objection=protection, sharing=load_sharing(request.paths))
+        return decide(policies, call, select=every_rule)
 
 
 def _log(request: Request, call: Call, verdict: Verdict, *, is_outcome: bool = False) -> None:

@@ -68,6 +68,6 @@ def _parts(before: Policies, after: Policies) -> Iterator[CellChange]:
     old, new = Policies(before.rules, machine=model), Policies(after.rules, machine=model)
     for call in {repr(call): call for call in calls}.values():
         was = {each.act: each.decision for each in judge(old, call).acts}
-        for act, now, _, _ in judge(new, call).acts:
+        for act, now, *_ in judge(new, call).acts:
             if was.get(act, now) is not now and Spot(act.kind, act.place) in SPOTS:
                 yield CellChange(act.kind, act.place, was[act], now, True, call)

@@ -19,6 +19,8 @@ class ActVerdict(NamedTuple):
     rule: Rule | None
     # None for a call that is no shell line.
     command: Command | None = None
+    # The shared file that has the rule. Empty for a person's own.
+    source: str = ""
 
 
 class ByText(NamedTuple):

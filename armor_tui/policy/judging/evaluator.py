@@ -20,6 +20,7 @@ from armor_tui.policy.judging.other_shells import rule_lists
 from armor_tui.policy.judging.subject import Selector, Subject
 from armor_tui.policy.judging.verdict import ARMOR, Answer, Verdict, by_rule, within_plan
 from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
+from armor_tui.policy.shared.model import Sharing
 from armor_tui.policy.tools import SHELL, canonical, spellings
 from armor_tui.shell.reader import ShellLine
 
@@ -39,6 +40,7 @@ class Policies(NamedTuple):
     objection: Callable[[Call], Verdict | None] | None = None
     # Whether a hook for them has --skip-prompts. That is in the agents' settings, so it is supplied too.
     is_skipping: Callable[[], bool] = bool
+    sharing: Sharing | None = None
 
     @property
     def errors(self) -> list[str]:
@@ -89,20 +91,29 @@ def judge(policies: Policies, call: Call, enforcer: str = ARMOR, select: Selecto
         canonical(call.tool), call.input, Matching(partial(_classify, call.tool)), bool(shell_line)
     )
     rules, doings, texts = policies.rules, Doings(call, shell_line, policies.machine), js.texts(call.input)
+    files = policies.sharing.at(doings.ground.root) if policies.sharing else ()
     if shell_line:
-        if rules.guards_the_shell or subject.tool != SHELL or policies.commands.mappings or policies.tickets:
+        is_guarded = rules.guards_the_shell or files or policies.commands.mappings or policies.tickets
+        if is_guarded or subject.tool != SHELL:
             shell_line = doings.seen_through(shell_line)
         texts += {*shell_line.lines, *(form for command in shell_line.commands for form in command.forms)}
-    if shell_line and subject.tool != SHELL:
-        verdict = _strictest(
-            _with_acts(
-                _by_rules(rules, each, subject, shell_line), [rule for rule in each if rule.act], doings
-            )
-            for each in rule_lists(rules, subject.tool)
-        )
+
+    def by_policy(rules: RuleSet) -> list[Verdict]:
+        if shell_line and subject.tool != SHELL:
+            lists = [(each, [rule for rule in each if rule.act]) for each in rule_lists(rules, subject.tool)]
+        else:
+            lists = [(list(select(rules, subject.tool, texts)), rules.act_rules)]
+        return [
+            _with_acts(_by_rules(rules, candidates, copy(subject), shell_line), act_rules, doings)
+            for candidates, act_rules in lists
+        ]
+
+    if files:
+        from armor_tui.policy.shared.combining import with_shared
+
+        verdict = with_shared(rules, files, by_policy, doings.ground)
     else:
-        by_text = _by_rules(rules, select(rules, subject.tool, texts), subject, shell_line)
-        verdict = _with_acts(by_text, rules.act_rules, doings)
+        verdict = _strictest(by_policy(rules))
     if shell_line or subject.tool == SHELL:
         answers = []
         for layer in layers_for(policies.commands, policies.tickets, call.scope, policies.machine.home):
@@ -138,11 +149,11 @@ def _with_acts(verdict: Verdict, act_rules: Sequence[Rule], doings: Doings) -> V
     deciding = list(map(strictest_act, acts))
     with_acts = verdict._replace(find_acts=lambda: tuple(chain(*acts)))
     if not verdict.parts:
-        act, decision, rule, _ = deciding[0]
+        act, decision, rule, *_ = deciding[0]
         subject.of_act, subject.decider = ActSubject(act, doings.ground), rule
         return with_acts._replace(decision=decision, rule=rule)
     parts = []
-    for part, (act, decision, rule, _) in zip(verdict.parts, deciding, strict=True):
+    for part, (act, decision, rule, *_) in zip(verdict.parts, deciding, strict=True):
         part.subject.of_act = ActSubject(act, doings.ground)
         parts.append(decided_part(decision, rule, part.subject, part.by_text))
     part = strictest(parts)

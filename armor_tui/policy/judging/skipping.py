@@ -47,6 +47,8 @@ def skips_prompt(verdict: Verdict, call: Call) -> bool:
     """Whether a hook with --skip-prompts vouches for the call. `verdict` is what `decide` gave."""
     if verdict.decision is not Effect.ALLOW or verdict.cause:
         return False
+    if verdict.other_reading and not skips_prompt(verdict.other_reading, call):
+        return False
     # Among the spellings of an MCP name that are all allowed, the verdict is that of the one that was sent.
     if allows_by_server(verdict.rule):
         return True
@@ -54,7 +56,7 @@ def skips_prompt(verdict: Verdict, call: Call) -> bool:
     if (
         tool not in PLAIN_TOOLS
         or _asks_for_more(tool, call)
-        or not (verdict.rules and verdict.rules.act_rules)
+        or not (verdict.policies or (verdict.rules and verdict.rules.act_rules))
     ):
         return False
     acts = verdict.acts

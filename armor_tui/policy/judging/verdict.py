@@ -64,6 +64,13 @@ class Verdict(NamedTuple):
     decided_by: Answer | None = None
     # A policy with no act rule has no need of the acts, so they are only worked out on demand.
     find_acts: Callable[[], tuple[ActVerdict, ...]] = tuple
+    # The shared file that decides, which `rules` are then those of, and whether a person has read it as it is.
+    source: str = ""
+    is_trusted: bool = True
+    # Where shared files apply: what each policy says by itself, the person's first and without their default.
+    policies: "tuple[Verdict, ...]" = ()
+    # Where one has changed since it was trusted: the verdict that did not stand.
+    other_reading: "Verdict | None" = None
 
     @property
     def acts(self) -> tuple[ActVerdict, ...]:
@@ -113,7 +120,7 @@ class Verdict(NamedTuple):
         return f"{self._by_rule()}{where}{approved}{stalled}{self._note()}"
 
     def _note(self) -> str:
-        note = self.rule.note if self.rule and self.decision is not Effect.ALLOW else ""
+        note = self.rule.note if self.rule and self.is_trusted and self.decision is not Effect.ALLOW else ""
         return f'; note: "{visible(shorten(note, MAX_NOTE))}"' if note else ""
 
     def _by_rule(self) -> str:
@@ -121,6 +128,14 @@ class Verdict(NamedTuple):
 
         if self.rule is None or self.rules is None:
             return "allowed: no rule matches"
+        if self.source:
+            said = f"{PAST[self.decision]} by rule #{self.rules.positions[self.rule]} of {self.source}"
+            # Until a person has read the file, none of its words may reach the agent.
+            return (
+                f"{said}: {sentence(self.rule)}"
+                if self.is_trusted
+                else f"{said}, which is not trusted as it is"
+            )
         if self.rule is self.rules.default_rule:
             return f"{PAST[self.decision]} by the default, rule {self.rules.label(self.rule)}"
         return f"{PAST[self.decision]} by rule {self.rules.label(self.rule)}: {sentence(self.rule)}"

@@ -136,6 +136,12 @@ class RuleSet:
     def default_rule(self) -> Rule | None:
         return self.entries[-1] if self.entries and self.entries[-1].is_catch_all else None
 
+    @cached_property
+    def without_lenient_default(self) -> "RuleSet":
+        """The rules that have a say beside a shared policy."""
+        is_left_out = self.default_rule and self.default is not Effect.DENY
+        return self.with_entries(self.entries[:-1]) if is_left_out else self
+
     @property
     def default(self) -> Effect:
         return self.default_rule.effect if self.default_rule else Effect.ALLOW

@@ -1,0 +1,56 @@
+"""A shared file as it bears on calls: what it says now, and what a person trusted."""
+
+from collections.abc import Callable, Sequence
+from enum import StrEnum
+from typing import NamedTuple
+
+from armor_tui.policy.rules.rule import Effect, RuleSet
+
+SUFFIX = "armor-policy.json"
+PROJECT_FILE = f".{SUFFIX}"
+
+
+class State(StrEnum):
+    UNTRUSTED = "untrusted"
+    TRUSTED = "trusted"
+    CHANGED = "changed"
+    GONE = "gone"
+    BROKEN = "broken"
+
+
+class Shared(NamedTuple):
+    path: str
+    # None if the file is gone. One that is not understood has `errors`.
+    now: RuleSet | None
+    trusted: RuleSet | None = None
+    # Whether it was added, to apply in every project.
+    is_everywhere: bool = False
+
+    @property
+    def state(self) -> State:
+        if self.now is None:
+            return State.GONE
+        if self.now.errors or (self.trusted and self.trusted.errors):
+            return State.BROKEN
+        if self.trusted is None:
+            return State.UNTRUSTED
+        is_same = self.now is self.trusted or self.now.to_json() == self.trusted.to_json()
+        return State.TRUSTED if is_same else State.CHANGED
+
+    @property
+    def readings(self) -> tuple[RuleSet, RuleSet]:
+        """Its rules as they were trusted, and as they are. A call gets the stricter of the two verdicts."""
+        now = self.now or RuleSet()
+        if self.trusted is None:
+            stops = now.with_entries(rule for rule in now.entries if rule.effect is not Effect.ALLOW)
+            return stops, stops
+        return self.trusted, self.trusted if self.state is State.TRUSTED else now
+
+
+class Sharing(NamedTuple):
+    """Whoever may look at the file system supplies one."""
+
+    # The files that apply in a project's folder or, for None, outside any.
+    at: Callable[[str | None], Sequence[Shared]]
+    # The projects that have a trusted file, for proofs.
+    trusted_roots: Callable[[], Sequence[str]] = tuple

@@ -1,0 +1,1 @@
+"""Shared policy files, and the record of those that a person trusts."""
