@@ -41,6 +41,8 @@ class Policies(NamedTuple):
     # Whether a hook for them has --skip-prompts. That is in the agents' settings, so it is supplied too.
     is_skipping: Callable[[], bool] = bool
     sharing: Sharing | None = None
+    # Whether `rules` are those of a shared file, which will stand beside policies that we cannot see.
+    rules_are_shared: bool = False
 
     @property
     def errors(self) -> list[str]:
