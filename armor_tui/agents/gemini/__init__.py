@@ -27,7 +27,8 @@ class Gemini(Agent):
     project_settings = r"settings\.json|trustedfolders\.json|\.env|(policies|extensions)(/.*)?"
     removal = r".*\bmcp (remove|disable) .*\barmor( |$)"
     install_note = (
-        "Gemini CLI runs no hook in a folder that it does not trust. Run `armor doctor` in each project."
+        "Gemini CLI runs no hook in a folder that it does not trust. Run `armor doctor` in each project. "
+        "Nor does it check a call when an editor starts it with --acp."
     )
     events = {CALL: "BeforeTool", PROMPT: "BeforeAgent"}
 
