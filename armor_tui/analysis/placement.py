@@ -16,7 +16,7 @@ from armor_tui.policy.tools import covers
 _STEPS_PER_PAIR = 2_000
 
 
-def _may_overlap(one: Rule, other: Rule) -> bool:
+def may_overlap(one: Rule, other: Rule) -> bool:
     if one.act and other.act:
         with suppress(Unknown):
             return any(ActSolver(wanted_by(one, other), [], Budget(_STEPS_PER_PAIR)).sketches())
@@ -36,7 +36,7 @@ def first_looser(rule: Rule, above: Sequence[Rule]) -> int:
     looser = (
         at
         for at, other in enumerate(above)
-        if other.effect.strictness < rule.effect.strictness and _may_overlap(rule, other)
+        if other.effect.strictness < rule.effect.strictness and may_overlap(rule, other)
     )
     return next(looser, len(above))
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from armor_tui.analysis.placement import _may_overlap, add_by_strictness
+from armor_tui.analysis.placement import add_by_strictness, may_overlap
 from armor_tui.policy.rules import editing
 from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
 
@@ -16,7 +16,7 @@ class Ranked(NamedTuple):
 
 
 def lifts(upper: Rule, lower: Rule) -> bool:
-    return upper.effect.strictness < lower.effect.strictness and _may_overlap(upper, lower)
+    return upper.effect.strictness < lower.effect.strictness and may_overlap(upper, lower)
 
 
 def in_order(ranked: Sequence[Ranked]) -> list[Rule]:

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from armor_tui.acts.act import Act
-from armor_tui.analysis.placement import _may_overlap
+from armor_tui.analysis.placement import may_overlap
 from armor_tui.policy.call import Call
 from armor_tui.policy.judging.evaluator import Policies, decide, judge
 from armor_tui.policy.judging.verdict import ARMOR, Verdict
@@ -76,7 +76,7 @@ def passed_over(rules: RuleSet, allow: Allow) -> list[Rule]:
         for rule in below
         if rule.effect is not Effect.ALLOW
         and rule is not rules.default_rule
-        and _may_overlap(allow.rule, rule)
+        and may_overlap(allow.rule, rule)
     ]
 
 
