@@ -66,6 +66,11 @@ def _explained(text: str, error: json.JSONDecodeError) -> BadText:
     before, after, at = text[: error.pos].rstrip(), text[error.pos :].strip(), error.pos
     if not text.strip():
         return BadText("it is empty, where JSON is expected.")
+    if marker := re.search(r"^(<{7}|={7}|>{7})(?!\S)", text, re.MULTILINE):
+        return BadText(
+            "this is the marker of a merge conflict. Keep the lines that you want, and remove the markers.",
+            text.count("\n", 0, marker.start()) + 1,
+        )
     if not after or error.msg.startswith("Unterminated"):
         cause = "the JSON is cut short. Close its quotes and brackets, or restore the rest."
     elif "trailing comma" in error.msg or (before.endswith(",") and after[0] in "]}"):

@@ -123,6 +123,8 @@ def write_json(path: Path, value: js.Json) -> None:
 
 
 def private_folder(paths: Paths, name: str = "") -> Path:
+    if paths.is_shared:
+        private_folder(paths.personal)
     with writing(paths.private):
         paths.private.mkdir(mode=0o700, parents=True, exist_ok=True)
         (paths.private / name).mkdir(exist_ok=True)

@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from armor_tui.policy.shared.model import SUFFIX
+
 DATA_VARIABLES = ("CODEX_PLUGIN_DATA", "CLAUDE_PLUGIN_DATA", "ARMORCODEX_DATA_DIR")
 POLICY = "policy.json"
 PENDING = "policy-pending.json"
@@ -29,6 +31,8 @@ SIDE_FILES = (
     TRUSTED,
 )
 PRIVATE = ".armor"
+# Inside a data folder, this holds a data folder for each shared file that was worked on.
+_FOR_SHARED = (PRIVATE, "shared")
 
 
 class Paths(NamedTuple):
@@ -40,20 +44,50 @@ class Paths(NamedTuple):
         """Our own working files: the lock, backups, drafts, approvals and the activity log."""
         return self.folder / PRIVATE
 
+    @property
+    def is_shared(self) -> bool:
+        """Whether the policy is a shared file, kept in the form that suits git."""
+        return self.folder.parts[-3:-1] == _FOR_SHARED
+
+    @property
+    def personal(self) -> "Paths":
+        """The person's own data folder, which holds their trust and profiles."""
+        return Paths(self.folder.parents[2] / POLICY, self.folder.parents[2]) if self.is_shared else self
+
 
 def find_paths(
     policy: str | os.PathLike[str] | None = None,
     environ: Mapping[str, str] = os.environ,
     data: str | None = None,
 ) -> Paths:
-    """The files as the plugin finds them, or a named policy file with the others beside it or in `data`."""
+    """The files as the plugin finds them, or a named policy file with the others beside it or in `data`.
+
+    Nothing is kept beside a shared file: it gets a folder inside the person's own.
+    """
     if policy is not None:
         file = _absolute(policy)
         file = file / POLICY if file.is_dir() else file
+        if not data and file.name.endswith(SUFFIX) and not _is_personal(file):
+            return Paths(file, find_paths(None, environ).folder.joinpath(*_FOR_SHARED, _folder_name(file)))
         return Paths(file, _absolute(data) if data else file.parent)
     named = (environ.get(name, "").strip() for name in DATA_VARIABLES)
     folder = _absolute(next(filter(None, named), "~/.codex/armorcodex"))
     return Paths(_absolute(environ.get("ARMORCODEX_POLICY_FILE", "").strip() or folder / POLICY), folder)
+
+
+def _is_personal(file: Path) -> bool:
+    """Whether a file with a shared one's name already has side files, or the plugin's envelope."""
+    from armor_tui.storage.shared.reading import has_envelope
+
+    beside = (*SIDE_FILES, PRIVATE, f"{file.stem}-history.jsonl")
+    return any(os.path.lexists(file.with_name(name)) for name in beside) or has_envelope(str(file))
+
+
+def _folder_name(file: Path) -> str:
+    from hashlib import sha256
+
+    folder = Path(os.path.realpath(file.parent))
+    return f"{folder.name[:40]}-{sha256(bytes(folder / file.name)).hexdigest()[:16]}"
 
 
 def _absolute(path: str | os.PathLike[str]) -> Path:

@@ -6,16 +6,17 @@ from typing import Any
 
 from armor_tui.base.errors import ArmorError, Refusal
 from armor_tui.policy.document import Doc, same_content
-from armor_tui.storage.calls.calls_file import new_tests, read_tests, update_tests
+from armor_tui.storage.calls.calls_file import as_saved, new_tests, read_tests, update_tests
 from armor_tui.storage.files import locked
 from armor_tui.storage.policies import pending
 from armor_tui.storage.policies.formats import PolicyFormat
 from armor_tui.storage.policies.policy_file import Stored, Written
 from armor_tui.storage.policies.policy_writer import write_policy
+from armor_tui.storage.shared.trust import read_trusted, trust_key, write_trusted
 from armor_tui.workflow import unconfirmed
 from armor_tui.workflow.actor import who
 from armor_tui.workflow.context import Context
-from armor_tui.workflow.staging import Staged, require_applicable
+from armor_tui.workflow.staging import Staged, require_applicable, require_place, with_fit_ids
 
 
 class NotProvenSafe(Refusal):
@@ -31,6 +32,11 @@ def _require_proof(context: Context, base: Stored[Doc], policy: Doc) -> None:
     from armor_tui.analysis.checks.acceptance import accepts_a_risk
     from armor_tui.analysis.proof.change import compare
 
+    if base.is_shared:
+        raise NotProvenSafe(
+            f"Only a person can change a shared policy, and {context.actor.doubt}. It stays staged: "
+            "apply it in the armor editor, or with `armor yes` in your own terminal."
+        )
     if accepts_a_risk(base.policy, policy):
         raise NotProvenSafe(
             f"Only a person can accept a risk, and {context.actor.doubt}. It stays staged: "
@@ -74,12 +80,26 @@ def confirm(context: Context, shown: Staged[Doc], mended: Stored[Doc] | None = N
         # The policy is applied, and a proposal left behind is stale and harmless.
         with suppress(ArmorError):
             pending.clear_proposal(context.paths, policy_format)
-    if offered := proposal.attached.tests:
+        if base.is_shared and proposal.staged_by == context.actor.name:
+            _keep_trusted(context, base, proposal.policy)
+    if offered := [
+        test._replace(call=as_saved(context.paths, test.call)) for test in proposal.attached.tests
+    ]:
         try:
             update_tests(context.paths, save=new_tests(read_tests(context.paths), offered))
         except ArmorError as error:
             raise ArmorError(f"The policy is applied, but its tests were not saved. {error}") from error
     return written
+
+
+def _keep_trusted(context: Context, base: Stored[Doc], policy: Doc) -> None:
+    """A person's own reviewed change to a file that they trusted as it was. Failing only means being asked."""
+    key = trust_key(base.path)
+    with suppress(ArmorError), locked(context.paths.personal):
+        trusted = read_trusted(context.paths)
+        if key in trusted and not base.policy.errors and trusted[key].rules == base.policy.to_json()["rules"]:
+            kept = trusted[key]._replace(rules=policy.to_json()["rules"])
+            write_trusted(context.paths, trusted | {key: kept})
 
 
 def apply_at_once(
@@ -91,7 +111,7 @@ def apply_at_once(
         base = context.load(policy_format)
         if base.policy.fault:
             base.require_sound()
-        policy = change(base.policy)
+        policy = with_fit_ids(base, change(base.policy))
         if not same_content(policy, base.policy):
             _write(context, base, policy, reason, context.actor.name)
         return base, policy
@@ -110,6 +130,7 @@ def _write(
     author: str,
     mended: Stored[Doc] | None = None,
 ) -> Written:
+    require_place(context, base)
     require_applicable(base, policy)
     if not context.actor.is_person:
         _require_proof(context, base, policy)
@@ -118,5 +139,6 @@ def _write(
     written = write_policy(
         context.paths, base, policy, by=context.actor.name, reason=reason, now=context.clock(), mended=mended
     )
-    unconfirmed.accept(context.paths, base.format, written.version, policy)
+    if not base.is_shared:
+        unconfirmed.accept(context.paths, base.format, written.version, policy)
     return written

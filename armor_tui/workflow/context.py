@@ -41,6 +41,8 @@ class Context(NamedTuple):
         return SelfProtection(self.paths, self.agent_files, this_machine())
 
     def load(self, policy_format: PolicyFormat[Doc], previous: Stored[Doc] | None = None) -> Stored[Doc]:
+        if self.paths.is_shared and policy_format is RULES:
+            return policy_file.load_shared(self.paths.policy, previous)
         return policy_file.load(policy_format, locate(self.paths, policy_format).file, previous)
 
     def policies(self, *, sound: bool = True) -> Policies:
@@ -54,7 +56,9 @@ class Context(NamedTuple):
             commands.policy,
             machine=this_machine(),
             objection=self.protection,
-            sharing=load_sharing(self.paths),
+            # A shared file is judged alone, so that every clone gets the same answers.
+            sharing=None if self.paths.is_shared else load_sharing(self.paths),
+            rules_are_shared=self.paths.is_shared,
             is_skipping=self.is_skipping,
         )
         try:

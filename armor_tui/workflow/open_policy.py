@@ -72,9 +72,13 @@ class OpenPolicy(Generic[Doc]):
             self.active.data,
             self.active.policy.fault,
         ):
+            is_only_tests = stored.is_shared and same_content(stored.policy, self.active.policy)
             self._adopt(stored)
             kept = " Your draft is kept." if self.draft.is_dirty else ""
-            notices.append(Notice(f"{stored.path.name} changed on disk.{kept}", bool(self.draft.conflicts)))
+            if not is_only_tests:
+                notices.append(
+                    Notice(f"{stored.path.name} changed on disk.{kept}", bool(self.draft.conflicts))
+                )
         if self.proposal and self.proposal is not earlier and not self.is_staged:
             notices.append(Notice(f"A proposal was staged by {who(self.proposal.staged_by)}.", urgent=True))
         return notices
@@ -109,6 +113,7 @@ class OpenPolicy(Generic[Doc]):
         self._seen, self.unconfirmed = Known(shown.version, shown.policy), None
 
     def require_writable(self) -> None:
+        staging.require_place(self.context, self.active)
         if self.active.protected:
             self.active.require_sound()
 
@@ -123,7 +128,7 @@ class OpenPolicy(Generic[Doc]):
         if not self.draft.is_dirty:
             self.reasons, self.attached = [], NOTHING_ATTACHED
         self.reasons.append(reason)
-        policy = with_outer_keys(policy, self.active.policy.outer_keys)
+        policy = with_outer_keys(staging.with_fit_ids(self.active, policy), self.active.policy.outer_keys)
         if since is None or since is self.draft.policy:
             self.draft.edit(policy)
         else:
@@ -147,7 +152,10 @@ class OpenPolicy(Generic[Doc]):
 
     def read_text(self, text: str) -> Stored[Doc]:
         """Hand-edited text of a whole file, or an error that says where it is wrong."""
-        return policy_file.from_bytes(self.format, self.active.path, text.encode("utf-8", "backslashreplace"))
+        data = text.encode("utf-8", "backslashreplace")
+        if self.active.is_shared:
+            return policy_file.shared_from_bytes(self.active.path, data)
+        return policy_file.from_bytes(self.format, self.active.path, data)
 
     def as_text(self) -> str:
         if self.draft.policy.fault:

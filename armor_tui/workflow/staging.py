@@ -1,12 +1,15 @@
 """Putting a change into the proposal slot, and taking it out."""
 
 from collections.abc import Callable
-from typing import Any, Generic, NamedTuple
+from secrets import token_hex
+from typing import Any, Generic, NamedTuple, cast
 
 from armor_tui.base import js
 from armor_tui.base.errors import ArmorError, Refusal
 from armor_tui.policy.document import Doc, same_content
 from armor_tui.policy.language.commands import NOTHING_ATTACHED, Attached
+from armor_tui.policy.rules.editing import without_counted_ids
+from armor_tui.policy.rules.rule import RuleSet
 from armor_tui.storage.files import locked
 from armor_tui.storage.policies import pending
 from armor_tui.storage.policies.formats import PolicyFormat
@@ -49,6 +52,21 @@ def _waiting(context: Context, base: Stored[Doc]) -> Proposal[Doc] | None:
     return proposal if proposal and not proposal.obstacle(base, context.clock()) else None
 
 
+def with_fit_ids(base: Stored[Doc], policy: Doc) -> Doc:
+    """In a shared file, a new rule gets an id that no other branch will pick."""
+    if not (base.is_shared and isinstance(policy, RuleSet)):
+        return policy
+    return cast(Doc, without_counted_ids(policy, base.policy.entries, lambda: f"r-{token_hex(3)}"))
+
+
+def require_place(context: Context, base: Stored[Any]) -> None:
+    if context.paths.is_shared and not base.is_shared:
+        raise Refusal(
+            f"{context.paths.policy.name} is a shared policy, which holds only rules and tests. "
+            f"Keep {base.format.title} in your own policy."
+        )
+
+
 def require_applicable(base: Stored[Doc], policy: Doc) -> None:
     if base.protected:
         base.require_sound()
@@ -57,9 +75,10 @@ def require_applicable(base: Stored[Doc], policy: Doc) -> None:
 
 
 def _put(context: Context, base: Stored[Doc], policy: Doc, reason: str, attached: Attached) -> Staged[Doc]:
+    require_place(context, base)
     require_applicable(base, policy)
     proposal = pending.new_proposal(
-        base, policy, attached, by=context.actor.name, reason=reason, now=context.clock()
+        base, with_fit_ids(base, policy), attached, by=context.actor.name, reason=reason, now=context.clock()
     )
     pending.write_proposal(context.paths, proposal)
     return Staged(proposal, base)

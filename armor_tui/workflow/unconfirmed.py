@@ -51,7 +51,8 @@ def require_commands_present(paths: Paths) -> None:
 
 def find_unconfirmed(stored: Stored[Doc], known: Known[Doc] | None) -> Unconfirmed[Doc] | None:
     contents = stored.policy.to_json(), stored.as_written
-    if stored.policy.fault or (known and known.policy.to_json() in contents):
+    # A shared file is meant to change with each pull, and trust is what guards it.
+    if stored.is_shared or stored.policy.fault or (known and known.policy.to_json() in contents):
         return None
     past = [version for version in recent_versions(stored) if version.updated_by != MCP.name]
     with suppress(ArmorError):

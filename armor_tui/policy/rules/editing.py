@@ -1,7 +1,7 @@
 """Making rules and changing a set of them. The editor and the command language both use these."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import takewhile
 from typing import assert_never
 
@@ -126,6 +126,18 @@ def insert(rules: RuleSet, new: Sequence[Rule], index: int = 0) -> RuleSet:
         taken.add(rule.id)
         named.append(rule)
     return rules.with_entries((*rules.entries[:index], *named, *rules.entries[index:]))
+
+
+def without_counted_ids(rules: RuleSet, known: Iterable[Rule], draw: Callable[[], str]) -> RuleSet:
+    """Give a drawn id to each new rule that has a counted one, which another branch would count to as well."""
+    old = {rule.id for rule in known}
+    named = tuple(
+        with_field(rule, "id", draw())
+        if rule.id not in old and re.fullmatch("policy[0-9]+", rule.id)
+        else rule
+        for rule in rules.entries
+    )
+    return rules if named == rules.entries else rules.with_entries(named)
 
 
 def insert_above_default(rules: RuleSet, new: Sequence[Rule]) -> RuleSet:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from pydantic import Field, field_validator
@@ -16,6 +17,9 @@ from armor_tui.storage.decoding import BadText, decode, parse_json
 from armor_tui.storage.files import locked, read_bytes, write_atomically
 from armor_tui.storage.paths import TESTS, Paths
 from armor_tui.storage.schemas import Schema, checked
+from armor_tui.storage.shared.portable import placed, portable
+from armor_tui.storage.shared.reading import read_plain_file
+from armor_tui.storage.shared.writing import document_in, write_shared
 
 _KEYS = ("tool", "input", "expect", "cwd", "root", "session_folder", "workspace", "project", "ticket", "plan")
 
@@ -82,7 +86,40 @@ def read_calls(data: bytes, name: str) -> list[SavedTest]:
     return [line.test for line in _read_lines(data, name) if line.test]
 
 
+def _shared_lines(data: bytes | None, path: Path) -> list[_Line]:
+    listed = document_in(data).get("tests")
+    if not isinstance(listed, list | None):
+        raise ArmorError('"tests" must be a list of calls. Put [ and ] around them.')
+    lines = []
+    for number, fields in enumerate(listed or (), 1):
+        try:
+            call, expect = read_call(fields)
+        except ArmorError as error:
+            raise ArmorError(f"test #{number}: {error}") from error
+        lines.append(_Line(js.dumps(fields), SavedTest(placed(call, path.parent), expect)))
+    return lines
+
+
+def _read_shared(path: Path) -> tuple[bytes | None, list[_Line]]:
+    try:
+        return (data := read_plain_file(str(path))), _shared_lines(data, path)
+    except ArmorError as error:
+        raise ArmorError(f"{path}: {error}") from error
+
+
+def tests_file(paths: Paths) -> Path:
+    return paths.policy if paths.is_shared else paths.folder / TESTS
+
+
+def as_saved(paths: Paths, call: Call) -> Call:
+    """The call as it would be read back from the tests."""
+    folder = paths.policy.parent
+    return placed(portable(call, folder), folder) if paths.is_shared else call
+
+
 def read_tests(paths: Paths) -> list[SavedTest]:
+    if paths.is_shared:
+        return [line.test for line in _read_shared(paths.policy)[1] if line.test]
     path = paths.folder / TESTS
     return read_calls(read_bytes(path) or b"", str(path))
 
@@ -98,21 +135,35 @@ def new_tests(saved: Sequence[SavedTest], offered: Sequence[SavedTest]) -> list[
 
 def update_tests(paths: Paths, save: Sequence[SavedTest] = (), remove: Sequence[Call] = ()) -> None:
     """Save or remove tests. Other lines, comments and keys that we do not know stay."""
-    path = paths.folder / TESTS
+    path = tests_file(paths)
     with locked(paths):
+        if paths.is_shared:
+            data, old = _read_shared(path)
+            if (lines := _updated(paths, old, save, remove)) != old:
+                tests = [parse_json(line.text) for line in lines]
+                write_shared(paths, document_in(data) | {"tests": tests}, data)
+            return
         lines = _read_lines(read_bytes(path) or b"", str(path))
         if not lines[-1].text:
             lines.pop()
-        lines = [
-            line for line in lines if not (line.test and any(same_call(line.test.call, c) for c in remove))
-        ]
-        for test in save:
-            found = (
-                at for at, line in enumerate(lines) if line.test and same_call(line.test.call, test.call)
-            )
-            at = next(found, len(lines))
-            fields = (
-                respell_keys(parse_json(lines[at].text), _KEYS) if at < len(lines) else test.call.to_json()
-            )
-            lines[at : at + 1] = [_Line(js.dumps(fields | {"expect": test.expect}), test)]
+        lines = _updated(paths, lines, save, remove)
         write_atomically(path, "".join(line.text + "\n" for line in lines).encode())
+
+
+def _updated(
+    paths: Paths, lines: list[_Line], save: Sequence[SavedTest], remove: Sequence[Call]
+) -> list[_Line]:
+    def kept(call: Call) -> Call:
+        return portable(call, paths.policy.parent) if paths.is_shared else call
+
+    def is_for(line: _Line, call: Call) -> bool:
+        return line.test is not None and same_call(kept(line.test.call), call)
+
+    unwanted = list(map(kept, remove))
+    lines = [line for line in lines if not any(is_for(line, call) for call in unwanted)]
+    for test in save:
+        call = kept(test.call)
+        at = next((at for at, line in enumerate(lines) if is_for(line, call)), len(lines))
+        fields = respell_keys(parse_json(lines[at].text), _KEYS) if at < len(lines) else call.to_json()
+        lines[at : at + 1] = [_Line(js.dumps(fields | {"expect": test.expect}), test)]
+    return lines

@@ -14,11 +14,13 @@ from armor_tui.base.js import Json
 from armor_tui.policy.document import Doc, with_outer_keys
 from armor_tui.policy.rules.from_json import fold, respell_keys
 from armor_tui.policy.rules.rule import RuleSet
+from armor_tui.policy.shared.model import SUFFIX
 from armor_tui.storage.decoding import decode, parse_json
 from armor_tui.storage.files import read_bytes
 from armor_tui.storage.policies.annotations import restored_from_history
 from armor_tui.storage.policies.formats import RULES, PolicyFormat
 from armor_tui.storage.schemas import Schema, checked
+from armor_tui.storage.shared.reading import read_plain_file, rules_in
 
 _ENVELOPE_KEYS = ("policy", "version", "history", "updatedAt", "updatedBy")
 
@@ -50,6 +52,8 @@ class Stored(Generic[Doc]):
     protected: bool = False
     # The policy as the file has it, where `policy` has got back what the plugin dropped.
     bare: Doc | None = None
+    # A shared file has no envelope: git keeps its versions.
+    is_shared: bool = False
 
     @property
     def as_written(self) -> Json:
@@ -58,6 +62,10 @@ class Stored(Generic[Doc]):
     @property
     def version(self) -> int:
         return self.envelope.version
+
+    def standing(self, version: int) -> str:
+        """What to say of the file once it is written."""
+        return f"{self.path.name} is " + ("ready to commit." if self.is_shared else f"now v{version}.")
 
     @property
     def content_hash(self) -> str:
@@ -98,14 +106,43 @@ def load(policy_format: PolicyFormat[Doc], path: Path, previous: Stored[Doc] | N
     return from_bytes(policy_format, path, data)
 
 
+def load_shared(path: Path, previous: Stored[Any] | None = None) -> Stored[Any]:
+    """As `load`, within the limits that the hook has for a shared file."""
+    try:
+        data = read_plain_file(str(path))
+    except ArmorError as error:
+        return Stored(RULES, path, b"", RuleSet(fault=str(error)), protected=True, is_shared=True)
+    if previous and previous.data == data and not previous.protected:
+        return previous
+    return shared_from_bytes(path, data)
+
+
+def shared_from_bytes(path: Path, data: bytes | None) -> Stored[Any]:
+    if data is None:
+        return Stored(RULES, path, None, RuleSet(), is_shared=True)
+    try:
+        _, outer = _split(RULES, parse_json(decode(data)))
+        rules = with_outer_keys(rules_in(data), _unread(outer, path))
+    except ArmorError as error:
+        other_format = isinstance(error, _OtherFormat)
+        return Stored(RULES, path, data, RuleSet(fault=str(error)), protected=other_format, is_shared=True)
+    return Stored(RULES, path, data, rules, outer=outer, is_shared=True)
+
+
+def _unread(outer: dict[str, Json], path: Path) -> tuple[str, ...]:
+    has_tests = path.name.endswith(SUFFIX)
+    return tuple(
+        key for key in outer if key not in _ENVELOPE_KEYS and not (has_tests and fold(key) == "tests")
+    )
+
+
 def from_bytes(policy_format: PolicyFormat[Doc], path: Path, data: bytes | None) -> Stored[Doc]:
     if data is None:
         return Stored(policy_format, path, None, policy_format.empty())
     try:
         document = parse_json(decode(data))
         body, outer = _split(policy_format, document)
-        unread = tuple(key for key in outer if key not in _ENVELOPE_KEYS)
-        policy = with_outer_keys(policy_format.read(body), unread)
+        policy = with_outer_keys(policy_format.read(body), _unread(outer, path))
         stored = Stored(policy_format, path, data, policy, checked(Envelope, outer), outer)
     except ArmorError as error:
         other_format = isinstance(error, _OtherFormat)

@@ -5,15 +5,17 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from armor_tui.base.errors import Refusal
+from armor_tui.base.errors import ArmorError, Refusal
 from armor_tui.base.js import Json
 from armor_tui.policy.document import Doc
+from armor_tui.policy.shared.model import SUFFIX
 from armor_tui.storage.clock import timestamp
 from armor_tui.storage.files import json_bytes, private_folder, read_bytes, write_atomically
 from armor_tui.storage.paths import Paths
 from armor_tui.storage.policies import annotations, history
 from armor_tui.storage.policies.formats import locate
 from armor_tui.storage.policies.policy_file import Stored, Written
+from armor_tui.storage.shared.writing import document_in, write_shared
 
 KEPT_BACKUPS = 10
 
@@ -34,6 +36,10 @@ def write_policy(
     """
     if base.protected:
         base.require_sound()
+    if base.path.name.endswith(SUFFIX) and base.path.is_symlink():
+        raise ArmorError(f"{base.path} is a symbolic link, so it was not written. Name the file itself.")
+    if base.is_shared:
+        return _write_shared(paths, base, policy, now, mended)
     previous = mended or base
     version = max(previous.version, base.version) + 1
     stamp = {"version": version, "updatedAt": timestamp(now), "updatedBy": by}
@@ -56,6 +62,17 @@ def write_policy(
         history.append_to_archive(locate(paths, base.format).archive, old)
     write_atomically(base.path, json_bytes(content), last_check=unchanged)
     return Written(version, backup)
+
+
+def _write_shared(
+    paths: Paths, base: Stored[Doc], policy: Doc, now: datetime, mended: Stored[Doc] | None
+) -> Written:
+    sound = next((each for each in (base, mended) if each and each.data and not each.policy.fault), None)
+    document = document_in(sound.data if sound else None)
+    document.pop("policy", None)
+    backup = _back_up(paths, base, now)
+    write_shared(paths, document | policy.to_json(), base.data)
+    return Written(0, backup)
 
 
 def _unrecorded(base: Stored[Any], now: datetime) -> list[Json]:

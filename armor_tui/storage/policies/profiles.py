@@ -17,11 +17,11 @@ class _Profiles(Schema):
 
 
 def _read(paths: Paths) -> dict[str, Json]:
-    content = read_json(paths.folder / PROFILES, {})
+    content = read_json(paths.personal.folder / PROFILES, {})
     try:
         profiles = checked(_Profiles, content).profiles
     except ArmorError as error:
-        raise ArmorError(f"{paths.folder / PROFILES}: {error}") from error
+        raise ArmorError(f"{paths.personal.folder / PROFILES}: {error}") from error
     return {**content, "profiles": dict(profiles)}
 
 
@@ -46,20 +46,20 @@ def read_profile(paths: Paths, name: str) -> RuleSet:
     profiles = read_profiles(paths)
     _require_known(name, list(profiles))
     if errors := profiles[name].errors:
-        raise ArmorError(f'{paths.folder / PROFILES}: profile "{name}": {errors[0]}')
+        raise ArmorError(f'{paths.personal.folder / PROFILES}: profile "{name}": {errors[0]}')
     return profiles[name]
 
 
 def save_profile(paths: Paths, name: str, rules: RuleSet) -> None:
-    with locked(paths):
+    with locked(paths.personal):
         content = _read(paths)
         content["profiles"][name] = content["profiles"].get(name, {}) | {"rules": rules.to_json()["rules"]}
-        write_json(paths.folder / PROFILES, content)
+        write_json(paths.personal.folder / PROFILES, content)
 
 
 def delete_profile(paths: Paths, name: str) -> None:
-    with locked(paths):
+    with locked(paths.personal):
         content = _read(paths)
         _require_known(name, list(content["profiles"]))
         del content["profiles"][name]
-        write_json(paths.folder / PROFILES, content)
+        write_json(paths.personal.folder / PROFILES, content)

@@ -32,12 +32,15 @@ def load_sharing(paths: Paths) -> Sharing:
         trusted = read_trusted(paths)
     except ArmorError as error:
         # Nobody can tell which denies it held, so it counts as a shared file that is not understood.
-        broken = (Shared(str(paths.folder / TRUSTED), RuleSet(fault=str(error)), is_everywhere=True),)
+        broken = (
+            Shared(str(paths.personal.folder / TRUSTED), RuleSet(fault=str(error)), is_everywhere=True),
+        )
         return Sharing(lambda _: broken)
 
     @cache
     def file_at(path: str) -> Shared | None:
-        return shared_file(path, trusted.get(path))
+        # The policy itself may have such a name, and has had its say.
+        return None if path == trust_key(paths.policy) else shared_file(path, trusted.get(path))
 
     @cache
     def at(root: str | None) -> tuple[Shared, ...]:

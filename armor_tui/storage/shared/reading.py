@@ -48,6 +48,14 @@ def rules_in(data: bytes) -> RuleSet:
     return read_rules({"rules": listed})
 
 
+def has_envelope(path: str) -> bool:
+    try:
+        document = parse_json(decode(read_plain_file(path) or b""))
+        return isinstance(document, dict) and respell_keys(document, ("policy",)).get("policy") is not None
+    except ArmorError:
+        return False
+
+
 def read_shared(path: str) -> RuleSet | None:
     """None if there is no such file. What cannot be understood is recorded in `errors`."""
     try:

@@ -23,7 +23,7 @@ def trust_key(path: str | os.PathLike[str]) -> str:
 
 
 def read_trusted(paths: Paths) -> dict[str, Trust]:
-    file = paths.folder / TRUSTED
+    file = paths.personal.folder / TRUSTED
     if (data := read_bytes(file)) is None:
         return {}
     cure = "Restore it, or delete it and trust each shared file again."
@@ -42,4 +42,4 @@ def read_trusted(paths: Paths) -> dict[str, Trust]:
 def write_trusted(paths: Paths, trusted: dict[str, Trust]) -> None:
     """The caller holds the lock."""
     files = {path: {"everywhere": each.is_everywhere, "rules": each.rules} for path, each in trusted.items()}
-    write_json(paths.folder / TRUSTED, {"files": files})
+    write_json(paths.personal.folder / TRUSTED, {"files": files})

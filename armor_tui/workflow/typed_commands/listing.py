@@ -66,7 +66,8 @@ def _rules_json(stored: Stored[Any]) -> dict[str, js.Json]:
 def list_rules(context: Context, _argument: str | None) -> Reply:
     stored = load_sound(context, RULES)
     rules = stored.policy
-    tables = [rules_table(rules, f"{short_path(stored.path)} · v{stored.version} · first match wins")]
+    kind = "shared" if stored.is_shared else f"v{stored.version}"
+    tables = [rules_table(rules, f"{short_path(stored.path)} · {kind} · first match wins")]
     if not rules.default_rule:
         tables.append(
             say(

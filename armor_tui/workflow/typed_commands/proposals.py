@@ -25,8 +25,9 @@ Ask = Callable[[Sequence[Table]], bool]
 def _presented(context: Context, staged: Staged[Any], *, unfolded: bool = False) -> Reply:
     proposal, base = staged
     review = reviewed(context, base, proposal.policy, proposal.attached, unfolded=unfolded)
+    versions = f"{proposal.format.title} v{base.version} → v{base.version + 1}"
     heading = (
-        f"Proposal {proposal.id} · {proposal.format.title} v{base.version} → v{base.version + 1} · "
+        f"Proposal {proposal.id} · {base.path.name if base.is_shared else versions} · "
         f"staged by {who(proposal.staged_by)} · {time_left(proposal, context.clock())}"
     )
     obstacle = proposal.obstacle(base, context.clock())
@@ -98,7 +99,7 @@ def confirm_proposal(context: Context, proposal_id: str | None, ask: Ask | None)
     written = confirm(context, staged)
     backup = f" The old file is kept as {written.backup}." if written.backup else ""
     done = f"Applied {proposal.id}, staged by {who(proposal.staged_by)}. "
-    done += f"{staged.base.path.name} is now v{written.version}.{backup}"
+    done += f"{staged.base.standing(written.version)}{backup}"
     return Reply([*tables, say(done, "allow")], {**data, "version": written.version})
 
 

@@ -65,5 +65,6 @@ def _apply(context: Context, edit: Edit, reason: str) -> Reply:
     if same_content(base.policy, policy):
         return message(_UNCHANGED)
     tables, data, _ = reviewed(context, base, policy)
-    done = say(f"Applied. {base.path.name} is now v{base.version + 1}.", "allow")
-    return Reply([*tables, done], {**data, "version": base.version + 1})
+    version = 0 if base.is_shared else base.version + 1
+    done = say(f"Applied. {base.standing(version)}", "allow")
+    return Reply([*tables, done], {**data, "version": version})
