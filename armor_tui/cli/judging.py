@@ -17,10 +17,10 @@ from armor_tui.policy.judging.evaluator import Policies, decide
 from armor_tui.policy.judging.verdict import ARMOR
 from armor_tui.policy.language.typed_call import shown_call
 from armor_tui.policy.tools import SHELL
-from armor_tui.storage.calls.calls_file import read_call, read_calls, read_tests
+from armor_tui.storage.calls.calls_file import read_call, read_calls, read_tests, tests_file
 from armor_tui.storage.decoding import parse_json
 from armor_tui.storage.files import read_required
-from armor_tui.storage.paths import TESTS, Paths
+from armor_tui.storage.paths import Paths
 from armor_tui.workflow.api import judgement
 from armor_tui.workflow.views.table import Cell, Row, Table, effect_cell, say
 from armor_tui.workflow.views.trace import trace_table, verdict_tables
@@ -52,7 +52,7 @@ def test(arguments: Namespace) -> int:
         show([*tables, trace_table(verdict) if arguments.all else say("--all shows every rule.", "muted")])
         return 0
     if not tests:
-        show([say(f"There are no calls to judge. The editor saves tests in {context.paths.folder / TESTS}.")])
+        show([say(f"There are no calls to judge. The editor saves tests in {tests_file(context.paths)}.")])
         return 0
     return _print_table(policies, tests, arguments.enforcer, with_plugin)
 

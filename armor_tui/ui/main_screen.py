@@ -88,8 +88,10 @@ class MainScreen(KeyedScreen):
             Cell(f" {tab.NAME} ", "accent badge" if tab is self.view.tab else "muted") for tab in self.tabs
         ]
         place = f"demo: {state.sample}" if state.sample else short_path(active.path)
-        facts: list[Row] = [[Cell(f"{place}  ", "muted")], [Cell(f"v{active.version}  ", "strong")]]
-        if not rules.fault:
+        is_shared = self.session.context.paths.is_shared
+        kind = "shared" if is_shared else f"v{active.version}"
+        facts: list[Row] = [[Cell(f"{place}  ", "muted")], [Cell(f"{kind}  ", "strong")]]
+        if not (rules.fault or is_shared):
             facts.append([Cell("default ", "muted"), effect_cell(rules.default), Cell(" ")])
         flag = [_ENFORCING[state.enforcing], Cell(" ")] if state.enforcing else []
         if is_partial := state.lapsed and state.enforcing in ("hook", "both"):

@@ -66,7 +66,8 @@ class EditorState:
         """Find out what is enforcing. Where only the plugin is, its verdicts lead."""
         from armor_tui.agents.enforcement import survey
 
-        if not self.sample:
+        # A shared file needs no hook of its own.
+        if not (self.sample or self.session.context.paths.is_shared):
             found = survey(self.session.context.paths)
             self.enforcing, self.session.has_plugin = found.summary, found.has_plugin
             self.lapsed = found.lapsed

@@ -179,6 +179,10 @@ class OpenPolicy(Generic[Doc]):
             if self.proposal is None:
                 raise Refusal(self.proposal_error or "There is nothing to review: no draft, and no proposal.")
             return Staged(self.proposal, self.active)
+        # Saving a test rewrites a shared file, and the draft is as good as before.
+        stored = self.context.load(self.format, self.active) if self.active.is_shared else self.active
+        if stored is not self.active and same_content(stored.policy, self.active.policy):
+            self._adopt(stored)
         reason = "; ".join(self.reasons) if self.reasons and all(self.reasons) else ""
         reason = reason or summarise(diff(self.active.policy, self.draft.policy))
         staged = staging.stage_draft(

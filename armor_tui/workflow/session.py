@@ -49,6 +49,7 @@ class Session:
             machine=this_machine(),
             objection=context.protection,
             is_skipping=context.is_skipping,
+            rules_are_shared=context.paths.is_shared,
         )
         self.saved_tests: list[SavedTest] = []
         self.side_errors: list[str] = []
@@ -104,9 +105,13 @@ class Session:
             if (tests := calls_file.read_tests(self.context.paths)) != self.saved_tests:
                 self.saved_tests = tests
         except ArmorError as error:
-            self.side_errors.append(str(error))
+            # What is wrong with a shared file as a whole is said once, for its rules.
+            if not (self.context.paths.is_shared and self.context.load(RULES).policy.fault):
+                self.side_errors.append(str(error))
 
     def update_tests(self, save: Sequence[SavedTest] = (), remove: Sequence[Call] = ()) -> None:
+        if self.context.paths.is_shared:
+            self.context.actor.require_person("change a shared file's tests")
         calls_file.update_tests(self.context.paths, save, remove)
         self._read_side_files()
 

@@ -24,6 +24,8 @@ def load_tickets(paths: Paths) -> dict[str, Ticket]:
 
 def update_ticket(paths: Paths, name: str, change: Callable[[Ticket], Ticket]) -> Ticket:
     """A ticket left with no pattern and nothing else is removed."""
+    if paths.is_shared:
+        raise ArmorError(f"{paths.policy.name} holds only rules and tests. Keep tickets in your own policy.")
     with locked(paths):
         content = read_json(paths.folder / TICKETS, {})
         ticket = change(_checked(paths, content).get(name, Ticket()))

@@ -81,7 +81,10 @@ class FirstRun:
 
     def __init__(self, editor: Editor) -> None:
         self._editor, self._rules = editor, editor.session.rules
-        self._start, is_real = self._rules.draft.policy, not editor.state.sample
+        self._start, is_real = (
+            self._rules.draft.policy,
+            not (editor.state.sample or self._rules.active.is_shared),
+        )
         self._files = importable_files() if is_real else []
         self._logs = find_logs(editor.session.context.paths) if is_real else []
         self._steps = [_TEMPLATE, *[_IMPORT] * bool(self._files), _REVIEW, *[_INSTALL] * is_real]
@@ -188,7 +191,7 @@ class FirstRun:
                 # Someone who has changed the draft in its review has left the path.
                 if self._rules.draft.policy is drafted:
                     await self._last_choice()
-            elif self._rules.version > version:
+            elif self._rules.version > version or self._rules.active.is_shared:
                 await self._applied()
             else:
                 await self._install(back=self._last_choice)

@@ -174,6 +174,9 @@ async def _show_outcome(editor: Editor, agents: Sequence[Agent]) -> None:
 
 
 async def offer_install(editor: Editor, step: Step | None = None) -> None:
+    if editor.session.context.paths.is_shared:
+        editor.say("A shared file needs no hook of its own. Install it from `armor`, for your own policy.")
+        return
     if editor.state.sample:
         raise Refusal("The demo installs nothing.")
     context = editor.session.context

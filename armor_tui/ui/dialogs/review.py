@@ -61,11 +61,12 @@ class ReviewScreen(ChangeScreen):
 
     def redraw(self) -> None:
         (proposal, base), context = self.shown, self.open_policy.context
+        versions = f"v{self.open_policy.version} → v{self.open_policy.version + 1}"
         self.heading.show(
             [
                 Cell(" Review ", "accent badge"),
                 Cell(f" {shorten(proposal.id, 16)}  ", "muted"),
-                Cell(f"v{self.open_policy.version} → v{self.open_policy.version + 1}", "strong"),
+                Cell(shorten(base.path.name, 24) if base.is_shared else versions, "strong"),
                 Cell(f"  staged by {'you' if self.open_policy.is_staged else who(proposal.staged_by)}"),
             ],
             [Cell(time_left(proposal, context.clock()) + " ", "muted")],
@@ -187,11 +188,11 @@ class ReviewScreen(ChangeScreen):
             self.editor.reload()
             raise
         self.app.pop_screen()
-        name, is_enforced = self.open_policy.active.path.name, self.editor.state.enforcing != "nothing"
+        active, is_enforced = self.open_policy.active, self.editor.state.enforcing != "nothing"
         install = self.editor.keymap[Action.INSTALL]
         unenforced = "" if is_enforced else f" Nothing enforces it yet: {install} installs the hook."
         backup = f" The old file is kept as {written.backup.name}." if written.backup else ""
-        self.editor.say(f"Applied. {name} is now v{written.version}.{backup}{unenforced}")
+        self.editor.say(f"Applied. {active.standing(written.version)}{backup}{unenforced}")
 
     def _discard(self) -> object:
         was_draft, undo = self.open_policy.is_staged, self.editor.keymap[Action.UNDO]

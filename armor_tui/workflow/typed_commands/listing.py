@@ -123,7 +123,8 @@ def history(context: Context, _argument: str | None, policy_format: PolicyFormat
         ]
         for past in reversed(versions)
     ]
-    table = Table("", rows, ("VERSION", "WHEN", "WHO", "WHY")) if rows else say("There is no history yet.")
+    absent = "git keeps the history of a shared file." if stored.is_shared else "There is no history yet."
+    table = Table("", rows, ("VERSION", "WHEN", "WHO", "WHY")) if rows else say(absent)
     return Reply([table], {"history": [past.model_dump(by_alias=True) for past in versions]})
 
 

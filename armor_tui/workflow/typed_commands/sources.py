@@ -49,6 +49,10 @@ def policy_of(policy_format: PolicyFormat[Doc], version: Version) -> Doc:
 
 
 def _restore(context: Context, number: str, policy_format: PolicyFormat[Any] = RULES) -> Edit:
+    if context.paths.is_shared:
+        raise ArmorError(
+            "git keeps the history of a shared file. Restore it with `git restore --source REF`."
+        )
     versions = all_versions(context.paths, context.load(policy_format))
     for version in reversed(versions):
         if str(version.version) == number.lower().removeprefix("v"):

@@ -52,6 +52,8 @@ def status(open_policy: OpenPolicy[Any], assessment: Assessment) -> Status:
         return Status(Cell("BROKEN", "deny"), f"{open_policy.active.path.name} cannot be fully understood")
     if open_policy.active.data is None:
         return Status(Cell("EMPTY", "muted"), f"there is no {open_policy.active.path.name} yet")
+    if open_policy.active.is_shared:
+        return Status(Cell("SHARED", "allow"), "as on disk; it adds to each person's own policy")
     by = open_policy.active.envelope.updated_by
     return Status(
         Cell("ACTIVE", "allow"),
@@ -71,8 +73,11 @@ def alerts(session: Session, shown: OpenPolicy[Any]) -> Iterator[Status]:
             text = f"Your draft and {name} both changed {count(len(open_policy.draft.conflicts), 'entry', 'entries')}"
             yield Status(Cell("CONFLICT", "deny"), text, "{review} to settle")
         if active.policy.errors or active.is_misread:
-            stances = [plugin.stance(active.policy)] if open_policy.format is RULES else []
-            stance = " ".join(stances + ["armor's hook denies every call."] * bool(active.policy.errors))
+            stances = (
+                [plugin.stance(active.policy)] if open_policy.format is RULES and not active.is_shared else []
+            )
+            denial = f"armor's hook denies every call{' in its reach' * active.is_shared}."
+            stance = " ".join(stances + [denial] * bool(active.policy.errors))
             what = active.policy.errors[0] if active.policy.errors else "The plugin cannot read it as we do."
             yield Status(Cell("FILE", "deny"), f"{name}: {what} {stance}")
         if open_policy.unconfirmed:

@@ -67,6 +67,8 @@ class HistoryList(TabList[Past]):
         return [*lead, fit(Cell(version.reason or "", "muted"), width - 45)]
 
     def when_empty(self) -> list[Table]:
+        if self.session.context.paths.is_shared:
+            return [say("git keeps the history of a shared file.", "muted")]
         return [say("No versions yet. Each change that you apply is listed here.", "muted")]
 
     def detail(self) -> list[Table]:
