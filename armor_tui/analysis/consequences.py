@@ -8,7 +8,9 @@ from armor_tui.analysis.diff import SAME, Difference
 from armor_tui.analysis.proof.acts.examples import real_lines
 from armor_tui.analysis.proof.budget import Cancelled
 from armor_tui.analysis.proof.samples import samples
-from armor_tui.policy.call import Call, shell_call
+from armor_tui.analysis.proof.search import Example
+from armor_tui.analysis.proof.situations import Situation, situations
+from armor_tui.policy.call import Call, Scope, shell_call
 from armor_tui.policy.judging.evaluator import Policies, decide
 from armor_tui.policy.judging.verdict import ARMOR, Verdict
 from armor_tui.policy.rules.rule import Effect, Rule
@@ -66,6 +68,8 @@ class Tracer:
 
     def __init__(self, before: Policies, after: Policies, rows: Sequence[Difference]) -> None:
         self._before, self._after = before, after
+        # What a shared file's allow does shows only over a default of hold.
+        self._also = situations(before, after)[1:] if after.rules_are_shared else []
         self._rows = [row for row in rows if row.mark != SAME and isinstance(row.new or row.old, Rule)]
         self._new = {row.new.id: row for row in self._rows if row.new}
         self._old = {row.old.id: row for row in self._rows if row.old}
@@ -73,11 +77,41 @@ class Tracer:
     def trace(
         self, call: Call, source: str = "", enforcer: str = ARMOR, times: int = 0
     ) -> Consequence | None:
-        was, now = decide(self._before, call, enforcer), decide(self._after, call, enforcer)
+        found = self._traced(self._before, self._after, call, source, enforcer, times)
+        also = (self._traced_in(each, call) for each in self._also if not (source or times))
+        return found or next(filter(None, also), None)
+
+    def of_example(self, example: Example, situation: Situation | None) -> Consequence | None:
+        call, enforcer = example.call, example.enforcer
+        if situation and enforcer == ARMOR:
+            return self._traced_in(situation, call)
+        where = f"in {call.scope.cwd}" if call.scope.cwd and self._is_sharing(call) else ""
+        return self.trace(call, where if enforcer == ARMOR else "under the plugin", enforcer)
+
+    def _is_sharing(self, call: Call) -> bool:
+        """Whether shared files bear on the call, there or in the current project."""
+        calls = (call, call._replace(scope=Scope()))
+        return any(decide(side, each).policies for side in (self._before, self._after) for each in calls)
+
+    def _traced_in(self, situation: Situation, call: Call) -> Consequence | None:
+        return self._traced(situation.before, situation.after, call, situation.words, ARMOR, 0)
+
+    def _traced(
+        self, before: Policies, after: Policies, call: Call, source: str, enforcer: str, times: int
+    ) -> Consequence | None:
+        was, now = decide(before, call, enforcer), decide(after, call, enforcer)
         if was.decision is now.decision:
             return None
         sides = (self._new, [now.rule]), (self._old, [was.rule]), (self._new, _deciders(now))
-        causes = (rows.get(rule.id) for rows, rules in sides for rule in rules if rule)
+        causes = (
+            row
+            for rows, rules in sides
+            for rule in rules
+            if rule and (row := rows.get(rule.id))
+            # A rule of another file may have the same id.
+            if not (was.policies or now.policies)
+            or any(each and each.source == rule.source for each in (row.old, row.new))
+        )
         return Consequence(call, was.decision, now.decision, next(filter(None, causes), None), source, times)
 
     def for_other_rules(

@@ -7,7 +7,7 @@ from itertools import islice
 
 from armor_tui.analysis.checks.findings import Finding, Fix, Severity, named
 from armor_tui.analysis.proof.budget import Unknown, never
-from armor_tui.analysis.proof.change import calls_between
+from armor_tui.analysis.proof.search import calls_between
 from armor_tui.policy.call import Call
 from armor_tui.policy.judging.evaluator import Policies, decide, matches_alone
 from armor_tui.policy.judging.verdict import ARMOR, PAST, Verdict

@@ -1,0 +1,267 @@
+"""The search for calls that one side of a change treats more loosely than the other."""
+
+from collections import Counter
+from collections.abc import Callable, Container, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain, count, islice
+from typing import NamedTuple
+
+from armor_tui.analysis.proof import layer_change
+from armor_tui.analysis.proof.budget import Budget, Unknown
+from armor_tui.analysis.proof.loopholes import Comparison, Loophole
+from armor_tui.analysis.proof.samples import samples
+from armor_tui.analysis.proof.situations import (
+    lists_of,
+    meaning,
+)
+from armor_tui.policy.call import Call, Scope, shell_call
+from armor_tui.policy.judging import plugin
+from armor_tui.policy.judging.evaluator import Policies, decide
+from armor_tui.policy.judging.other_shells import names_apart, rule_lists
+from armor_tui.policy.judging.verdict import ARMOR, ARMORCODEX, ENFORCERS
+from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
+from armor_tui.policy.tools import ANY_TOOL, OTHER_SHELLS, POWERSHELL, SHELL, patterns_covering
+
+STEPS = 1_000_000
+_EXAMPLES_PER_SHIFT = 3
+_MOST_LIKELY_CALLS = 20
+# Once a direction has an example the verdict is known, and only this many more pairs are tried for others.
+_TRIES_AFTER_THE_FIRST = 25
+_CALLS_AFTER_THE_FIRST = 12
+
+
+class Example(NamedTuple):
+    call: Call
+    enforcer: str
+    before: Effect
+    after: Effect
+
+    def reversed(self) -> "Example":
+        return self._replace(before=self.after, after=self.before)
+
+
+def calls_between(
+    before: Policies,
+    after: Policies,
+    is_wanted: Callable[[Rule, Rule], bool],
+    enforcer: str,
+    is_cancelled: Callable[[], bool],
+) -> Iterator[Iterator[Call]]:
+    """For each wanted pair of an old rule and a looser new one that may meet, calls that might show it."""
+    search = _PairSearch(before, after, Budget(STEPS, is_cancelled), is_wanted)
+    return (search.candidates(loophole, Scope()) for loophole in search.rule_loopholes(enforcer))
+
+
+def _by_tool(rules: RuleSet) -> Callable[[str], list[Rule]]:
+    groups: dict[str, list[Rule]] = {}
+    for rule in rules.entries:
+        groups.setdefault(ANY_TOOL if rule.act else rule.tool, []).append(rule)
+
+    def covering(tool: str) -> list[Rule]:
+        patterns = patterns_covering(tool)
+        return sorted(
+            (rule for pattern in patterns for rule in groups.get(pattern, ())),
+            key=rules.positions.__getitem__,
+        )
+
+    return covering
+
+
+def unnamed_tool(pattern: str, patterns: Container[str]) -> str:
+    """A tool that the pattern covers, and that only patterns at least as wide do."""
+
+    def is_named(name: str) -> bool:
+        narrower = (f"{name[:length]}*" for length in range(len(pattern), len(name) + 1))
+        return name in plugin.EXEMPT_TOOLS or any(other in patterns for other in (name, *narrower))
+
+    if not pattern.endswith("*"):
+        return pattern
+    endings = chain(["other_tool"], (f"{chr(code)}_tool" for code in count(0x4E00)))
+    return next(name for ending in endings if not is_named(name := pattern[:-1] + ending))
+
+
+def _as_shell_rules(rules: Sequence[Rule], tool: str) -> RuleSet:
+    # No PowerShell command can be read, so no allow with a condition matches one.
+    able = (
+        rule for rule in rules if not (tool == POWERSHELL and rule.effect is Effect.ALLOW and rule.conditions)
+    )
+    return RuleSet(tuple(rule if rule.act else replace(rule, tool=SHELL) for rule in able))
+
+
+def _calls_for_changed_rules(old: RuleSet, new: RuleSet) -> list[Call]:
+    kept = set.intersection(*({(rule.effect, rule.reach) for rule in rules.entries} for rules in (old, new)))
+    changed = (
+        rule
+        for rule in (*old.entries, *new.entries)
+        if rule.tool == SHELL and (rule.effect, rule.reach) not in kept
+    )
+    lines = (line for rule in changed for _, tests in rule.texts for line in samples(tests[0])[:2])
+    return [shell_call(line) for line in islice(lines, _MOST_LIKELY_CALLS)]
+
+
+class Search:
+    """Looks for calls that `new` treats more loosely than `old`."""
+
+    def __init__(self, old: Policies, new: Policies, budget: Budget) -> None:
+        self._old, self._new, self._budget = old, new, budget
+        self.examples: list[Example] = []
+        self.doubt = ""
+        self._is_settled = False
+        self._spare: list[tuple[Call, str]] = []
+        self._shifts: Counter[tuple[Effect, Effect]] = Counter()
+        self._tries: Counter[tuple[str, Effect, Effect]] = Counter()
+
+    def run(self, known: Sequence[Call]) -> "Search":
+        likely = [*known, *_calls_for_changed_rules(self._old.rules, self._new.rules)]
+        # The examples built for each pair say more, but one plain hit spares them the effort of a proof.
+        self._is_settled = any(self._loosened(call, ARMOR) for call in likely)
+        try:
+            for enforcer in ENFORCERS if self._old.rules is not self._new.rules else ():
+                for loophole in self.rule_loopholes(enforcer):
+                    self._look_into(loophole, Scope(), enforcer)
+            for scope, loophole in layer_change.loopholes(self._old, self._new, self._comparison):
+                self._look_into(loophole, scope, ARMOR)
+        except Unknown as error:
+            self.doubt = str(error)
+        for call, enforcer in () if self.examples else self._spare[:_EXAMPLES_PER_SHIFT]:
+            self._confirm(call, enforcer)
+        if (self.doubt or self._is_settled) and not self.examples:
+            for call in (*likely, *layer_change.likely_calls(self._old, self._new)):
+                any(self._confirm(call, enforcer) for enforcer in ENFORCERS)
+        self.examples.sort(key=lambda example: example.after.strictness - example.before.strictness)
+        return self
+
+    def run_beside(self, known: Sequence[Call], scope: Scope) -> "Search":
+        """What shared files add to `run`, which has seen to the person's rules alone, and to the plugin."""
+        news = lists_of(self._new)
+        kept = {meaning(rules) for _, rules in news}
+        if meaning(self._new.rules) in kept:
+            kept.add(meaning(self._old.rules))
+        likely: list[Call] = []
+        try:
+            for name, old in lists_of(self._old):
+                if meaning(old) in kept:
+                    continue
+                heirs = [rules for other, rules in news if other == name] or [RuleSet()]
+                others = (rules for other, rules in news if other != name)
+                if all(any(self._between(old, new, ARMOR)) for new in chain(heirs, others)):
+                    likely += (*known, *_calls_for_changed_rules(old, heirs[0]))
+                    for loophole in chain.from_iterable(self._between(old, new, ARMOR) for new in heirs):
+                        self._look_into(loophole, scope, ARMOR)
+        except Unknown as error:
+            self.doubt = str(error)
+        for call in () if self.examples else (*(call for call, _ in self._spare), *likely):
+            self._confirm(call if any(call.scope) else call._replace(scope=scope), ARMOR)
+        self.examples.sort(key=lambda example: example.after.strictness - example.before.strictness)
+        return self
+
+    def _comparison(self, old: RuleSet, new: RuleSet, enforcer: str = ARMOR) -> Comparison:
+        def is_wanted(strict: Rule, loose: Rule) -> bool:
+            if not self.examples:
+                self._budget.spend()
+                return True
+            shift = strict.effect, loose.effect
+            self._tries[enforcer, *shift] += 1
+            enough = _EXAMPLES_PER_SHIFT if enforcer == ARMOR else 1
+            return self._shifts[shift] < enough and self._tries[enforcer, *shift] <= _TRIES_AFTER_THE_FIRST
+
+        comparison = Comparison(old, new, self._budget, cards_are_payment=enforcer == ARMOR)
+        comparison.is_wanted, comparison.is_settled = is_wanted, lambda: self._is_settled
+        return comparison
+
+    def rule_loopholes(self, enforcer: str) -> Iterator[Loophole]:
+        return self._between(self._old.rules, self._new.rules, enforcer)
+
+    def _between(self, old: RuleSet, new: RuleSet, enforcer: str) -> Iterator[Loophole]:
+        if enforcer == ARMORCODEX:
+            old, new = plugin.enforced(old), plugin.enforced(new)
+        comparison, old_for, new_for = self._comparison(old, new, enforcer), _by_tool(old), _by_tool(new)
+        patterns = dict.fromkeys(rule.tool for rule in (*new.entries, *old.entries) if not rule.act)
+        # Tools that the same patterns cover are judged alike, so one stands for each kind.
+        widest = unnamed_tool(ANY_TOOL, patterns)
+        tools = dict.fromkeys(
+            (SHELL, *(unnamed_tool(pattern, patterns) for pattern in patterns if pattern != ANY_TOOL), widest)
+        )
+        if enforcer == ARMOR:
+            yield from comparison.shell_lines(old_for(SHELL), new_for(SHELL))
+            yield from comparison.unreadable_acts()
+            yield from self._other_shell_openings(old, new)
+        for tool in tools:
+            if enforcer == ARMOR or tool not in plugin.EXEMPT_TOOLS:
+                # A pair of `*` rules is at its most open for the tool that no other rule covers.
+                skip_wide = tool != widest and (tool != SHELL or enforcer == ARMOR)
+                yield from comparison.whole_input(tool, old_for(tool), new_for(tool), skip_wide=skip_wide)
+
+    def _other_shell_openings(self, old: RuleSet, new: RuleSet) -> Iterator[Loophole]:
+        """The strictest of several lists decides, so it is enough that none of them is loosened."""
+        for tool in OTHER_SHELLS:
+            # With no rule of its own, its lines fare as those of `bash` do, readable or not.
+            if any(names_apart(rule, tool) for rule in (*old.entries, *new.entries)):
+                for lists in zip(rule_lists(old, tool), rule_lists(new, tool), strict=True):
+                    before, after = (_as_shell_rules(each, tool) for each in lists)
+                    found = self._comparison(before, after).shell_lines(before.entries, after.entries)
+                    yield from (loophole._replace(tool=tool) for loophole in found)
+
+    def candidates(self, loophole: Loophole, scope: Scope) -> Iterator[Call]:
+        tool = "Bash" if loophole.tool == SHELL else loophole.tool
+        ready = (
+            call._replace(
+                tool=tool if call.tool == "Bash" else call.tool,
+                scope=call.scope if any(call.scope) else scope,
+            )
+            for call in loophole.calls()
+        )
+        for call in chain(ready, (Call(tool, call_input, scope) for call_input in loophole.inputs())):
+            self._budget.spend(40)
+            yield call
+
+    def _look_into(self, loophole: Loophole, scope: Scope, enforcer: str) -> None:
+        most = _CALLS_AFTER_THE_FIRST if self.examples else None
+        for call in islice(self.candidates(loophole, scope), most):
+            if not (shift := self._loosened(call, enforcer)):
+                continue
+            if shift[0] is loophole.strict.effect:
+                self._confirm(call, enforcer)
+                return
+            # It is loosened through another pair, whose own example will be plainer.
+            self._is_settled = True
+            self._spare.append((call, enforcer))
+        old, new = loophole.strict.id or "no allow pattern", loophole.loose.id
+        if old == new:
+            old, new = f"the old {old}", "the new one"
+        if not loophole.doubt and (loophole.strict.act or loophole.loose.act):
+            loophole = loophole._replace(doubt="no example was found, but a catalogue could make one")
+        pair = f"a call that {old} stopped might now be decided by {new}"
+        self.doubt = (
+            self.doubt or f"{pair}, and {loophole.doubt or 'neither an example nor a proof was found'}"
+        )
+
+    def _loosened(self, call: Call, enforcer: str) -> tuple[Effect, Effect] | None:
+        before, after = (decide(policies, call, enforcer).decision for policies in (self._old, self._new))
+        return (before, after) if after.strictness < before.strictness else None
+
+    def _confirm(self, call: Call, enforcer: str) -> bool:
+        if (shift := self._loosened(call, enforcer)) is None:
+            return False
+        (before, after), self._is_settled = shift, True
+        if self._shifts[before, after] < _EXAMPLES_PER_SHIFT and all(
+            example.call != call for example in self.examples
+        ):
+            self._shifts[before, after] += 1
+            self.examples.append(Example(call, enforcer, before, after))
+        return True
+
+
+class _PairSearch(Search):
+    """Goes through the wanted pairs alone, for examples and not for a proof."""
+
+    def __init__(
+        self, old: Policies, new: Policies, budget: Budget, is_wanted: Callable[[Rule, Rule], bool]
+    ) -> None:
+        super().__init__(old, new, budget)
+        self._is_wanted, self._is_settled = is_wanted, True
+
+    def _comparison(self, old: RuleSet, new: RuleSet, enforcer: str = ARMOR) -> Comparison:
+        comparison = super()._comparison(old, new, enforcer)
+        comparison.is_wanted = self._is_wanted
+        return comparison
