@@ -80,6 +80,7 @@ def build_server(paths: Paths) -> MCPServer:
                 {"tool": tool, "input": input or {} if command is None else {"command": command}, **scope}
             )
             policies = context.policies()
-            return asdict(judgement(context.proposed(policies) if pending else policies, test.call, ARMOR))
+            policies = context.proposed(policies) if pending else policies
+            return asdict(judgement(policies, test.call, ARMOR, for_agent=True))
 
     return server

@@ -29,6 +29,8 @@ def near_misses(verdict: Verdict) -> list[NearMiss]:
         return []
     found = []
     for rule, nearness in islice(_related(verdict, subject), _MOST_TRIED):
+        if not verdict.is_trusted and rule.effect is Effect.ALLOW:
+            continue
         if subject.matches(rule):
             found.append((_MATCHES, NearMiss(rule, "it matches too, but comes later")))
         elif nearness:

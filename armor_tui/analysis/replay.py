@@ -77,7 +77,7 @@ def replay(
     for call, times in calls:
         now = decide(after, call)
         decisions[now.decision] += times
-        for rule in {now.rule, *(part.rule for part in now.parts)}:
+        for rule in now.own_rules:
             hits[rule.id if rule else None] += times
         was = decide(before, call) if is_changed else now
         if sessions is not None:

@@ -58,7 +58,7 @@ def problem(pattern: str) -> str | None:
 
 def _newer_than_node(pattern: str) -> str | None:
     """Syntax that QuickJS knows but Node 20 and 22, which run the plugin, reject."""
-    bare = re.sub(r"\\.|\[(?:\\.|[^\]\\])*\]", "_", pattern, flags=re.DOTALL)
+    bare = re.sub(r"\\.|\[(?:\\.|[^\]\\])*\]?", "_", pattern, flags=re.DOTALL)
     if re.search(r"\(\?[ims-]+[:)]", bare):
         return "inline flags such as (?i) are not supported; remove them"
     names = re.findall(r"\(\?<([^=!>][^>]*)>", bare)

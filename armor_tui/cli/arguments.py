@@ -49,10 +49,10 @@ class _LazyModule:
 
 
 if TYPE_CHECKING:
-    from armor_tui.cli import access, catalogue, editor, enforcing, judging, replaying, reviewing
+    from armor_tui.cli import access, catalogue, editor, enforcing, judging, replaying, reviewing, sharing
 else:
     catalogue, editor, enforcing, judging = map(_LazyModule, ("catalogue", "editor", "enforcing", "judging"))
-    access, replaying, reviewing = map(_LazyModule, ("access", "replaying", "reviewing"))
+    access, replaying, reviewing, sharing = map(_LazyModule, ("access", "replaying", "reviewing", "sharing"))
 
 
 class _Parser(argparse.ArgumentParser):
@@ -207,6 +207,20 @@ def _add_enforcing(commands: _Commands) -> None:
         command.add_argument("id", metavar="ID")
 
 
+def _add_sharing(commands: _Commands) -> None:
+    shared = commands.add(
+        "shared",
+        sharing.shared,
+        "list a team's policy files; trust, add or remove one (a person only)",
+        "list",
+        "trust",
+        "add ~/team/base.armor-policy.json",
+    )
+    shared.add_argument("action", nargs="?", choices=("list", "trust", "add", "remove"), default="list")
+    shared.add_argument("file", nargs="?", metavar="FILE", help="for trust, by default this project's")
+    _flag(shared, "--json", "print the list as JSON")
+
+
 def build_parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="armor",
@@ -221,6 +235,7 @@ def build_parser() -> argparse.ArgumentParser:
     commands = _Commands(parser)
     _add_opening(commands)
     _add_reviewing(commands)
+    _add_sharing(commands)
     _add_enforcing(commands)
     return parser
 

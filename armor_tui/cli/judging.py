@@ -22,6 +22,7 @@ from armor_tui.storage.decoding import parse_json
 from armor_tui.storage.files import read_required
 from armor_tui.storage.paths import Paths
 from armor_tui.workflow.api import judgement
+from armor_tui.workflow.views.calls import of_file
 from armor_tui.workflow.views.table import Cell, Row, Table, effect_cell, say
 from armor_tui.workflow.views.trace import trace_table, verdict_tables
 
@@ -118,7 +119,7 @@ def _print_table(policies: Policies, tests: list[SavedTest], enforcer: str, with
         fails = expect not in (None, verdict.decision)
         failures += fails
         result = Cell("FAIL", "deny") if fails else Cell("ok" if expect else "", "muted")
-        rule = Cell(verdict.rule.id if verdict.rule else "–", "muted")
+        rule = Cell((verdict.rule.id if verdict.rule else "–") + of_file(verdict.source), "muted")
         rows.append(
             [
                 result,

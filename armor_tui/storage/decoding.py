@@ -3,6 +3,7 @@
 import json
 import math
 import re
+from collections import Counter
 
 from armor_tui.base.errors import MAX_NESTING, ArmorError
 from armor_tui.base.js import Json
@@ -27,8 +28,7 @@ def parse_json(text: str) -> Json:
     def unique(pairs: list[tuple[str, Json]]) -> dict[str, Json]:
         mapping = dict(pairs)
         if len(mapping) < len(pairs):
-            keys = [key for key, _ in pairs]
-            twice = next(key for key in mapping if keys.count(key) > 1)
+            twice = next(key for key, times in Counter(key for key, _ in pairs).items() if times > 1)
             raise BadText(f'the key "{twice}" stands twice in one object. Keep one.', _line_of_repeat(text))
         return mapping
 

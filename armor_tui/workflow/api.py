@@ -11,6 +11,7 @@ from armor_tui.policy.judging import evaluator
 from armor_tui.policy.judging.enforcers import classes_of
 from armor_tui.policy.judging.evaluator import Policies
 from armor_tui.policy.judging.verdict import ARMOR, ENFORCERS, ActVerdict
+from armor_tui.policy.rules.rule import Rule
 from armor_tui.storage.calls.calls_file import read_call
 
 
@@ -20,8 +21,10 @@ class Judgement:
     rule: str | None
     data_classes: list[str]
     reason: str
-    # Each is {"does", "in", "target", "decision", "rule"}.
+    # Each is {"does", "in", "target", "decision", "rule", "source"}.
     acts: list[dict[str, str | None]] = field(default_factory=list, compare=False)
+    # The shared file that decides. None for one's own policy.
+    source: str | None = None
 
 
 def judge(
@@ -50,19 +53,31 @@ def judge(
     return judgement(policy, read_call({"tool": tool, "input": input, **scope}).call, enforcer)
 
 
-def judgement(policies: Policies, call: Call, enforcer: str) -> Judgement:
+def judgement(policies: Policies, call: Call, enforcer: str, *, for_agent: bool = False) -> Judgement:
+    """An agent is not told the ids in a file that is not trusted, since an id can say anything."""
     verdict = evaluator.decide(policies, call, enforcer)
-    rule = verdict.rule.id if verdict.rule else None
-    acts = list(map(_act_json, verdict.acts))
-    return Judgement(verdict.decision.value, rule, classes_of(call, enforcer), verdict.reason, acts)
+
+    def id_of(rule: Rule | None, source: str) -> str | None:
+        is_withheld = for_agent and source and not verdict.said_by(source).is_trusted
+        return rule.id if rule and not is_withheld else None
+
+    return Judgement(
+        verdict.decision.value,
+        id_of(verdict.rule, verdict.source),
+        classes_of(call, enforcer),
+        verdict.reason,
+        [_act_json(each, id_of(each.rule, each.source)) for each in verdict.acts],
+        verdict.source or None,
+    )
 
 
-def _act_json(judged: ActVerdict) -> dict[str, str | None]:
+def _act_json(judged: ActVerdict, rule: str | None) -> dict[str, str | None]:
     act = judged.act
     return {
         "does": act.kind.value,
         "in": act.place.value if act.place else None,
         "target": mask(act.shown_target) or None,
         "decision": judged.decision.value,
-        "rule": judged.rule.id if judged.rule else None,
+        "rule": rule,
+        "source": judged.source or None,
     }

@@ -2,10 +2,13 @@
 
 import os
 
+from armor_tui.acts.ground import ground_of
 from armor_tui.agents.agent import HOOK_TIMEOUT, Agent, Event
 from armor_tui.base.errors import ArmorError
 from armor_tui.policy.call import Scope
+from armor_tui.policy.shared.model import PROJECT_FILE
 from armor_tui.storage.calls import presence
+from armor_tui.storage.machine import this_machine
 from armor_tui.storage.paths import find_paths
 
 _LONGEST_WAIT = HOOK_TIMEOUT - 60
@@ -45,7 +48,19 @@ class Request:
         workspace, project, ticket = (
             os.environ.get(f"ARMOR_{name}") or None for name in ("WORKSPACE", "PROJECT", "TICKET")
         )
-        return Scope(workspace, project, ticket or self.event.session, self.event.cwd, self._session_folder())
+        folder = self._session_folder()
+        return Scope(
+            workspace, project, ticket or self.event.session, self.event.cwd, folder, self._root(folder)
+        )
+
+    def _root(self, folder: str | None) -> str | None:
+        """The project as the session found it, where a `.git` that came or went since would lose its shared file."""
+        if not (folder and (session := self.event.session)):
+            return None
+        now, was = ground_of(this_machine(), folder).root, presence.session_root(self.paths, session)
+        if was is None and now and os.path.lexists(f"{now}/{PROJECT_FILE}"):
+            presence.record_session_root(self.paths, session, now)
+        return None if was == now else was
 
     def _session_folder(self) -> str | None:
         session = self.event.session

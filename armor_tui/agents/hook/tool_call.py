@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+from armor_tui.acts.ground import ground_of
 from armor_tui.agents.agent import PERMISSION
 from armor_tui.agents.hook.request import Request
 from armor_tui.agents.protected import agent_files
@@ -15,6 +16,7 @@ from armor_tui.policy.judging.skipping import skips_prompt
 from armor_tui.policy.judging.subject import every_rule
 from armor_tui.policy.judging.verdict import Verdict
 from armor_tui.policy.rules.rule import Effect
+from armor_tui.policy.shared.model import PROJECT_FILE
 from armor_tui.storage.calls import presence
 from armor_tui.storage.calls.activity import log_decision
 from armor_tui.storage.machine import this_machine
@@ -22,7 +24,7 @@ from armor_tui.storage.policies.checked_copy import load_policies
 from armor_tui.storage.shared.finding import load_sharing
 from armor_tui.workflow.protection import SelfProtection
 
-_JUDGING_SECONDS = 20
+_JUDGING_SECONDS, _READING_SECONDS = 20, 3
 _WAIT_WITH_AN_EDITOR = 120
 _POLL_SECONDS = 0.1
 
@@ -64,15 +66,21 @@ def _checked(request: Request) -> Policies:
     return Context(request.paths, Actor("hook", "this is the hook")).policies()
 
 
+class _OutOfTime(Exception):
+    """No ArmorError, which the reader of rules would take for one bad rule, and go on with no limit."""
+
+
 @contextmanager
-def _time_limit() -> Iterator[None]:
+def _time_limit(seconds: int, work: str = "judging the call", cure: str = "Split it up.") -> Iterator[None]:
     def too_long(*_: object) -> None:
-        raise ArmorError(f"judging the call took more than {_JUDGING_SECONDS} seconds. Split it up.")
+        raise _OutOfTime
 
     signal.signal(signal.SIGALRM, too_long)
-    signal.alarm(_JUDGING_SECONDS)
+    signal.alarm(seconds)
     try:
         yield
+    except _OutOfTime:
+        raise ArmorError(f"{work} took more than {seconds} seconds. {cure}") from None
     finally:
         signal.alarm(0)
 
@@ -80,7 +88,7 @@ def _time_limit() -> Iterator[None]:
 def _denial(verdict: Verdict) -> str:
     if verdict.decision is Effect.DENY and not verdict.cause:
         # The acts may not have been worked out yet. If that fails, the plain reason will do.
-        with suppress(Exception), _time_limit():
+        with suppress(Exception), _time_limit(_JUDGING_SECONDS):
             from armor_tui.agents.hook.denial import advised
 
             return advised(verdict)
@@ -88,24 +96,31 @@ def _denial(verdict: Verdict) -> str:
 
 
 def _verdict(request: Request, call: Call) -> Verdict:
-    with _time_limit():
+    with _time_limit(_JUDGING_SECONDS):
         if request.is_pinned and not request.paths.policy.exists():
             raise ArmorError(
                 f"the policy {request.paths.policy} is gone. A person must restore it, or run `armor uninstall`."
             )
         policies = load_policies(request.paths, lambda: _checked(request))
+        sharing, scope = load_sharing(request.paths), call.scope
+        root = ground_of(policies.machine, scope.cwd, scope.root, scope.session_folder).root
+    reading = f"reading the shared policy {f'{root}/{PROJECT_FILE}, or one ' if root else ''}that was added,"
+    with _time_limit(_READING_SECONDS, reading, "Ask the user to simplify it."):
+        files = " and ".join(file.path for file in sharing.at(root))
+    cure = f"Split it up, or ask the user to simplify {files}." if files else "Split it up."
+    with _time_limit(_JUDGING_SECONDS, cure=cure):
         protection = SelfProtection(request.paths, agent_files(), this_machine())
-        policies = policies._replace(objection=protection, sharing=load_sharing(request.paths))
-        return decide(policies, call, select=every_rule)
+        return decide(policies._replace(objection=protection, sharing=sharing), call, select=every_rule)
 
 
 def _log(request: Request, call: Call, verdict: Verdict, *, is_outcome: bool = False) -> None:
     # Whatever goes wrong with the log, the verdict stands.
     with suppress(Exception):
         rule = verdict.rule.id if verdict.rule and not is_outcome else None
-        source = {"agent": request.agent.name, "session": request.event.session, "id": request.event.call_id}
+        caller = {"agent": request.agent.name, "session": request.event.session, "id": request.event.call_id}
         facts = {"rule": rule, "reason": verdict.reason, "outcome": "hold" if is_outcome else None}
-        log_decision(request.paths, call, verdict.decision, **facts, **source)
+        facts |= {"source": verdict.source} if verdict.source else {}
+        log_decision(request.paths, call, verdict.decision, **facts, **caller)
 
 
 def _wait_for_a_person(request: Request, call: Call, verdict: Verdict) -> Verdict:

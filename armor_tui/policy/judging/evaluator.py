@@ -100,13 +100,16 @@ def judge(policies: Policies, call: Call, enforcer: str = ARMOR, select: Selecto
             shell_line = doings.seen_through(shell_line)
         texts += {*shell_line.lines, *(form for command in shell_line.commands for form in command.forms)}
 
-    def by_policy(rules: RuleSet) -> list[Verdict]:
+    def by_policy(rules: RuleSet, seconds: float | None = None) -> list[Verdict]:
+        timed = copy(subject)
+        if seconds:
+            timed.matching = Matching(partial(_classify, call.tool), seconds)
         if shell_line and subject.tool != SHELL:
             lists = [(each, [rule for rule in each if rule.act]) for each in rule_lists(rules, subject.tool)]
         else:
             lists = [(list(select(rules, subject.tool, texts)), rules.act_rules)]
         return [
-            _with_acts(_by_rules(rules, candidates, copy(subject), shell_line), act_rules, doings)
+            _with_acts(_by_rules(rules, candidates, copy(timed), shell_line), act_rules, doings)
             for candidates, act_rules in lists
         ]
 
@@ -170,7 +173,7 @@ def _with_answers(verdict: Verdict, answers: list[Answer]) -> Verdict:
     verdict = verdict._replace(answers=tuple(answers))
     answer = max(answers, key=lambda answer: answer.decision.strictness)
     if answer.decision.strictness > verdict.decision.strictness:
-        return verdict._replace(decision=answer.decision, rule=None, decided_by=answer)
+        return verdict._replace(decision=answer.decision, rule=None, decided_by=answer, source="")
     return verdict
 
 

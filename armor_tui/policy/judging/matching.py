@@ -1,5 +1,6 @@
 """Whether a condition holds for an input. Both enforcers match with this code."""
 
+import time
 from collections.abc import Callable, Container
 from typing import assert_never
 
@@ -34,10 +35,29 @@ def value_at(call_input: Json, path: Path) -> Json:
 class Matching:
     """Matches conditions for one call, and remembers the regexes that ran out of time."""
 
-    def __init__(self, classify: Callable[[Json], Container[str]] = lambda _: ()) -> None:
-        """`classify` gives the data classes in an input."""
+    def __init__(
+        self, classify: Callable[[Json], Container[str]] = lambda _: (), seconds: float | None = None
+    ) -> None:
+        """`classify` gives the data classes in an input. After `seconds` in regexes, all count as stalled."""
+        self._seconds = seconds
         self.stalled: set[str] = set()
         self._classify = classify
+
+    @property
+    def is_spent(self) -> bool:
+        return self._seconds is not None and self._seconds <= 0
+
+    def _search(self, pattern: str, text: str, ignore_case: bool) -> bool:
+        if self._seconds is None:
+            return regex.search(pattern, text, ignore_case=ignore_case)
+        if self.is_spent:
+            raise regex.Stalled(pattern)
+        # The processor's time, so that a busy machine changes no verdict.
+        started = time.thread_time()
+        try:
+            return regex.search(pattern, text, ignore_case=ignore_case)
+        finally:
+            self._seconds -= time.thread_time() - started
 
     def holds(self, condition: Condition, call_input: Json, *, on_stall: bool) -> bool:
         match condition:
@@ -81,7 +101,7 @@ class Matching:
             case Operator.MATCHES | Operator.SEARCH:
                 if operand not in self.stalled:
                     try:
-                        return regex.search(operand, text, ignore_case=operator is Operator.MATCHES)
+                        return self._search(operand, text, operator is Operator.MATCHES)
                     except regex.Stalled:
                         self.stalled.add(operand)
                 return on_stall

@@ -87,6 +87,21 @@ class Verdict(NamedTuple):
         return strictest_act(own) if own else None
 
     @property
+    def own_rules(self) -> set[Rule | None]:
+        """Those of the person's rules that decide the call, or a command of it. None stands for no rule."""
+        if not self.policies:
+            return set() if self.source else {self.rule, *(part.rule for part in self.parts)}
+        by_command: dict[int, list[ActVerdict]] = {}
+        for each in self.acts:
+            by_command.setdefault(id(each.command), []).append(each)
+        return {each.rule for each in map(strictest_act, by_command.values()) if not each.source}
+
+    def said_by(self, source: str) -> "Verdict":
+        """What one shared file says by itself or, for an empty `source`, the person's rules."""
+        own = (each for each in self.policies if each.source == source)
+        return next(own, self if source == self.source else Verdict(self.decision, None, is_trusted=False))
+
+    @property
     def auto_approved(self) -> bool:
         return self.decision is Effect.ALLOW and any(answer.layer.takes_part for answer in self.answers)
 
@@ -98,11 +113,12 @@ class Verdict(NamedTuple):
         if self.decided_by:
             return f"{PAST[self.decision]} by Command Policy {self.decided_by.layer.name}: {self.decided_by.why}{stalled}"
         part = next((part for part in self.parts if part.subject is self.subject), None)
+        of_file = f" of {self.source}" if self.source else ""
         if part and part.is_doubted:
             why = part.subject.command.unreadable or "what it runs is not certain"
-            return f"held: {_named(part)} cannot be read ({why}), so it might slip past a rule"
+            return f"held: {_named(part)} cannot be read ({why}), so it might slip past a rule{of_file}"
         if self.decision is Effect.HOLD and self.rule is None:
-            return "held: the call cannot be read, so it might slip past a rule"
+            return f"held: the call cannot be read, so it might slip past a rule{of_file}"
         names_it = (
             part and self.decision is not Effect.ALLOW and part.subject.command.text != part.subject.line
         )
@@ -170,5 +186,8 @@ def within_plan(verdict: Verdict, call: Call) -> Verdict:
     ):
         return verdict
     return verdict._replace(
-        decision=Effect.DENY, rule=None, cause=f"denied: {canonical(call.tool)} is not in the intent plan"
+        decision=Effect.DENY,
+        rule=None,
+        source="",
+        cause=f"denied: {canonical(call.tool)} is not in the intent plan",
     )

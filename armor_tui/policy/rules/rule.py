@@ -95,6 +95,8 @@ class RuleSet:
     plugin_source: tuple[Json, ...] | None = None
     # Keys that we do not know at the top of its file. They belong to the file, and outlive any change.
     outer_keys: tuple[str, ...] = ()
+    # For a shared file: the fault, told without any of the file's own words.
+    wordless_fault: str = ""
 
     def to_json(self) -> dict[str, Json]:
         return {"rules": [rule.raw for rule in self.entries], **self.extra}

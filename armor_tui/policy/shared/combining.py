@@ -10,8 +10,9 @@ from armor_tui.policy.judging.verdict import Verdict
 from armor_tui.policy.rules.rule import Effect, RuleSet
 from armor_tui.policy.shared.model import Shared, State
 
-# One verdict, or one for each list that judges a line of another shell.
-Judge = Callable[[RuleSet], Sequence[Verdict]]
+# One verdict, or one for each list that judges a line of another shell. The number limits the time in regexes.
+Judge = Callable[[RuleSet, float | None], Sequence[Verdict]]
+_REGEX_SECONDS = 1
 
 
 class _Say(NamedTuple):
@@ -25,15 +26,15 @@ class _Say(NamedTuple):
 
 def with_shared(own: RuleSet, files: Sequence[Shared], judge: Judge, ground: Ground) -> Verdict:
     if broken := next((each for each in files if each.state is State.BROKEN), None):
-        error = next(rules.errors[0] for rules in (broken.now, broken.trusted) if rules and rules.errors)
-        cause = f"denied: the shared policy {broken.path} cannot be understood: {error}"
+        cause = f"denied: the shared policy {broken.path} cannot be understood: {broken.wordless_error}"
+        cause += " Ask the user, whom `armor shared list` tells more."
         return Verdict(Effect.DENY, None, cause, source=broken.path)
     # The default is taken away beforehand, since it would hide a hold on the whole line.
-    mine = [each._replace(rules=own) for each in judge(own.without_lenient_default)]
+    mine = [each._replace(rules=own) for each in judge(own.without_lenient_default, None)]
     readings = [(each, each.readings) for each in files]
 
     def under(reading: int) -> Verdict:
-        theirs = (
+        theirs = [
             verdict._replace(
                 source=file.path,
                 is_trusted=rules[reading] is file.trusted,
@@ -41,8 +42,14 @@ def with_shared(own: RuleSet, files: Sequence[Shared], judge: Judge, ground: Gro
                 rules=rules[reading] if file.trusted else file.now,
             )
             for file, rules in readings
-            for verdict in judge(rules[reading])
-        )
+            for verdict in judge(rules[reading], _REGEX_SECONDS)
+        ]
+        if slow := next((each for each in theirs if each.subject and each.subject.matching.is_spent), None):
+            cause = (
+                f"denied: the regexes in the shared policy {slow.source} took more than {_REGEX_SECONDS} second "
+                "on this call. Ask the user to simplify them."
+            )
+            return Verdict(Effect.DENY, None, cause, source=slow.source)
         return _combined(own, [*mine, *theirs], ground)
 
     as_trusted = under(0)

@@ -38,6 +38,19 @@ class Shared(NamedTuple):
         return State.TRUSTED if is_same else State.CHANGED
 
     @property
+    def error(self) -> str:
+        """Why it is not understood, for a person."""
+        return next((rules.errors[0] for rules in (self.now, self.trusted) if rules and rules.errors), "")
+
+    @property
+    def wordless_error(self) -> str:
+        """The same for an agent, who must not be handed the words of a file that nobody has read."""
+        if not (self.now and self.now.errors):
+            return "its trusted copy is damaged. Trust it again."
+        number = next((self.now.positions[rule] for rule in self.now.entries if rule.error), None)
+        return self.now.wordless_fault or f"{f'rule #{number}' if number else 'it'} is not valid. Correct it."
+
+    @property
     def readings(self) -> tuple[RuleSet, RuleSet]:
         """Its rules as they were trusted, and as they are. A call gets the stricter of the two verdicts."""
         now = self.now or RuleSet()

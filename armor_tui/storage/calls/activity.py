@@ -67,6 +67,8 @@ class Decided(NamedTuple):
     reason: str
     agent: str
     session: str = ""
+    # The shared file that has `rule`.
+    source: str = ""
 
 
 def read_entry(entry: Json) -> Decided:
@@ -81,6 +83,7 @@ def read_entry(entry: Json) -> Decided:
         str(entry.get("reason")),
         str(entry.get("agent")),
         str(entry.get("session") or ""),
+        str(entry.get("source") or ""),
     )
 
 
@@ -110,6 +113,7 @@ class ActivityLog:
         for line in lines:
             with suppress(ValueError, LookupError, TypeError, AttributeError, RecursionError):
                 self._recent.appendleft(decided := read_entry(json.loads(line)))
-                self.hits[decided.rule] += 1
+                if not decided.source:
+                    self.hits[decided.rule] += 1
         if lines:
             self.entries = list(self._recent)

@@ -52,3 +52,11 @@ def record_session_folder(paths: Paths, session: str, folder: str) -> None:
         for record in records.iterdir():
             if time.time() - record.stat().st_mtime > _SESSION_SECONDS:
                 record.unlink()
+
+
+def session_root(paths: Paths, session: str) -> str | None:
+    return session_folder(paths, f"root-of-{session}")
+
+
+def record_session_root(paths: Paths, session: str, root: str) -> None:
+    record_session_folder(paths, f"root-of-{session}", root)

@@ -33,7 +33,11 @@ def load_sharing(paths: Paths) -> Sharing:
     except ArmorError as error:
         # Nobody can tell which denies it held, so it counts as a shared file that is not understood.
         broken = (
-            Shared(str(paths.personal.folder / TRUSTED), RuleSet(fault=str(error)), is_everywhere=True),
+            Shared(
+                str(paths.personal.folder / TRUSTED),
+                RuleSet(fault=str(error), wordless_fault=str(error)),
+                is_everywhere=True,
+            ),
         )
         return Sharing(lambda _: broken)
 

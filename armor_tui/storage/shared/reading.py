@@ -1,15 +1,19 @@
 """Reading a shared file, which anyone with a branch may have written."""
 
 import errno
+import json
 import os
 import stat
 
-from armor_tui.base.errors import ArmorError
+from armor_tui.base import js
+from armor_tui.base.errors import MAX_NESTING, ArmorError
 from armor_tui.policy.rules.from_json import read_rules, respell_keys
 from armor_tui.policy.rules.rule import RuleSet
-from armor_tui.storage.decoding import decode, parse_json
+from armor_tui.storage.decoding import BadText, decode, parse_json
 
 MAX_BYTES, MAX_RULES = 2**20, 2000
+# Compiling a regex cannot be interrupted, and takes time by the square of its length.
+MAX_RULE_CHARACTERS = 20_000
 _PLAIN = "Put a plain file in its place, or remove it."
 
 
@@ -45,6 +49,13 @@ def rules_in(data: bytes) -> RuleSet:
     listed = respell_keys(body, ("rules",)).get("rules") if isinstance(body, dict) else None
     if isinstance(listed, list) and len(listed) > MAX_RULES:
         raise ArmorError(f"{len(listed):,} rules are more than the limit of {MAX_RULES:,}. Merge some.")
+    if js.nests_deeper(listed, MAX_NESTING):
+        raise ArmorError(f"the rules nest deeper than the limit of {MAX_NESTING} levels. Flatten them.")
+    for number, rule in enumerate(listed if isinstance(listed, list) else (), 1):
+        if len(json.dumps(rule, ensure_ascii=False)) > MAX_RULE_CHARACTERS:
+            raise ArmorError(
+                f"rule #{number} is longer than the limit of {MAX_RULE_CHARACTERS:,} characters. Split it."
+            )
     return read_rules({"rules": listed})
 
 
@@ -61,5 +72,9 @@ def read_shared(path: str) -> RuleSet | None:
     try:
         data = read_plain_file(path)
         return None if data is None else rules_in(data)
+    except BadText as error:
+        place = f"line {error.line}" if error.line else "it"
+        return RuleSet(fault=str(error), wordless_fault=f"{place} is not valid JSON. Correct it.")
     except ArmorError as error:
-        return RuleSet(fault=str(error))
+        # Nothing else that is raised here quotes the file.
+        return RuleSet(fault=str(error), wordless_fault=str(error))

@@ -5,19 +5,22 @@ Like the rest of the shell reading, this reads text. It cannot see what a script
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, partial
+from itertools import chain
 
-from armor_tui.acts.ground import Machine
+from armor_tui.acts.ground import Machine, ground_of
 from armor_tui.policy.call import Call
 from armor_tui.policy.judging.verdict import Verdict
 from armor_tui.policy.rules.rule import Effect
+from armor_tui.policy.shared.model import SUFFIX
 from armor_tui.shell.command import Command
 from armor_tui.storage.paths import Paths
 from armor_tui.workflow.protection.guarded import AgentFiles, Guarded, Places, places_of
 from armor_tui.workflow.protection.person_only import acts_as_a_person, removes_armor
 from armor_tui.workflow.protection.readers import LineActs
+from armor_tui.workflow.protection.shared_files import known_shared_files, removed_with_a_folder
 from armor_tui.workflow.protection.writes import written_by_commands, written_by_tool
 
 
@@ -33,19 +36,26 @@ class SelfProtection:
     def _places(self) -> Places:
         return places_of(self.paths, self.agent_files)
 
+    @cached_property
+    def _shared_files(self) -> Callable[[str | None], list[str]]:
+        return cache(partial(known_shared_files, self.paths))
+
     def __call__(self, call: Call) -> Verdict | None:
-        guarded = Guarded(self._places, call.scope.cwd or os.getcwd())
+        scope = call.scope
+        root = ground_of(self.machine, scope.cwd, scope.root, scope.session_folder).root
+        guarded = Guarded(self._places, scope.cwd or os.getcwd(), self._shared_files(root))
         if (reading := call.read()) is None:
             target = written_by_tool(call, guarded)
-            return _denied(f"it would write {target}") if target else None
+            return _denied(f"it would write {target}", target) if target else None
         line, commands = call.line or "", reading.commands
         acts = LineActs(reading, self.machine, call.scope)
         if any(acts_as_a_person(command, line, acts) for command in commands):
             return _denied("that armor command is for a person only")
         if any(removes_armor(command, self.agent_files.removals) for command in commands):
             return _denied("it would turn armor off")
-        if target := next(written_by_commands(commands, line, guarded, acts), None):
-            return _denied(f"it could change {target}")
+        written = written_by_commands(commands, line, guarded, acts)
+        if target := next(chain(written, removed_with_a_folder(commands, guarded, acts)), None):
+            return _denied(f"it could change {target}", target)
         why = next((command.unreadable for command in commands if command.unreadable), None)
         if why and (named := _protected_name(line, commands, guarded)):
             cause = f"held by self-protection: the line names {named} and cannot be read ({why})"
@@ -53,8 +63,9 @@ class SelfProtection:
         return None
 
 
-def _denied(why: str) -> Verdict:
-    cure = "Propose a change with `armor policy …`, or ask the user."
+def _denied(why: str, target: str = "") -> Verdict:
+    flag = " --policy FILE" * target.lower().endswith(SUFFIX)
+    cure = f"Propose a change with `armor policy …{flag}`, or ask the user."
     return Verdict(Effect.DENY, None, f"denied by self-protection: {why}. {cure}")
 
 

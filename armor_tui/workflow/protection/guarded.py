@@ -2,12 +2,13 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from armor_tui.policy.shared.model import SUFFIX
 from armor_tui.storage.paths import SIDE_FILES, Paths, config_folder
 from armor_tui.version import PACKAGE_FOLDER
 
@@ -97,7 +98,9 @@ class _Links:
 class Guarded:
     """The protected places as one call sees them, from its working folder."""
 
-    def __init__(self, places: Places, cwd: str) -> None:
+    def __init__(self, places: Places, cwd: str, shared_files: Sequence[str] = ()) -> None:
+        # A shared policy is told by its name. These are the ones that a glob or a folder is known to hold.
+        self.shared_files = shared_files
         self._places, self.agents, self._links = places, places.agents, _Links()
         # A `cd` may have failed or been in a subshell, so every folder so far stays possible.
         self._cwd, self._cwds = cwd, [cwd]
@@ -129,6 +132,7 @@ class Guarded:
             path = spelling.lower().rstrip("/")
             if (
                 path in places.files
+                or path.endswith(SUFFIX)
                 or f"{path}/".startswith(places.tree_prefixes)
                 or (folders and path in places.folders and path in self._folders)
                 or (or_above and (path in places.above or path.endswith(self.agents.project_folders)))
@@ -143,9 +147,10 @@ class Guarded:
         for ours in (*self._places.files, *self._places.trees, *(self._folders if folders else ())):
             own = ours.count("/")
             reaches = depth == own or (ours in self._places.trees if depth > own else or_above)
-            if reaches and all(map(_names, parts, ours.split("/"))):
+            if reaches and all(map(glob_names, parts, ours.split("/"))):
                 return True
-        return False
+        shared = (file.lower().split("/") for file in self.shared_files)
+        return any(len(names) == len(parts) and all(map(glob_names, parts, names)) for names in shared)
 
     def might_be(self, text: str) -> bool:
         """Whether it is a protected file's name in a folder that is known only at run time."""
@@ -171,7 +176,7 @@ def _is_glob(text: str) -> bool:
     return "*" in text or "?" in text or "[" in text
 
 
-def _names(pattern: str, name: str) -> bool:
+def glob_names(pattern: str, name: str) -> bool:
     return pattern == name or (
         _is_glob(pattern) and name.startswith(".") <= pattern.startswith(".") and fnmatchcase(name, pattern)
     )

@@ -9,7 +9,10 @@ from armor_tui.shell.command import Command
 from armor_tui.workflow.actor import AGENT_VARIABLES
 from armor_tui.workflow.protection.readers import LineActs, passes_on, program_of
 
-_PERSON_ONLY = r"(yes|say|approve|reject|install|uninstall|hook|policy\W+confirm)(?![\w-])|ticket\b.*--(allow|block|clear)"
+_PERSON_ONLY = (
+    r"(yes|say|approve|reject|install|uninstall|hook|policy\W+confirm|shared\W+(trust|add|remove))(?![\w-])"
+    r"|ticket\b.*--(allow|block|clear)"
+)
 _UNINSTALL = r"(pip[\d.x]*|uv|python[\d.]*) (.* )?uninstall (.* )?armor[-_.]tui( |$)"
 _HIDING = rf"({'|'.join(AGENT_VARIABLES)})\b|\benv (-i?|--ignore-environment) "
 _VALUED_OPTIONS = ("--from", "--spec", "--with", "--python", "-X", "-W")
@@ -57,10 +60,14 @@ def acts_as_a_person(command: Command, line: str, acts: LineActs) -> bool:
         if before != "--policy" and not word.startswith(("--policy", "--json"))
     ]
     verb = " ".join(words).strip().lower().removeprefix("armor ")
+    if words[:1] == ["shared"] and words[2:] == ["--help"] and words[1] in ("trust", "add", "remove"):
+        return False
     if {"--help", "-h", "--version"} & set(words[:2]) or words == ["policy", "confirm", "--help"]:
         return False
     hides_itself = re.search(_HIDING, line)
-    return bool(re.match(rf"{_PERSON_ONLY}|edit\b|$|(policy\s+)?\S*[$`]", verb, re.DOTALL) or hides_itself)
+    return bool(
+        re.match(rf"{_PERSON_ONLY}|edit\b|$|((policy|shared)\s+)?\S*[$`]", verb, re.DOTALL) or hides_itself
+    )
 
 
 def removes_armor(command: Command, removals: Mapping[str, str]) -> bool:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from armor_tui.analysis.checks.findings import Finding
-from armor_tui.analysis.diff import changes, diff
+from armor_tui.analysis.diff import Difference, changes, diff
 from armor_tui.analysis.proof.change import Change
 from armor_tui.analysis.replay import RECENT_CALLS, counted, replay
 from armor_tui.analysis.review import Review, review
@@ -11,6 +11,7 @@ from armor_tui.base.errors import ArmorError
 from armor_tui.base.js import Json
 from armor_tui.base.text import count
 from armor_tui.policy.document import Doc
+from armor_tui.policy.judging.evaluator import Policies
 from armor_tui.policy.language.commands import NOTHING_ATTACHED, Attached
 from armor_tui.storage.calls.activity import ActivityLog
 from armor_tui.storage.calls.calls_file import new_tests, read_tests
@@ -82,14 +83,27 @@ def reviewed(
 ) -> Reply:
     """The review of a change, for those who read it outside the editor."""
     before = base.format.put(context.policies(sound=False), base.policy)
+    after = base.format.put(before, policy)
+    return reviewed_between(context, diff(base.policy, policy), before, after, attached, unfolded=unfolded)
+
+
+def reviewed_between(
+    context: Context,
+    rows: list[Difference],
+    before: Policies,
+    after: Policies,
+    attached: Attached = NOTHING_ATTACHED,
+    *,
+    unfolded: bool = False,
+) -> Reply:
     try:
         tests, notes = read_tests(context.paths), []
     except ArmorError as error:
         tests, notes = [], [say(f"The saved tests were not run. {error}", "hold")]
     result = review(
-        diff(base.policy, policy),
+        rows,
         before,
-        base.format.put(before, policy),
+        after,
         [*tests, *new_tests(tests, attached.tests)],
         caveats=attached.caveats,
     )

@@ -59,9 +59,8 @@ def act_rows(verdict: Verdict, ground: Ground) -> list[Row]:
     for judged in shown[:_MOST_ACTS]:
         command = f" · {shown_text(judged.command.text, 18)}" if judged.command and names_commands else ""
         what = Cell(_in_words(judged, ground) + command)
-        rows.append(
-            [effect_cell(judged.decision), what, rule_label(verdict.rules, judged.rule, judged.decision)]
-        )
+        label = rule_label(verdict.said_by(judged.source).rules, judged.rule, judged.decision, judged.source)
+        rows.append([effect_cell(judged.decision), what, label])
     if len(acts) > _MOST_ACTS:
         rows.append([Cell(f"⋯ {len(acts) - _MOST_ACTS:,} more, none stricter", "muted")])
     return rows

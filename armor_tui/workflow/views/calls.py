@@ -45,8 +45,16 @@ def rule_words(rule: Rule | None) -> str:
     return shorten(" ".join(cell.text for cell in rule_row(rule)[1:]), 160) if rule else "no rule matches"
 
 
-def rule_label(rules: RuleSet | None, rule: Rule | None, decision: Effect) -> Cell:
+def of_file(source: str) -> str:
+    """What follows the number or id of a rule from a shared file."""
+    return f" of {source.rpartition('/')[2]}" if source else ""
+
+
+def rule_label(rules: RuleSet | None, rule: Rule | None, decision: Effect, source: str = "") -> Cell:
     """What gave this verdict."""
     if rule is None:
-        return Cell("no rule matches" if decision is Effect.ALLOW else "it might slip past a rule", "muted")
-    return Cell(f"{rule_number(rules, rule).text} {shorten(rule_words(rule), 60)}", "muted")
+        return Cell(
+            "no rule matches" if decision is Effect.ALLOW else f"it might slip past a rule{of_file(source)}",
+            "muted",
+        )
+    return Cell(f"{rule_number(rules, rule).text}{of_file(source)} {shorten(rule_words(rule), 60)}", "muted")

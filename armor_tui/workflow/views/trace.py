@@ -1,5 +1,7 @@
 """Why a call gets its verdict."""
 
+from copy import copy
+
 from armor_tui.acts.ground import ground_of
 from armor_tui.analysis.near_misses import near_misses
 from armor_tui.base.text import shorten
@@ -8,11 +10,13 @@ from armor_tui.policy.call import Call
 from armor_tui.policy.judging.command_matching import Part
 from armor_tui.policy.judging.enforcers import classes_of, disagreement
 from armor_tui.policy.judging.evaluator import Policies, decide
+from armor_tui.policy.judging.subject import Subject
 from armor_tui.policy.judging.verdict import ARMOR, Verdict
 from armor_tui.policy.rules.rule import Effect, Rule
 from armor_tui.policy.rules.wording import summary
 from armor_tui.workflow.views.acts import act_rows, kind_and_place
-from armor_tui.workflow.views.calls import rule_label, rule_number, rule_words
+from armor_tui.workflow.views.calls import of_file, rule_label, rule_number, rule_words
+from armor_tui.workflow.views.shared_files import waiting_rows
 from armor_tui.workflow.views.table import Cell, Row, Table, effect_cell
 
 _NARROWEST_REMARK = 18
@@ -54,11 +58,13 @@ def verdict_tables(
     rows += [[Cell("DATA", "accent"), Cell(text)] for text in found]
     if with_plugin and (note := disagreement(policies, call)):
         rows.append([Cell("NOTE", "hold"), Cell(note)])
-    by_acts = enforcer == ARMOR and bool(policies.rules.act_rules)
+    by_acts = enforcer == ARMOR and bool(policies.rules.act_rules or verdict.policies)
     is_split = not by_acts and any(part.subject.command.text != call.line for part in verdict.parts)
     ground = ground_of(policies.machine, call.scope.cwd, call.scope.root, call.scope.session_folder)
     if by_acts and ground.root is None:
         rows.append([Cell("NOTE", "hold"), Cell(_NO_PROJECT)])
+    if enforcer == ARMOR and policies.sharing:
+        rows += waiting_rows(policies.sharing.at(ground.root))
     layers = [
         [effect_cell(answer.decision), Cell(f"{answer.layer.name}: {answer.why}")]
         for answer in verdict.answers
@@ -68,7 +74,9 @@ def verdict_tables(
     near: list[Row] = [
         [
             effect_cell(rule.effect),
-            Cell(f"{rule_number(verdict.rules, rule).text} {shorten(rule_words(rule), 100)}"),
+            Cell(
+                f"{rule_number(verdict.rules, rule).text}{of_file(verdict.source)} {shorten(rule_words(rule), 100)}"
+            ),
             Cell(why, "muted"),
         ]
         for rule, why in near_misses(verdict)
@@ -103,8 +111,36 @@ def past_tables(
     return [Table("", [then]), now._replace(title="As it is judged now"), *rest]
 
 
-def traced_rules(verdict: Verdict) -> tuple[Rule, ...]:
-    return verdict.rules.entries if verdict.rules and verdict.subject else ()
+def _each_policy(verdict: Verdict) -> list[Verdict]:
+    """The verdict itself stands for the policy that decides."""
+    sources = dict.fromkeys(each.source for each in verdict.policies) or [verdict.source]
+    said = map(verdict.said_by, sources)
+    return [verdict if each.rules is verdict.rules else each for each in said if each.rules and each.subject]
+
+
+def _lines_of(said: Verdict, verdict: Verdict) -> tuple[Rule | None, ...]:
+    assert said.rules
+    return (None, *said.rules.entries) if verdict.policies else said.rules.entries
+
+
+def _subject_in(said: Verdict, verdict: Verdict) -> Subject:
+    """The act that decides, as one policy saw it."""
+    assert said.subject and verdict.subject
+    if said is verdict:
+        return said.subject
+    command = next((part.subject.command for part in verdict.parts if part.subject is verdict.subject), None)
+    subject = copy(
+        next((part.subject for part in said.parts if part.subject.command is command), said.subject)
+    )
+    subject.of_act = act = verdict.subject.of_act
+    same = (each for each in said.acts if act and each.act == act.act and each.command is command)
+    subject.decider = next((each.rule for each in same), None)
+    return subject
+
+
+def traced_rules(verdict: Verdict) -> tuple[Rule | None, ...]:
+    """A line of the trace each. Where shared files apply, None is the heading of a policy."""
+    return tuple(line for said in _each_policy(verdict) for line in _lines_of(said, verdict))
 
 
 def trace_title(verdict: Verdict) -> str:
@@ -122,15 +158,23 @@ def trace_title(verdict: Verdict) -> str:
 
 def trace_row(verdict: Verdict, index: int) -> Row:
     """One rule's part in a verdict. Made on demand, so that a long policy costs only its visible rows."""
-    assert verdict.rules and verdict.subject
-    rule, subject = verdict.rules.entries[index], verdict.subject
-    number = Cell(f"#{index + 1}".ljust(len(str(len(verdict.rules.entries))) + 1), "muted")
+    for said in _each_policy(verdict):
+        if index < len(lines := _lines_of(said, verdict)):
+            break
+        index -= len(lines)
+    if (rule := lines[index]) is None:
+        return [Cell(said.source.rpartition("/")[2] or "Your own rules", "strong")]
+    assert said.rules
+    subject, positions = _subject_in(said, verdict), said.rules.positions
+    number = Cell(f"#{positions[rule]}".ljust(len(str(len(positions))) + 1), "muted")
     if not subject.matches(rule):
         why = subject.why_skipped(rule) + (f" · {rule.effect} {summary(rule)}" if rule.act else "")
         return [number, Cell("skip ", "muted"), Cell(why, "muted")]
     if subject.decider is rule:
         return [number, Cell("MATCH", rule.effect.value), Cell(f"{rule.effect}: {subject.why_matched(rule)}")]
-
+    is_reached = subject.decider is None or positions[rule] < positions[subject.decider]
+    if is_reached and not said.is_trusted and rule.effect is Effect.ALLOW:
+        return [number, Cell("skip ", "muted"), Cell("would allow, but the file is not trusted", "muted")]
     return [number, Cell("later", "muted"), Cell(f"would {rule.effect}, but is not reached")]
 
 
