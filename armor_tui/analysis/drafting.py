@@ -28,7 +28,7 @@ def rule_for(policies: Policies, call: Call) -> tuple[Rule, int]:
     verdict = judge(policies, call)
     place = (
         policies.rules.positions[verdict.rule] - 1
-        if verdict.rule
+        if verdict.rule and not verdict.source
         else len(policies.rules.entries) - bool(policies.rules.default_rule)
     )
     if not verdict.parts:

@@ -71,7 +71,7 @@ def assess(
             for test, verdict in zip(tests, after_edit, strict=True)
         },
         tests=tests,
-        decided=Counter(verdict.rule.id for verdict in after_edit if verdict.rule),
+        decided=Counter(verdict.rule.id for verdict in after_edit if verdict.rule and not verdict.source),
     )
     yield assessment
     from armor_tui.analysis.proof.change import compare  # Here, so that the first frame does not wait for it.

@@ -25,6 +25,7 @@ def test_json_lists_each_act(paths):
     result = json.loads(
         armor("test", "touch a ../migrations/b", "--cwd", "/srv/app/x", "--root", "/srv/app", "--json").stdout
     )
+    assert {act.pop("source") for act in result["acts"]} == {None}
     assert result["acts"] == [
         {"does": "write", "in": "project", "target": "/srv/app/x/a", "decision": "allow", "rule": "edit"},
         {

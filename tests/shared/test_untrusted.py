@@ -77,7 +77,8 @@ def test_only_what_a_person_was_shown_is_trusted(file, context):
 
 
 def slow(file):
-    share(file, *(command_rule(f"s{n}", "hold", "matches", f"(a+)+b{n}") for n in range(2000)))
+    rules = (command_rule(f"s{n}", "hold", "matches", f"(a+)+b{n}") for n in range(2000))
+    share(file, *(each | {"anyParam": "absent"} for each in rules))
 
 
 @pytest.mark.parametrize(

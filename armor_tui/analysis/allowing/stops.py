@@ -39,7 +39,9 @@ def allow_rule(tool: str, *conditions: Condition) -> Rule:
 
 
 def is_beyond_rules(verdict: Verdict) -> bool:
-    """No allow lifts what self-protection, a limit or a Command Policy says."""
+    """No allow lifts what self-protection, a limit, a shared file or a Command Policy says."""
+    if any(said.source and said.decision is not Effect.ALLOW for said in verdict.policies):
+        return True
     return bool(verdict.cause) or any(answer.decision is not Effect.ALLOW for answer in verdict.answers)
 
 
