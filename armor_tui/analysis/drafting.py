@@ -25,7 +25,8 @@ def program_and_subcommand(command: Command) -> list[str]:
 
 def rule_for(policies: Policies, call: Call) -> tuple[Rule, int]:
     """A deny for a call that passes, and the lowest place at which it would take effect."""
-    verdict = judge(policies, call)
+    # Shared rules have no place in the list, and none outranks a deny.
+    verdict = judge(policies._replace(sharing=None), call)
     place = (
         policies.rules.positions[verdict.rule] - 1
         if verdict.rule and not verdict.source

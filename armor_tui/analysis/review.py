@@ -10,6 +10,7 @@ from armor_tui.analysis.consequences import Consequence, Tracer, real_calls
 from armor_tui.analysis.diff import Difference
 from armor_tui.analysis.proof.budget import never
 from armor_tui.analysis.proof.change import Change, Direction, compare
+from armor_tui.analysis.proof.situations import files_here, meanings
 from armor_tui.analysis.replay import Replay
 from armor_tui.analysis.weakening import dropped, weakened
 from armor_tui.policy.call import Call, SavedTest
@@ -18,6 +19,7 @@ from armor_tui.policy.judging.evaluator import Policies, decide
 from armor_tui.policy.judging.verdict import ARMOR
 from armor_tui.policy.language.commands import Caveat
 from armor_tui.policy.rules.rule import Effect, Rule
+from armor_tui.policy.shared.model import Shared
 
 _MOST_SHIFTS, _ALIKE_CALLS = 60, 3
 
@@ -116,6 +118,18 @@ def _consequences(
     return [*found, *tracer.for_other_rules(found, enforcer, is_cancelled)]
 
 
+def _trusted_findings(
+    files: Sequence[Shared], others: Sequence[Shared], is_cancelled: Callable[[], bool]
+) -> list[Finding]:
+    """Those in the files whose trust differs from `others`. No fix is offered, since it would edit one's own rules."""
+    return [
+        finding._replace(fix=None, topic=f"{file.path} {finding.topic}")
+        for file in files
+        if file.trusted and all(meanings([file]) != meanings([other]) for other in others)
+        for finding in run_checks(Policies(file.trusted, rules_are_shared=True), (), is_cancelled)
+    ]
+
+
 def review(
     rows: list[Difference],
     before: Policies,
@@ -135,6 +149,11 @@ def review(
     old, new = (
         run_checks(side, tests, is_cancelled, enforcer, with_plugin=with_plugin) for side in (before, after)
     )
+    old_files, new_files = files_here(before), files_here(after)
+    has_same_files = meanings(old_files) == meanings(new_files)
+    if not has_same_files:
+        old += _trusted_findings(old_files, new_files, is_cancelled)
+        new += _trusted_findings(new_files, old_files, is_cancelled)
     real = real_calls(rows)
     known = [*(test.call for test in tests), *real]
     change = compare(before, after, known, is_cancelled)
@@ -170,6 +189,6 @@ def review(
         ],
         standing=[finding for finding in new if _on_its_rule(finding) in old_names],
         calls=_consequences(Tracer(before, after, rows), change, lifts, tests, real, enforcer, is_cancelled),
-        cells=[] if before.rules is after.rules else changed_cells(before, after),
+        cells=[] if before.rules is after.rules and has_same_files else changed_cells(before, after),
         caveats=lost,
     )

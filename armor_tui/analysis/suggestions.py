@@ -13,6 +13,7 @@ from armor_tui.analysis.allowing.stops import (
     is_beyond_rules,
     openness,
     passed_over,
+    shared_stop,
     stops_of,
 )
 from armor_tui.analysis.replay import example_text
@@ -90,7 +91,8 @@ class _Demand:
     def take(self, past: Past) -> None:
         policies, call = self._policies, past.call
         self.rejected += [call] * bool(past.rejected)
-        if is_beyond_rules(verdict := decide(policies, call, self._enforcer)):
+        verdict = decide(policies, call, self._enforcer)
+        if is_beyond_rules(verdict) or shared_stop(policies, call, verdict):
             return
         needs, is_whole, ground = set(), True, ground_for(policies, call)
         for stop in stops_of(policies, call, verdict, self._enforcer):

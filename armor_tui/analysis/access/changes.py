@@ -8,6 +8,7 @@ from armor_tui.acts.act import Kind, Place
 from armor_tui.analysis.access.grid import verdicts_of
 from armor_tui.analysis.access.placing import model_of, placing_of
 from armor_tui.analysis.access.spots import SPOTS, Spot
+from armor_tui.analysis.proof.situations import beside, files_here, situations
 from armor_tui.policy.call import Call
 from armor_tui.policy.judging.evaluator import Policies, judge
 from armor_tui.policy.rules.rule import Effect, Rule
@@ -38,6 +39,21 @@ def changed_cells(before: Policies, after: Policies) -> list[CellChange]:
 
     A part is listed only if a call shows it, so an empty list proves nothing.
     """
+    if before.rules_are_shared or after.rules_are_shared:
+        # Over a default of hold, only what is new is added: chiefly what the file's allows do.
+        changes, over_hold = (_changes(each.before, each.after) for each in situations(before, after))
+        told = {(each.kind, each.place, each.is_looser, each.in_part) for each in changes}
+        changes += (
+            each for each in over_hold if (each.kind, each.place, each.is_looser, each.in_part) not in told
+        )
+    else:
+        changes = _changes(before, after)
+    return sorted(
+        changes, key=lambda each: (not each.is_looser, each.in_part, SPOTS.index(Spot(each.kind, each.place)))
+    )
+
+
+def _changes(before: Policies, after: Policies) -> list[CellChange]:
     old, new = verdicts_of(before), verdicts_of(after)
     changes = {
         (spot, was, now): CellChange(*spot, was, now)
@@ -47,14 +63,16 @@ def changed_cells(before: Policies, after: Policies) -> list[CellChange]:
     if not (before.errors or after.errors):
         for change in _parts(before, after):
             changes.setdefault((Spot(change.kind, change.place), change.before, change.after), change)
-    return sorted(
-        changes.values(),
-        key=lambda each: (not each.is_looser, each.in_part, SPOTS.index(Spot(each.kind, each.place))),
-    )
+    return list(changes.values())
+
+
+def _counted_rules(policies: Policies) -> list[Rule]:
+    shared = (rules for file in files_here(policies) for rules in dict.fromkeys(file.readings))
+    return [rule for rules in (policies.rules, *shared) for rule in rules.entries if not rule.error]
 
 
 def _changed_rules(before: Policies, after: Policies) -> list[Rule]:
-    old, new = before.rules.entries, after.rules.entries
+    old, new = _counted_rules(before), _counted_rules(after)
     was, now = ([(rule.effect, rule.reach) for rule in rules] for rules in (old, new))
     edits = SequenceMatcher(None, was, now, autojunk=False).get_opcodes()
     return [rule for tag, a, b, c, d in edits if tag != "equal" for rule in (*new[c:d], *old[a:b])]
@@ -65,7 +83,7 @@ def _parts(before: Policies, after: Policies) -> Iterator[CellChange]:
     changed = _changed_rules(before, after)
     calls = [call for rule in changed[:_MOST_RULES] for _, call in placing_of(rule, model).examples]
     calls += [call for spot in SPOTS for call in spot.examples] if changed else []
-    old, new = Policies(before.rules, machine=model), Policies(after.rules, machine=model)
+    old, new = (beside(Policies(side.rules, machine=model), files_here(side)) for side in (before, after))
     for call in {repr(call): call for call in calls}.values():
         was = {each.act: each.decision for each in judge(old, call).acts}
         for act, now, *_ in judge(new, call).acts:

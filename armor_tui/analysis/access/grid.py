@@ -1,15 +1,18 @@
 """Each cell's verdict, and the narrower rules that differ from it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from armor_tui.acts.ground import Machine
+from armor_tui.analysis.access.naming import Origin, origins_of
 from armor_tui.analysis.access.placing import model_of, placing_of
 from armor_tui.analysis.access.spots import SPOTS, Spot
+from armor_tui.analysis.proof.situations import beside, files_here, lists_of
 from armor_tui.base.js import Json
 from armor_tui.policy.judging.evaluator import Policies
 from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
+from armor_tui.policy.shared.model import Shared, State
 from armor_tui.policy.tools import ANY_TOOL, SHELL
 
 
@@ -40,13 +43,13 @@ class AccessCell(NamedTuple):
         """The ways by which the whole cell gets another verdict."""
         return [(way, rule) for way, rule in self.ways if effect_of(rule) is not self.decision]
 
-    def to_json(self) -> dict[str, Json]:
+    def to_json(self, name: Callable[[Rule], str] = lambda rule: rule.id) -> dict[str, Json]:
         return {
             "does": self.spot.kind.value,
             "in": self.spot.place and self.spot.place.value,
             "decision": self.decision.value,
-            "exceptions": [rule.id for rule in self.exceptions],
-            "rule": self.rule and self.rule.id,
+            "exceptions": list(map(name, self.exceptions)),
+            "rule": self.rule and name(self.rule),
             "except_by": {way: effect_of(rule).value for way, rule in self.other_ways},
         }
 
@@ -60,34 +63,109 @@ class Access(NamedTuple):
     fault: str = ""
     # Whether Command Policies may be stricter than a cell.
     has_command_policies: bool = False
+    # The shared files that are counted, and where each of their rules stands.
+    files: Sequence[Shared] = ()
+    origins: Mapping[Rule, Origin] = {}
+    # Whether `rules` are a shared file's, shown without anyone's own.
+    is_of_a_shared_file: bool = False
+
+    def name(self, rule: Rule) -> str:
+        return f"{self.origins[rule].path}#{rule.id}" if rule in self.origins else rule.id
 
     def to_json(self) -> dict[str, Json]:
         return {
-            "cells": [cell.to_json() for cell in self.cells.values()],
-            "unplaced": [rule.id for rule in self.unplaced],
+            "cells": [cell.to_json(self.name) for cell in self.cells.values()],
+            "unplaced": list(map(self.name, self.unplaced)),
         }
 
 
 def access_of(policies: Policies, progress: Callable[[float], None] | None = None) -> Access:
-    """Placing a rule for the first time is the slow part. `progress` may raise, to give up."""
-    if errors := policies.errors:
-        return Access({spot: AccessCell(spot, Effect.DENY) for spot in SPOTS}, (), policies.rules, errors[0])
-    model, entries = model_of(policies.machine), policies.rules.entries
+    """In the current project. Placing a rule for the first time is the slow part. `progress` may raise, to give up."""
+    files, model = files_here(policies), model_of(policies.machine)
+    if fault := _fault(policies, files):
+        return Access({spot: AccessCell(spot, Effect.DENY) for spot in SPOTS}, (), policies.rules, fault)
+    lists = [rules for _, rules in lists_of(beside(policies, files))]
     if progress:
+        entries = [rule for rules in lists for rule in rules.entries]
         for at, rule in enumerate(entries):
             progress(at / len(entries))
             placing_of(rule, model)
-    has_layers = bool(policies.commands.mappings or policies.tickets)
-    return _by_rules(policies.rules, model)._replace(has_command_policies=has_layers)
+    grids = [_by_rules(rules, model) for rules in lists]
+    return (_with_shared(policies.rules, files, grids) if files else grids[0])._replace(
+        has_command_policies=bool(policies.commands.mappings or policies.tickets),
+        is_of_a_shared_file=policies.rules_are_shared,
+    )
 
 
 def verdicts_of(policies: Policies) -> dict[Spot, Effect]:
     """The cells' verdicts alone. That is quick, since no narrower rule need be placed."""
-    if not policies.errors:
-        entries = policies.rules.entries
-        wide = (rule for rule in entries if not (rule.act.is_by_command if rule.act else rule.conditions))
-        policies = policies._replace(rules=policies.rules.with_entries(wide))
-    return {spot: cell.decision for spot, cell in access_of(policies).cells.items()}
+    files, model = files_here(policies), model_of(policies.machine)
+    if _fault(policies, files):
+        return dict.fromkeys(SPOTS, Effect.DENY)
+    grids = [
+        _by_rules(rules.with_entries(filter(_is_wide, rules.entries)), model)
+        for _, rules in lists_of(beside(policies, files))
+    ]
+    return {spot: _strictest(spot, grids).decision for spot in SPOTS}
+
+
+def _is_wide(rule: Rule) -> bool:
+    return not (rule.act.is_by_command if rule.act else rule.conditions)
+
+
+def _fault(policies: Policies, files: Sequence[Shared]) -> str:
+    broken = (
+        f"{file.path}: {error}"
+        for file in files
+        if file.state is State.BROKEN
+        for rules in filter(None, (file.now, file.trusted))
+        for error in rules.errors
+    )
+    return next(iter(policies.errors or broken), "")
+
+
+def _strictest(spot: Spot, grids: Sequence[Access]) -> AccessCell:
+    """The cell of several lists together. A rule loosens it only as far as all the other lists let it."""
+    cells = [grid.cells[spot] for grid in grids]
+    closed_by = {
+        ways[0][0]: max(rules, key=lambda rule: rule.effect.strictness)
+        for ways in zip(*(cell.ways for cell in cells), strict=True)
+        if (rules := [rule for _, rule in ways if rule])
+    }
+    speaking = [[*cell.exceptions, *(rule for _, rule in cell.ways)] for cell in cells]
+    floor = max(
+        min(effect_of(rule).strictness for rule in (*rules, *grid.unplaced))
+        for rules, grid in zip(speaking, grids, strict=True)
+    )
+    reached = [rule for rules in speaking for rule in rules if rule and rule.effect.strictness >= floor]
+    cell = _cell(spot, closed_by, reached)
+    # A default is no exception, unless nothing else tells that a part is left to it.
+    named = {rule.effect for rule in cell.looser if not rule.is_catch_all}
+    return cell._replace(
+        exceptions=tuple(rule for rule in cell.exceptions if not (rule.is_catch_all and named))
+    )
+
+
+def _with_shared(own: RuleSet, files: Sequence[Shared], grids: Sequence[Access]) -> Access:
+    origins = origins_of(files)
+
+    def original(rule: Rule) -> Rule:
+        return rule if rule in own.positions else origins[id(rule.raw)].rule
+
+    def once(rules: Iterable[Rule]) -> tuple[Rule, ...]:
+        return tuple(dict.fromkeys(map(original, rules)))
+
+    cells = {
+        spot: cell._replace(
+            rule=cell.rule and original(cell.rule),
+            exceptions=once(cell.exceptions),
+            ways=tuple((way, rule and original(rule)) for way, rule in cell.ways),
+        )
+        for spot in SPOTS
+        for cell in [_strictest(spot, grids)]
+    }
+    unplaced = once(rule for grid in grids for rule in grid.unplaced)
+    return Access(cells, unplaced, own, files=files, origins={each.rule: each for each in origins.values()})
 
 
 @lru_cache(maxsize=8)

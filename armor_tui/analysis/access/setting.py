@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from armor_tui.acts.act import Kind
 from armor_tui.analysis.access.grid import Access, AccessCell, access_of, effect_of
 from armor_tui.analysis.access.spots import Spot
+from armor_tui.analysis.proof.situations import beside
 from armor_tui.base.errors import Refusal
 from armor_tui.policy.judging.evaluator import Policies
+from armor_tui.policy.judging.verdict import PAST
 from armor_tui.policy.rules import editing
 from armor_tui.policy.rules.conditions import HasAct
 from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
@@ -16,20 +18,36 @@ _PLAIN_KEYS = {"id", "action", "tool", "params"}
 
 def with_verdict(policies: Policies, spot: Spot, effect: Effect) -> RuleSet:
     """The rules with that cell changed and no other. No narrower deny or hold is lifted."""
-    before = access_of(policies)
-    if before.fault:
+    shown = access_of(policies)
+    if shown.fault:
         raise Refusal("The policy cannot be understood. Mend it first.")
-    if before.cells[spot].decision is effect:
+    if shown.cells[spot].decision is effect:
         return policies.rules
+    # One's own rules hold in every project, so they must do just that with no shared file too.
+    whole, policies = policies, beside(policies, ())
+    before, overruled = access_of(policies), None
     partial = None
     for rules in _attempts(policies, spot, effect):
         after = access_of(policies._replace(rules=_keep_deleting(policies, rules, spot)))
         if _does_only_that(before, after, spot, effect):
+            now = access_of(whole._replace(rules=after.rules)) if shown.files else after
+            if now.cells[spot].decision is not effect:
+                overruled = overruled or ((rule := now.cells[spot].rule) and now.origins.get(rule))
+                continue
+            if any(
+                cell.decision is not now.cells[at].decision for at, cell in shown.cells.items() if at != spot
+            ):
+                continue
             # Tightening is meant for every tool, if that can be had.
             ways = after.cells[spot].ways
             if all(effect_of(rule).strictness >= effect.strictness for _, rule in ways):
                 return after.rules
             partial = partial or after.rules
+    if partial is None and overruled:
+        raise Refusal(
+            f"Rule #{overruled.number} of {overruled.path} keeps {spot.words} {PAST[overruled.rule.effect]}. "
+            "No rule of yours outranks that."
+        )
     if partial is None:
         raise Refusal(f"No rule can {effect} {spot.words} here without changing more. Edit the rules.")
     return partial

@@ -15,6 +15,7 @@ from armor_tui.analysis.allowing.stops import (
     allow_rule,
     is_beyond_rules,
     passed_over,
+    shared_stop,
     stops_of,
 )
 from armor_tui.analysis.replay import example_text
@@ -23,7 +24,7 @@ from armor_tui.base.errors import Refusal
 from armor_tui.policy.call import Call
 from armor_tui.policy.judging.act_matching import REMOTE_KINDS
 from armor_tui.policy.judging.evaluator import Policies, decide
-from armor_tui.policy.judging.verdict import ARMOR, Verdict
+from armor_tui.policy.judging.verdict import ARMOR, PAST, Verdict
 from armor_tui.policy.rules.conditions import COMMAND, HasText, Operator, Test
 from armor_tui.policy.rules.rule import Effect, Rule
 from armor_tui.policy.rules.wording import in_words
@@ -150,6 +151,8 @@ def _without_covered(allows: Iterable[Allow]) -> tuple[Allow, ...]:
 def choices_for(policies: Policies, call: Call, enforcer: str = ARMOR) -> list[Choice]:
     """Each lets the whole call through. It refuses, with the reason, where no rule can."""
     verdict, rules = decide(policies, call, enforcer), policies.rules
+    if shared := shared_stop(policies, call, verdict):
+        raise Refusal(f"It is {PAST[shared.decision]} by {shared.source}. No rule of yours outranks that.")
     stops = [] if verdict.cause else stops_of(policies, call, verdict, enforcer)
     stops = [stop for stop in stops if stop.decision is not Effect.ALLOW]
     _require_liftable(policies, verdict, stops)

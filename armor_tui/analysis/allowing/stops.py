@@ -45,6 +45,15 @@ def is_beyond_rules(verdict: Verdict) -> bool:
     return bool(verdict.cause) or any(answer.decision is not Effect.ALLOW for answer in verdict.answers)
 
 
+def shared_stop(policies: Policies, call: Call, verdict: Verdict) -> Verdict | None:
+    """What a shared file says against the call. No allow of one's own lifts that either."""
+    tools = spellings(canonical(call.tool)) if verdict.policies else ()
+    verdicts = [judge(policies, call._replace(tool=tool)) for tool in tools] if len(tools) > 1 else [verdict]
+    readings = filter(None, (reading for each in verdicts for reading in (each, each.other_reading)))
+    said = (each for reading in readings for each in reading.policies if each.source)
+    return next((each for each in said if each.decision is not Effect.ALLOW), None)
+
+
 def stops_of(policies: Policies, call: Call, verdict: Verdict, enforcer: str) -> list[Stop]:
     def parts() -> Iterator[Stop]:
         tools = spellings(canonical(call.tool))

@@ -31,6 +31,8 @@ CHECKS = (
     "empty-allow-list",
     "open-default",
 )
+# A shared file has no default, and the plugin never reads one.
+_PERSONAL = ("open-default", "plugin-differs")
 
 
 def _finder(name: str) -> Callable[[Audit], Iterator[Finding]]:
@@ -49,6 +51,7 @@ def run_checks(
 ) -> list[Finding]:
     """Every finding, the gravest first. Without the plugin, how it differs is of no concern."""
     audit = Audit(policies, tests, is_cancelled, enforcer)
-    names = [name for name in CHECKS if with_plugin or name != "plugin-differs"]
+    left_out = _PERSONAL if policies.rules_are_shared else () if with_plugin else ("plugin-differs",)
+    names = [name for name in CHECKS if name not in left_out]
     findings = [finding._replace(check=name) for name in names for finding in _finder(name)(audit)]
     return gravest_first(finding._replace(is_accepted=is_accepted(finding)) for finding in findings)

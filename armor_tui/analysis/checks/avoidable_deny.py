@@ -7,13 +7,14 @@ from functools import partial
 from armor_tui.analysis.checks.findings import Audit, Finding, Fix, Matcher, Severity
 from armor_tui.analysis.proof.layer_change import least_scopes
 from armor_tui.analysis.proof.samples import samples
+from armor_tui.analysis.proof.situations import beside, files_here
 from armor_tui.policy.call import Scope, shell_call
-from armor_tui.policy.judging.evaluator import judge
+from armor_tui.policy.judging.evaluator import Policies, judge
 from armor_tui.policy.judging.verdict import PAST
 from armor_tui.policy.rules.conditions import COMMAND
 from armor_tui.policy.rules.editing import add_guard
 from armor_tui.policy.rules.guards import GUARDS
-from armor_tui.policy.rules.rule import Effect
+from armor_tui.policy.rules.rule import Effect, Rule
 from armor_tui.policy.rules.wording import guard_of
 from armor_tui.policy.tools import SHELL, covers
 
@@ -49,37 +50,37 @@ def _scope(audit: Audit, matcher: Matcher) -> Scope:
 def _guard_for(audit: Audit, line: str) -> Fix | None:
     for name in GUARDS:
         add = partial(add_guard, audit.rules, name)
-        if judge(
-            audit.policies._replace(rules=add_guard(audit.rules.with_entries(()), name)), shell_call(line)
-        ).rule:
+        alone = audit.policies._replace(rules=add_guard(audit.rules.with_entries(()), name), sharing=None)
+        if judge(alone, shell_call(line)).rule:
             return Fix(f"add the {name} guard", add)
     return None
 
 
+def _way_round(policies: Policies, rule: Rule, line: str, scope: Scope) -> tuple[str, Effect] | None:
+    for pattern, respelled in _RESPELLINGS:
+        if re.search(pattern, line):
+            other = re.sub(pattern, respelled, line)
+            verdict = judge(policies, shell_call(other, scope)).decision
+            if verdict.strictness < rule.effect.strictness:
+                is_stopped = judge(policies, shell_call(line, scope)).decision is rule.effect
+                return (other, verdict) if is_stopped else None
+    return None
+
+
 def find(audit: Audit) -> Iterator[Finding]:
+    settings = [(audit.policies, " as far as this file goes" if audit.policies.rules_are_shared else "")]
+    if files_here(audit.policies):
+        # A shared rule may close the gap in this project only.
+        settings.append((beside(audit.policies, ()), " without the shared files"))
     for matcher in audit.each_matcher() if not audit.policies.errors else ():
         rule = matcher.rule
         tests = [tests[0] for path, tests in rule.texts if path in (None, COMMAND)]
         if rule.effect is Effect.ALLOW or not tests or not covers(rule.tool, SHELL) or guard_of(rule):
             continue
-        scope = _scope(audit, matcher)
         for line in samples(tests[0])[:1]:
-            others = (
-                re.sub(*respelling, line) for respelling in _RESPELLINGS if re.search(respelling[0], line)
-            )
-            verdicts = ((other, judge(audit.policies, shell_call(other, scope)).decision) for other in others)
-            found = next(
-                (
-                    (other, verdict)
-                    for other, verdict in verdicts
-                    if verdict.strictness < rule.effect.strictness
-                ),
-                None,
-            )
-            if found and judge(audit.policies, shell_call(line, scope)).decision is rule.effect:
-                severity = Severity.WARNING if found[1] is Effect.ALLOW else Severity.NOTE
-                yield matcher.finding(
-                    severity,
-                    f"stops `{line}`, but `{found[0]}` is {PAST[found[1]]}.",
-                    _guard_for(audit, found[0]),
-                )
+            ways = ((_way_round(each, rule, line, _scope(audit, matcher)), when) for each, when in settings)
+            if found := next(((*way, when) for way, when in ways if way), None):
+                other, verdict, when = found
+                severity = Severity.WARNING if verdict is Effect.ALLOW else Severity.NOTE
+                text = f"stops `{line}`, but `{other}` is {PAST[verdict]}{when}."
+                yield matcher.finding(severity, text, _guard_for(audit, other))

@@ -45,8 +45,10 @@ def _narrows_nothing(rule: Rule) -> bool:
 
 
 def find(audit: Audit) -> Iterator[Finding]:
+    # A shared file has no default: its last rule speaks like any other, and lifts each person's default of hold.
+    default = None if audit.policies.rules_are_shared else audit.rules.default_rule
     for rule in audit.each_rule():
-        candidate = rule.effect is Effect.ALLOW and rule is not audit.rules.default_rule
+        candidate = rule.effect is Effect.ALLOW and rule is not default
         if candidate and (reach := _reach(rule)) and (rule.act or _narrows_nothing(rule)):
             fix = audit.replacing("hold them instead", rule, with_effect(rule, Effect.HOLD))
             yield Finding(Severity.RISK, f"{audit.label(rule)} allows {reach} that reaches it.", rule, fix)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from armor_tui.analysis.checks.findings import Audit, Finding, Fix, Severity
+from armor_tui.analysis.proof.situations import files_here
 from armor_tui.base.text import count
 from armor_tui.policy.judging import plugin
 from armor_tui.policy.judging.verdict import ARMORCODEX
@@ -21,6 +22,11 @@ def find(audit: Audit) -> Iterator[Finding]:
     if rules.act_rules:
         message = f"The plugin knows nothing of acts, so only armor's hook enforces {count(len(rules.act_rules), 'rule')}."
         yield Finding(Severity.NOTE, message, topic="acts")
+    for file in files_here(audit.policies):
+        stops = any(rule.effect is not Effect.ALLOW for each in file.readings for rule in each.entries)
+        severity = Severity.RISK if stops and audit.enforcer == ARMORCODEX else Severity.NOTE
+        message = f"The plugin reads no shared policy, so only armor's hook enforces {file.path}."
+        yield Finding(severity, message, topic=file.path)
     for rule in audit.each_rule():
         label = audit.label(rule)
         if rule.act and rule.effect is not Effect.ALLOW and audit.enforcer == ARMORCODEX:

@@ -3,15 +3,22 @@
 from collections.abc import Iterator
 
 from armor_tui.analysis.checks.findings import Audit, Finding, Severity
+from armor_tui.analysis.proof.situations import files_here
 from armor_tui.policy.command_policies.model import title_of
 from armor_tui.policy.judging import plugin
 
+_IN_ITS_REACH = "armor's hook denies every call that it applies to."
+
 
 def find(audit: Audit) -> Iterator[Finding]:
+    is_shared = audit.policies.rules_are_shared
     if audit.rules.fault:
-        yield Finding(
-            Severity.RISK, f"The file cannot be understood: {audit.rules.fault} {plugin.stance(audit.rules)}"
-        )
+        outcome = _IN_ITS_REACH if is_shared else plugin.stance(audit.rules)
+        yield Finding(Severity.RISK, f"The file cannot be understood: {audit.rules.fault} {outcome}")
+    for file in files_here(audit.policies):
+        if errors := [error for rules in (file.now, file.trusted) if rules for error in rules.errors]:
+            message = f"The shared policy {file.path} cannot be understood: {errors[0]} {_IN_ITS_REACH}"
+            yield Finding(Severity.RISK, message, topic=file.path)
     commands = audit.policies.commands
     for fault in filter(
         None, (commands.fault and f"The Command Policies: {commands.fault}", audit.policies.fault)
@@ -21,5 +28,6 @@ def find(audit: Audit) -> Iterator[Finding]:
         yield Finding(Severity.RISK, f"{title_of(entry)}: {problem} armor's hook denies every call.", entry)
     for rule in audit.rules.entries:
         if rule.error:
-            message = f"{audit.label(rule)}: {rule.error} {plugin.misreading(rule)}, and armor's hook denies every call."
+            own = f"{plugin.misreading(rule)}, and armor's hook denies every call."
+            message = f"{audit.label(rule)}: {rule.error} {_IN_ITS_REACH if is_shared else own}"
             yield Finding(Severity.RISK, message, rule)

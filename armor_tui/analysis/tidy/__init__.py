@@ -10,7 +10,7 @@ from armor_tui.analysis.tidy.merging import merge
 from armor_tui.analysis.tidy.report import report
 from armor_tui.policy.language.commands import NOTHING_ATTACHED, Attached
 from armor_tui.policy.rules.editing import UNNAMED, next_number, with_field
-from armor_tui.policy.rules.rule import Rule, RuleSet
+from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
 
 
 class Tidied(NamedTuple):
@@ -44,6 +44,10 @@ def tidy(rules: RuleSet, machine: Machine, *, keeps_text: bool = False) -> Tidie
         if tidied == current:
             break
         current = tidied
+    if current and current[-1].is_catch_all and current[-1].effect is Effect.HOLD and not rules.default_rule:
+        # As the last rule, that hold would be the default, which shared allows may lift.
+        current.append(last := rules.entries[-1])
+        dropped = [each for each in dropped if each[0].rule is not last]
     if tuple(current) == rules.entries:
         return Tidied(rules)
     return Tidied(rules.with_entries(_named(current, rules)), report(dropped, done, keeps_text=keeps_text))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from os.path import basename
 from typing import NamedTuple
 
 from armor_tui.acts.act import FOLDERS, NETWORK, PLACES, Kind, Place
@@ -9,6 +10,7 @@ from armor_tui.analysis.access import Access, AccessCell, Spot
 from armor_tui.analysis.access.grid import effect_of
 from armor_tui.analysis.access.placing import model_of
 from armor_tui.analysis.access.spots import SPOTS
+from armor_tui.analysis.proof.situations import beside
 from armor_tui.base.text import count
 from armor_tui.policy.judging.evaluator import Policies, decide
 from armor_tui.policy.judging.verdict import PAST
@@ -157,21 +159,33 @@ def caveats(access: Access) -> list[Cell]:
         return [Cell(f"Everything is denied, since the policy cannot be understood: {access.fault}", "deny")]
     found = []
     if rules := access.unplaced:
-        numbers = " ".join(rule_number(access.rules, rule).text for rule in rules[:5]) + " …" * (
-            len(rules) > 5
-        )
+        numbers = " ".join(_number(access, rule).text for rule in rules[:5]) + " …" * (len(rules) > 5)
         effects = " or ".join(dict.fromkeys(rule.effect for rule in rules))
         role = "hold" if "allow" in effects else "muted"
         found.append(
             Cell(f"Not placed: {count(len(rules), 'rule')} that may {effects} anywhere: {numbers}", role)
         )
+    if access.is_of_a_shared_file:
+        found.append(
+            Cell("This file alone. Where no rule matches, each person's own policy decides.", "muted")
+        )
+    if access.files:
+        names = ", ".join(f"{basename(file.path)} ({file.state})" for file in access.files)
+        found.append(Cell(f"In this project, with {names}.", "muted"))
     if access.has_command_policies:
         found.append(Cell("Command Policies may tighten any of this in the shell.", "muted"))
     return found
 
 
 def _rule_row(access: Access, rule: Rule | None) -> Row:
-    return [effect_cell(effect_of(rule)), rule_number(access.rules, rule), Cell(rule_words(rule))]
+    origin = access.origins.get(rule) if rule else None
+    where = f"  in {origin.path}{', as it was trusted' * origin.is_gone}" if origin else ""
+    return [effect_cell(effect_of(rule)), _number(access, rule), Cell(rule_words(rule) + where)]
+
+
+def _number(access: Access, rule: Rule | None) -> Cell:
+    origin = access.origins.get(rule) if rule else None
+    return Cell(f"shared #{origin.number}", "muted") if origin else rule_number(access.rules, rule)
 
 
 def _way_rows(access: Access, cell: AccessCell) -> Iterator[Row]:
@@ -180,7 +194,7 @@ def _way_rows(access: Access, cell: AccessCell) -> Iterator[Row]:
     ):
         ways, rules = zip(*group, strict=True)
         names = ", ".join("the shell" if way == SHELL else way for way in ways)
-        numbers = " ".join(dict.fromkeys(rule_number(access.rules, rule).text for rule in rules if rule))
+        numbers = " ".join(dict.fromkeys(_number(access, rule).text for rule in rules if rule))
         yield [effect_cell(effect), Cell("*", "strong"), Cell(f"all of it with {names}  {numbers}".strip())]
 
 
@@ -198,7 +212,7 @@ def cell_tables(policies: Policies, access: Access, spot: Spot) -> list[Table]:
     if access.fault:
         return [say(access.fault, "deny")]
     cell = access.cells[spot]
-    anywhere = Policies(access.rules, machine=model_of(policies.machine))
+    anywhere = beside(Policies(access.rules, machine=model_of(policies.machine)), access.files)
     examples: list[Row] = [
         [effect_cell(decide(anywhere, call).decision), Cell("e.g.", "muted"), Cell(short_call(call))]
         for call in spot.examples
