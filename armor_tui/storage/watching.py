@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from enum import Enum, auto
 from pathlib import Path
@@ -10,11 +10,22 @@ from pathlib import Path
 from armor_tui.storage.paths import Paths, catalogue_files
 
 _TICK_MS = 400
+# Differs once a file was written or replaced. None while there is no such file.
+Stamp = tuple[int, int, int] | None
 
 
 class Changed(Enum):
     DATA = auto()
     SETTINGS = auto()
+
+
+def stamp(path: str) -> Stamp:
+    """A link is not followed, since a shared file's never is."""
+    try:
+        found = os.lstat(path)
+    except (OSError, ValueError):
+        return None
+    return found.st_ino, found.st_size, found.st_ctime_ns
 
 
 def _data_folders(paths: Paths) -> list[Path]:
@@ -70,12 +81,20 @@ def _wake_ups(paths: Paths, settings: Sequence[Path], stop: threading.Event) -> 
         yield
 
 
-def changes(paths: Paths, settings: Sequence[Path], stop: threading.Event) -> Iterator[Changed]:
-    """Which files have changed: both kinds at the start, then after each burst, until `stop` is set."""
+def changes(
+    paths: Paths, settings: Sequence[Path], stop: threading.Event, shared: Callable[[], Iterable[str]] = tuple
+) -> Iterator[Changed]:
+    """Which files have changed: both kinds at the start, then after each burst, until `stop` is set.
+
+    The `shared` files are looked at on the timer, since a watch on a project would wake at every build.
+    """
     before: dict[Changed, object] = {}
     for _ in _wake_ups(paths, settings, stop):
         for kind, files in ((Changed.DATA, _data_files(paths)), (Changed.SETTINGS, settings)):
-            now = {file: (found.st_ino, found.st_size, found.st_ctime_ns) for file, found in _stats(files)}
+            now: dict[Path | str, Stamp] = {
+                file: (found.st_ino, found.st_size, found.st_ctime_ns) for file, found in _stats(files)
+            }
+            now |= {path: stamp(path) for path in shared()} if kind is Changed.DATA else {}
             if now != before.get(kind) and not stop.is_set():
                 before[kind] = now
                 yield kind

@@ -61,7 +61,8 @@ class ArmorApp(Editor):
         from armor_tui.agents.enforcement import settings_files
 
         settings = [] if self.state.sample else settings_files()
-        for changed in changes(self.session.context.paths, settings, self._stop_watching):
+        session = self.session
+        for changed in changes(session.context.paths, settings, self._stop_watching, session.shared_paths):
             self.perform_soon(self.reload if changed is Changed.DATA else self.state.survey)
 
     def on_unmount(self) -> None:

@@ -43,6 +43,7 @@ class Action(Enum):
     CYCLE = _EDIT, "space", "Cycle", "Cycle an effect, a verdict or an expectation; switch a mapping", _LIST
     MARK = _EDIT, "m", "Mark", "Mark the rule; delete, move and cycle then act on all that are marked", _LIST
     MARK_ALL = _EDIT, "M", "Mark all", "Mark all the rules that the filter shows, or unmark them", _LIST
+    SHARE = _EDIT, ">", "Share", "Move the rule, or the marked ones, into the project's shared file", _LIST
     DEFAULT = _EDIT, "s", "Default", "Set the default decision"
     TEMPLATE = _EDIT, "T", "Template", "Replace the rules by a template"
     GUARD = _EDIT, "b", "Guard", "Add a guard: ready-made rules against a common danger"
@@ -84,6 +85,7 @@ class Action(Enum):
     RAW = _REVIEW, "r", "Raw JSON", "Show the proposal as JSON"
     WAITING = _REVIEW, "w", "Held calls", "Answer a call that is held"
     UNCONFIRMED = _REVIEW, "v", "Unconfirmed", "Show the change that nobody confirmed"
+    TRUST = _REVIEW, "V", "Trust", "Review a shared file that is new, changed or gone"
 
     COPY = _GENERAL, "y", "Copy", "Copy the selected row or the review"
     FILTER = _GENERAL, "/", "Filter", "Filter the list"

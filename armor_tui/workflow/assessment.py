@@ -26,6 +26,7 @@ class Assessment:
     # The verdict under the active policy and under the draft, by the identity of each test.
     verdicts: dict[int, tuple[Effect, Effect]] = field(default_factory=dict)
     tests: Sequence[SavedTest] = ()
+    # How many tests each rule decides: by its id, or for a shared rule by its file and id.
     decided: Counter[Any] = field(default_factory=Counter)
     # The verdict on each kind of draft. Never carried over from an earlier draft.
     proofs: "dict[str, Change]" = field(default_factory=dict)
@@ -71,7 +72,9 @@ def assess(
             for test, verdict in zip(tests, after_edit, strict=True)
         },
         tests=tests,
-        decided=Counter(verdict.rule.id for verdict in after_edit if verdict.rule and not verdict.source),
+        decided=Counter(
+            (each.source, each.rule.id) if each.source else each.rule.id for each in after_edit if each.rule
+        ),
     )
     yield assessment
     from armor_tui.analysis.proof.change import compare  # Here, so that the first frame does not wait for it.

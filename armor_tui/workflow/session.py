@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from armor_tui.acts.ground import ground_of
 from armor_tui.base.errors import ArmorError
 from armor_tui.policy.call import Call, SavedTest, shell_call
 from armor_tui.policy.document import Doc
 from armor_tui.policy.judging.evaluator import Policies
 from armor_tui.policy.judging.verdict import ARMOR
 from armor_tui.policy.rules.rule import RuleSet
+from armor_tui.policy.shared.model import Shared
 from armor_tui.policy.tools import ANY_TOOL, COMMON_TOOLS, canonical
 from armor_tui.storage.calls import calls_file
 from armor_tui.storage.calls.activity import ActivityLog
@@ -22,6 +24,7 @@ from armor_tui.storage.policies.formats import COMMANDS, FORMATS, RULES
 from armor_tui.storage.policies.tickets import load_tickets
 from armor_tui.workflow.context import Context
 from armor_tui.workflow.open_policy import Notice, OpenPolicy
+from armor_tui.workflow.open_shared import OpenShared
 
 if TYPE_CHECKING:
     from armor_tui.storage.calls.call_store import CallStore
@@ -44,12 +47,18 @@ class Session:
             policy_format.name: OpenPolicy(context, policy_format) for policy_format in FORMATS
         }
         self.rules, self.commands = self.open_policies[RULES.name], self.open_policies[COMMANDS.name]
+        # The project that the editor was started in.
+        self.root = ground_of(this_machine()).root
+        # A shared file that is being edited stands alone.
+        is_shared = context.paths.is_shared
+        self.shared = None if is_shared else OpenShared(context.paths, self.root)
         self._side = Policies(
             RuleSet(),
             machine=this_machine(),
             objection=context.protection,
             is_skipping=context.is_skipping,
-            rules_are_shared=context.paths.is_shared,
+            sharing=self.shared.sharing if self.shared else None,
+            rules_are_shared=is_shared,
         )
         self.saved_tests: list[SavedTest] = []
         self.side_errors: list[str] = []
@@ -74,6 +83,15 @@ class Session:
     def tests(self) -> Sequence[SavedTest]:
         return self.saved_tests or STARTER_TESTS
 
+    @property
+    def shared_files(self) -> Sequence[Shared]:
+        """Those that apply in the editor's project."""
+        return self.shared.files if self.shared else ()
+
+    def shared_paths(self) -> list[str]:
+        """Where a change would bear on the editor, whether or not a file is there yet."""
+        return self.shared.watched if self.shared else []
+
     def open_policy_of(self, policy: Doc) -> OpenPolicy[Doc]:
         return next(
             open_policy
@@ -86,6 +104,9 @@ class Session:
         self.activity.catch_up()
         known, self.held = {held.key for held in self.held}, waiting(self.context.paths)
         arrivals = [Notice("", urgent=True) for held in self.held if held.key not in known]
+        if self.shared:
+            arrivals += [Notice("", urgent=True)] * self.shared.reload()
+            self._side = self._side._replace(sharing=self.shared.sharing)
         return [
             *arrivals[:1],
             *(notice for open_policy in self.open_policies.values() for notice in open_policy.reload()),

@@ -2,7 +2,17 @@
 
 from collections.abc import Callable
 
-from armor_tui.ui.actions import commands, editing, general, holding, installing, reviewing, starting, tidying
+from armor_tui.ui.actions import (
+    commands,
+    editing,
+    general,
+    holding,
+    installing,
+    reviewing,
+    sharing,
+    starting,
+    tidying,
+)
 from armor_tui.ui.editor import Editor
 from armor_tui.ui.keys import Action
 
@@ -21,6 +31,7 @@ ACTIONS: dict[Action, Callable[[Editor], object]] = {
     Action.INSTALL: installing.offer_install,
     Action.REVIEW: reviewing.review,
     Action.UNCONFIRMED: reviewing.show_unconfirmed,
+    Action.TRUST: sharing.review_shared,
     Action.WAITING: holding.answer_held,
     Action.HELP: general.show_help,
     Action.THEME: general.choose_theme,

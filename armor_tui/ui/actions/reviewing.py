@@ -9,6 +9,7 @@ from armor_tui.analysis.diff import changes, diff
 from armor_tui.base.errors import Refusal
 from armor_tui.base.text import count
 from armor_tui.storage.files import LOCK_WAIT_SECONDS, Busy, lock_wait, locked
+from armor_tui.ui.actions.sharing import review_shared
 from armor_tui.ui.background import Report
 from armor_tui.ui.dialogs.picker import Option, Picker
 from armor_tui.ui.editor import Editor
@@ -28,6 +29,10 @@ async def review(editor: Editor) -> None:
     open_policy = next(
         (each for each in open_policies if each.draft.is_dirty or each.proposal), open_policies[0]
     )
+    shared = editor.session.shared
+    if shared and shared.unsettled and not (open_policy.draft.is_dirty or open_policy.proposal):
+        await review_shared(editor)
+        return
     if open_policy.draft.conflicts:
         await _settle_conflict(editor, open_policy)
         return

@@ -6,11 +6,12 @@ from typing import Any
 from textual.app import ComposeResult
 
 from armor_tui.analysis.checks.findings import Finding
-from armor_tui.analysis.diff import diff
+from armor_tui.analysis.diff import Difference, diff
 from armor_tui.analysis.replay import RECENT_CALLS, Replay, counted, replay
 from armor_tui.analysis.review import Review, review
 from armor_tui.base import js
 from armor_tui.policy.document import Document
+from armor_tui.policy.judging.evaluator import Policies
 from armor_tui.policy.language.commands import NOTHING_ATTACHED, Attached
 from armor_tui.storage.calls.calls_file import new_tests
 from armor_tui.ui.keys import Action, Handlers
@@ -18,22 +19,25 @@ from armor_tui.ui.screen import KeyedScreen
 from armor_tui.ui.widgets.bars import Bar, KeyBar
 from armor_tui.ui.widgets.lines import TextPane, set_titles
 from armor_tui.workflow.open_policy import OpenPolicy
+from armor_tui.workflow.session import Session
 from armor_tui.workflow.views import review as views
 from armor_tui.workflow.views.table import Cell, Table, plain, say
 
 
+def sides(
+    session: Session, open_policy: OpenPolicy[Any], before: Document, after: Document
+) -> tuple[Policies, Policies, Sequence[Difference]]:
+    """What a screen needs in order to show a change to one of the editor's own policies."""
+    old, new = (open_policy.format.put(session.active, side) for side in (before, after))
+    return old, new, diff(before, after)
+
+
 class ChangeScreen(KeyedScreen):
     def __init__(
-        self,
-        open_policy: OpenPolicy[Any],
-        before: Document,
-        after: Document,
-        attached: Attached = NOTHING_ATTACHED,
+        self, old: Policies, new: Policies, rows: Sequence[Difference], attached: Attached = NOTHING_ATTACHED
     ) -> None:
         super().__init__()
-        self.open_policy, self._attached = open_policy, attached
-        self._old, self._new = (open_policy.format.put(self.session.active, side) for side in (before, after))
-        self._diff = diff(before, after)
+        self._old, self._new, self._diff, self._attached = old, new, list(rows), attached
         self._changes, self._prover = views.changes_table(self._diff), self.editor.background()
         self.review: Review | None = None
         self.heading, self.keys = Bar(classes="raised"), KeyBar()

@@ -3,18 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, Final, Self
 
-from textual.app import ComposeResult
-from textual.containers import Horizontal
-
 from armor_tui.analysis.checks.findings import Finding
-from armor_tui.analysis.proof.change import Direction
 from armor_tui.base import js
 from armor_tui.base.errors import ArmorError, Refusal
 from armor_tui.base.text import shorten
-from armor_tui.ui.dialogs.change import ChangeScreen, notice
-from armor_tui.ui.keys import Action, Handler, Handlers, Hint, Hints
-from armor_tui.ui.widgets.bars import Bar
-from armor_tui.ui.widgets.inputs import LineInput
+from armor_tui.ui.dialogs.asking import READING, AskingScreen
+from armor_tui.ui.dialogs.change import ChangeScreen, notice, sides
+from armor_tui.ui.keys import Action, Handler, Handlers, Hint
 from armor_tui.workflow.actor import who
 from armor_tui.workflow.confirm import require_fresh
 from armor_tui.workflow.merge import combined
@@ -25,27 +20,20 @@ from armor_tui.workflow.views.findings import fix_label
 from armor_tui.workflow.views.status import time_left
 from armor_tui.workflow.views.table import Cell, Table, say
 
-_READING: Hints = (Action.RAW, Action.COPY, (Action.DOWN, Action.UP, "Scroll"), Action.BACK)
 
-
-class ReviewScreen(ChangeScreen):
+class ReviewScreen(AskingScreen):
     def __init__(
         self, open_policy: OpenPolicy[Any], shown: Staged[Any], after_set_aside: Handler | None = None
     ) -> None:
         """`after_set_aside` is given when this proposal stands in the way of the person's own draft."""
-        super().__init__(open_policy, shown.base.policy, shown.proposal.policy, shown.proposal.attached)
+        super().__init__(
+            *sides(self.session, open_policy, shown.base.policy, shown.proposal.policy),
+            shown.proposal.attached,
+        )
+        self.open_policy = open_policy
         # All that Apply can apply. If the files change, a new screen takes this one's place.
         self.shown: Final = shown
         self._after_set_aside = after_set_aside
-        self.answer = LineInput()
-        self.question = Bar(classes="label")
-        self.prompt = Horizontal(self.question, self.answer, classes="line")
-        self.prompt.display = False
-        self._swapped = self._unread = False
-
-    def compose(self) -> ComposeResult:
-        *panes, keys = super().compose()
-        yield from (*panes, self.prompt, keys)
 
     def raw_json(self) -> js.Json:
         return self.shown.proposal.raw
@@ -75,24 +63,9 @@ class ReviewScreen(ChangeScreen):
         is_open = self.open_policy.proposal and not proposal.obstacle(base, context.clock())
         offered = [Action.APPLY, *[Action.FIX] * bool(self.review and self.review.lifts)]
         fold: Hint = (Action.CYCLE, "Fold" if self.is_unfolded else "Unfold")
-        reading = (*offered * bool(is_open and context.actor.is_person), discard, fold, *_READING)
-        self.keys.offer(((Action.ACCEPT, "Answer"), Action.BACK) if self.prompt.display else reading)
-        if self.prompt.display:
-            # The proof may arrive after the question, which then stays for the keys that were typed ahead.
-            self.question.show([Cell(f" {self._warning()} Type yes to apply: ", "hold")])
-            self.question.refresh(layout=True)
+        reading = (*offered * bool(is_open and context.actor.is_person), discard, fold, *READING)
+        self.hints = reading
         super().redraw()
-
-    def _warning(self) -> str:
-        if self.review is None:
-            return "The proof is not ready yet."
-        change = self.review.change
-        if change.is_safe and not self.review.is_safe:
-            return "This accepts a risk."
-        if change.is_no_looser:
-            return "The proof is in." if change.is_safe else "This can skip the agent's own prompt."
-        loosens = change.direction in (Direction.LOOSER, Direction.MIXED)
-        return "This loosens the policy." if loosens else "This is not proven safe."
 
     def notices(self) -> Iterator[Table]:
         (proposal, base), context = self.shown, self.open_policy.context
@@ -119,13 +92,7 @@ class ReviewScreen(ChangeScreen):
             )
 
     def actions(self) -> Handlers:
-        own: Handlers = {
-            Action.APPLY: self._ask,
-            Action.ACCEPT: self._answer,
-            Action.DISCARD: self._discard,
-            Action.FIX: self._fix,
-        }
-        return super().actions() | own | ({Action.BACK: self._close_prompt} if self.prompt.display else {})
+        return super().actions() | {Action.DISCARD: self._discard, Action.FIX: self._fix}
 
     def fix_hint(self, lifts: Sequence[Finding]) -> str:
         return f"{self.editor.keymap[Action.FIX]}: {fix_label(lifts)}"
@@ -154,34 +121,10 @@ class ReviewScreen(ChangeScreen):
                 staged = Staged(open_policy.proposal, base)
         await self.app.switch_screen(type(self)(open_policy, staged, self._after_set_aside))
 
-    def _close_prompt(self) -> None:
-        self.prompt.display, self.answer.text = False, ""
-        self.set_focus(None)
-
-    def _ask(self) -> None:
-        self.open_policy.context.actor.require_person("apply a change")
+    def require_applicable(self) -> None:
         require_fresh(self.open_policy.context, self.shown)
-        if self._unread:
-            self._unread = False
-            raise Refusal("This changed while you were reading, so nothing was applied. Read it again first.")
-        if self.review and self.review.is_safe:
-            self._apply()
-        else:
-            self.prompt.display = True
-            self.set_focus(self.answer)
 
-    def _answer(self) -> None:
-        if not self.prompt.display:
-            raise Refusal(f"Enter alone never applies. Press {self.editor.keymap[Action.APPLY]}.")
-        agreed = self.answer.text.strip().lower() == "yes"
-        if agreed and self.review is None:
-            raise Refusal("The review is not ready yet. Read it, then answer.")
-        self._close_prompt()
-        if not agreed:
-            raise Refusal("Not applied: that takes the word yes.")
-        self._apply()
-
-    def _apply(self) -> None:
+    def apply(self) -> None:
         try:
             written = self.open_policy.apply(self.shown)
         except ArmorError:
@@ -213,7 +156,8 @@ class UnconfirmedScreen(ChangeScreen):
     )
 
     def __init__(self, open_policy: OpenPolicy[Any], found: Unconfirmed[Any]) -> None:
-        super().__init__(open_policy, found.before, open_policy.active.policy)
+        super().__init__(*sides(self.session, open_policy, found.before, open_policy.active.policy))
+        self.open_policy = open_policy
         self._before, self._stored = found.before, open_policy.active
         self.heading.show([Cell(" Unconfirmed ", "deny badge"), Cell(f" {found.what}")])
         self.keys.offer(self.HINTS)

@@ -7,7 +7,13 @@ from armor_tui.ui.tabs.access.tab import AccessGrid
 from armor_tui.ui.tabs.activity.tab import ActivityList
 from armor_tui.ui.tabs.commands.tab import CommandList
 from armor_tui.ui.tabs.history.tab import HistoryList
-from armor_tui.ui.tabs.rules.tab import RuleList
+from armor_tui.ui.tabs.rules.with_shared import RulesWithShared
 from armor_tui.ui.tabs.tab_list import TabList
 
-TABS: tuple[Callable[[], TabList[Any]], ...] = (RuleList, AccessGrid, CommandList, ActivityList, HistoryList)
+TABS: tuple[Callable[[], TabList[Any]], ...] = (
+    RulesWithShared,
+    AccessGrid,
+    CommandList,
+    ActivityList,
+    HistoryList,
+)

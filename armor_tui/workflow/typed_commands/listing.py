@@ -3,6 +3,7 @@
 import json
 from typing import Any
 
+from armor_tui.acts.ground import ground_of
 from armor_tui.base import js
 from armor_tui.base.text import count
 from armor_tui.policy.document import Doc
@@ -12,18 +13,22 @@ from armor_tui.policy.language.rule_forms import SENTENCES
 from armor_tui.policy.rules import editing, mcp_servers
 from armor_tui.policy.rules.rule import Effect
 from armor_tui.policy.rules.wording import in_words
+from armor_tui.policy.shared.model import Shared, State
 from armor_tui.storage.calls.known_tools import discovered_tools
 from armor_tui.storage.clock import local_time
+from armor_tui.storage.machine import this_machine
 from armor_tui.storage.paths import short_path
 from armor_tui.storage.policies import profiles
 from armor_tui.storage.policies.formats import RULES, PolicyFormat
 from armor_tui.storage.policies.history import all_versions
 from armor_tui.storage.policies.policy_file import Stored
+from armor_tui.storage.shared.finding import load_sharing
 from armor_tui.workflow.actor import is_agent, who
 from armor_tui.workflow.context import Context
 from armor_tui.workflow.typed_commands.reply import Reply, message
 from armor_tui.workflow.unconfirmed import find_unconfirmed, last_accepted
 from armor_tui.workflow.views.rules import entry_rows, rules_table
+from armor_tui.workflow.views.shared_rules import MEANINGS, fault_of, rule_rows, shared_table
 from armor_tui.workflow.views.table import Cell, Row, Table, effect_cell, say
 
 _WORDS = (
@@ -63,16 +68,32 @@ def _rules_json(stored: Stored[Any]) -> dict[str, js.Json]:
     }
 
 
+def _shared_json(file: Shared, default: Effect) -> js.Json:
+    return {
+        "path": file.path,
+        "state": file.state,
+        "everywhere": file.is_everywhere,
+        "error": fault_of(file) or None,
+        "rules": [
+            {"rule": row.rule.raw, "counts": row.standing.counts, "removed": not row.position}
+            for row in rule_rows(file, default)
+            if row.rule
+        ],
+    }
+
+
 def list_rules(context: Context, _argument: str | None) -> Reply:
     stored = load_sound(context, RULES)
     rules = stored.policy
     kind = "shared" if stored.is_shared else f"v{stored.version}"
     tables = [rules_table(rules, f"{short_path(stored.path)} · {kind} · first match wins")]
+    root = ground_of(this_machine()).root
+    files = () if stored.is_shared else load_sharing(context.paths).at(root)
     if not rules.default_rule:
         tables.append(
             say(
                 "A call that no rule matches is allowed."
-                if rules.entries
+                if rules.entries or files
                 else "No rules: every call is allowed.",
                 "hold",
             )
@@ -81,7 +102,14 @@ def list_rules(context: Context, _argument: str | None) -> Reply:
         tables.append(say(f"{plugin.stance(rules)} `armor edit` can rewrite the file.", "deny"))
     if found := find_unconfirmed(stored, last_accepted(context.paths, RULES)):
         tables.append(say(f"{found.what}, and nobody confirmed that. `armor edit` shows the diff.", "deny"))
-    return Reply(tables, _rules_json(stored))
+    for file in files:
+        tables.append(shared_table(file, root, rules.default))
+        if file.state is not State.TRUSTED:
+            review = " `armor shared trust` shows the review." * (file.state is not State.BROKEN)
+            tables.append(say(MEANINGS[file.state] + review, "hold"))
+    return Reply(
+        tables, _rules_json(stored) | {"shared": [_shared_json(file, rules.default) for file in files]}
+    )
 
 
 def view(context: Context, _argument: str | None) -> Reply:

@@ -9,6 +9,7 @@ from armor_tui.base.text import count, shorten
 from armor_tui.policy.call import Scope
 from armor_tui.policy.judging import plugin
 from armor_tui.policy.language.typed_call import shown_call
+from armor_tui.policy.shared.model import Shared, State
 from armor_tui.storage.policies.formats import RULES
 from armor_tui.storage.policies.pending import Proposal
 from armor_tui.workflow.actor import who
@@ -16,7 +17,14 @@ from armor_tui.workflow.assessment import Assessment
 from armor_tui.workflow.open_policy import OpenPolicy
 from armor_tui.workflow.session import Session
 from armor_tui.workflow.views.review import verdict_cell
+from armor_tui.workflow.views.shared_rules import fault_of, file_name
 from armor_tui.workflow.views.table import Cell
+
+_SHARED_NEWS = {
+    State.UNTRUSTED: "is new: its allows wait for you",
+    State.CHANGED: "changed: what it loosens waits",
+    State.GONE: "is gone: what it stopped stays stopped",
+}
 
 
 class Status(NamedTuple):
@@ -61,6 +69,14 @@ def status(open_policy: OpenPolicy[Any], assessment: Assessment) -> Status:
     )
 
 
+def _shared_alert(file: Shared, root: str | None) -> Status:
+    name = file_name(file, root)
+    if file.state is State.BROKEN:
+        text = f"{name} is not understood, so calls in its reach are denied: {shorten(fault_of(file), 200)}"
+        return Status(Cell("SHARED", "deny"), text)
+    return Status(Cell("SHARED", "hold"), f"{name} {_SHARED_NEWS[file.state]}", "{trust} to review")
+
+
 def alerts(session: Session, shown: OpenPolicy[Any]) -> Iterator[Status]:
     """What needs a person's eye, the most pressing first."""
     for held in session.held[:1]:
@@ -102,5 +118,7 @@ def alerts(session: Session, shown: OpenPolicy[Any]) -> Iterator[Status]:
             yield Status(Cell("NOT KEPT", "deny"), f"The draft has no safety copy. {open_policy.keep_error}")
         if open_policy.proposal_error:
             yield Status(Cell("FILE", "hold"), open_policy.proposal_error)
+    for file in session.shared.unsettled if session.shared else ():
+        yield _shared_alert(file, session.root)
     for error in session.side_errors:
         yield Status(Cell("FILE", "hold"), error)

@@ -1,7 +1,8 @@
 """The rules in priority order, and the keys that edit them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property, partial
+from typing import Any
 
 from armor_tui.analysis.diff import MARK_VERBS
 from armor_tui.base import js
@@ -28,12 +29,13 @@ from armor_tui.workflow.views.rules import origin_in_words, remark, rule_cells, 
 from armor_tui.workflow.views.table import Cell, Row, Table, say
 
 _LEAST_REMARK = 10
-_MOST_EXAMPLES = 3
+MOST_EXAMPLES = 3
 _WHILE_MARKED: Hints = (
     Action.MARK,
     Action.DELETE,
     (Action.MOVE_DOWN, Action.MOVE_UP, "Move"),
     (Action.CYCLE, "Effect"),
+    Action.SHARE,
     (Action.BACK, "Unmark"),
     Action.UNDO,
     Action.FILTER,
@@ -41,7 +43,7 @@ _WHILE_MARKED: Hints = (
 _NEXT_EFFECT = {Effect.ALLOW: Effect.HOLD, Effect.HOLD: Effect.DENY, Effect.DENY: Effect.ALLOW}
 
 
-class RuleList(PolicyList[Rule]):
+class RuleList(PolicyList[Any]):
     NAME = "Rules"
     HINTS: Hints = (
         Action.ADD,
@@ -54,6 +56,7 @@ class RuleList(PolicyList[Rule]):
         Action.COMMAND,
         Action.FILTER,
         Action.MARK,
+        Action.SHARE,
     )
     DETAIL_TITLE = "Rule"
 
@@ -71,8 +74,17 @@ class RuleList(PolicyList[Rule]):
     def rules(self) -> RuleSet:
         return self.open_policy.draft.policy
 
+    @property
+    def listed(self) -> Sequence[object]:
+        """The rules, and after them any rows that are not one's own."""
+        return self.rules.entries
+
+    @property
+    def digits(self) -> int:
+        return max(len(str(len(self.rules.entries))), 2)
+
     def redraw(self) -> None:
-        self.show(self.rules.entries)
+        self.show(self.listed)
         if self._marked:
             self._marked &= {rule.id for rule in self.rules.entries}
         self.HINTS = _WHILE_MARKED if self._marked else type(self).HINTS
@@ -88,7 +100,7 @@ class RuleList(PolicyList[Rule]):
             f"{item.effect} {words_of(item).text().replace('  ', ' ')} {item.note} {item.id} {in_words(item)}"
         )
 
-    def sieve(self, wanted: str) -> Callable[[Rule], bool]:
+    def sieve(self, wanted: str) -> Callable[[Any], bool]:
         by_words, caught = super().sieve(wanted), catching(self.rules, wanted, self.session.drafted.machine)
         return lambda rule: rule in caught or by_words(rule)
 
@@ -96,12 +108,13 @@ class RuleList(PolicyList[Rule]):
         return self.rules.positions.get(rule, 0) if self.wanted else index + 1
 
     def row(self, item: Rule, index: int, width: int) -> Row:
-        digits = max(len(str(len(self.rules.entries))), 2)
         is_marked = item.id in self._marked
         lead = [
             *self.flags(item),
             fit(
-                Cell(str(self._position(item, index)), "accent" if is_marked else "muted"), digits, right=True
+                Cell(str(self._position(item, index)), "accent" if is_marked else "muted"),
+                self.digits,
+                right=True,
             ),
             Cell(" ● " if is_marked else "   ", "accent") if self._marked else GAP,
             rule_cells(item)[0],
@@ -116,7 +129,9 @@ class RuleList(PolicyList[Rule]):
     def _words(self, rule: Rule, index: int, width: int) -> Row:
         """The rule's words come first. Its remark starts in a column, and takes what room they leave."""
         words, aside = words_of(rule), remark(rule)
-        neighbours = [words_of(other) for other in self.items[max(index - 1, 0) : index + 2]]
+        neighbours = [
+            words_of(each) for each in self.items[max(index - 1, 0) : index + 2] if isinstance(each, Rule)
+        ]
         column = width * 3 // 5
         # A list gives way to a note, since it can say how much it left out.
         yields = rule.note and len(words.items) > 1 and len(words.text(1)) <= column - len(GAP.text)
@@ -161,7 +176,7 @@ class RuleList(PolicyList[Rule]):
         assessment = self.assessment
         about = [f"Guard {name}: {GUARDS[name].about}."] if (name := guard_of(rule)) else []
         tables = [Table("", [rule_cells(rule)]), *map(say, about)]
-        calls = caught_calls(rule, self.session.drafted.machine, _MOST_EXAMPLES)
+        calls = caught_calls(rule, self.session.drafted.machine, MOST_EXAMPLES)
         decided = f"Decides {assessment.decided[rule.id]} of {count(len(assessment.tests), 'test')}."
         facts = [
             ("Note", Cell(rule.note, "accent")),
@@ -220,7 +235,7 @@ class RuleList(PolicyList[Rule]):
         self.step(1)
 
     def _mark_all(self) -> None:
-        shown = {rule.id for rule in self.items}
+        shown = {rule.id for rule in self.items if isinstance(rule, Rule)}
         self._marked = self._marked - shown if shown <= self._marked else self._marked | shown
 
     def _marked_rules(self) -> set[Rule]:
@@ -256,7 +271,7 @@ class RuleList(PolicyList[Rule]):
 
     def _change(self, rules: RuleSet, cursor: int | None = None, since: RuleSet | None = None) -> None:
         self.open_policy.edit(rules, since=since)
-        self.show(self.rules.entries, cursor)
+        self.show(self.listed, cursor)
 
     async def add(self, start: Rule | None = None, index: int = 0) -> None:
         from armor_tui.ui.tabs.rules.rule_form import RuleForm
@@ -303,7 +318,7 @@ class RuleList(PolicyList[Rule]):
 
     def _move(self, step: int) -> None:
         self._require_whole_list()
-        if 0 <= (to := self._index() + step) < len(self.items):
+        if 0 <= (to := self._index() + step) < len(self.rules.entries):
             self._change(editing.move(self.rules, self.cursor, to), to)
 
 

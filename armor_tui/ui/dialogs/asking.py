@@ -1,0 +1,94 @@
+"""A review that ends in applying what it shows: at once if that is proven safe, or else after a typed yes."""
+
+from collections.abc import Sequence
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+
+from armor_tui.analysis.diff import Difference
+from armor_tui.analysis.proof.change import Direction
+from armor_tui.base.errors import Refusal
+from armor_tui.policy.judging.evaluator import Policies
+from armor_tui.policy.language.commands import NOTHING_ATTACHED, Attached
+from armor_tui.ui.dialogs.change import ChangeScreen
+from armor_tui.ui.keys import Action, Handlers, Hints
+from armor_tui.ui.widgets.bars import Bar
+from armor_tui.ui.widgets.inputs import LineInput
+from armor_tui.workflow.views.table import Cell
+
+READING: Hints = (Action.RAW, Action.COPY, (Action.DOWN, Action.UP, "Scroll"), Action.BACK)
+
+
+class AskingScreen(ChangeScreen):
+    VERB = "apply"
+
+    def __init__(
+        self, old: Policies, new: Policies, rows: Sequence[Difference], attached: Attached = NOTHING_ATTACHED
+    ) -> None:
+        super().__init__(old, new, rows, attached)
+        self.hints: Hints = ()
+        self.answer = LineInput()
+        self.question = Bar(classes="label")
+        self.prompt = Horizontal(self.question, self.answer, classes="line")
+        self.prompt.display = False
+        self._swapped = self._unread = False
+
+    def compose(self) -> ComposeResult:
+        *panes, keys = super().compose()
+        yield from (*panes, self.prompt, keys)
+
+    def require_applicable(self) -> None:
+        """Refuse before asking, if the answer could not be acted on."""
+
+    def apply(self) -> None:
+        raise NotImplementedError
+
+    def redraw(self) -> None:
+        self.keys.offer(((Action.ACCEPT, "Answer"), Action.BACK) if self.prompt.display else self.hints)
+        if self.prompt.display:
+            # The proof may arrive after the question, which then stays for the keys that were typed ahead.
+            self.question.show([Cell(f" {self._warning()} Type yes to {self.VERB}: ", "hold")])
+            self.question.refresh(layout=True)
+        super().redraw()
+
+    def _warning(self) -> str:
+        if self.review is None:
+            return "The proof is not ready yet."
+        change = self.review.change
+        if change.is_safe and not self.review.is_safe:
+            return "This accepts a risk."
+        if change.is_no_looser:
+            return "The proof is in." if change.is_safe else "This can skip the agent's own prompt."
+        loosens = change.direction in (Direction.LOOSER, Direction.MIXED)
+        return "This loosens the policy." if loosens else "This is not proven safe."
+
+    def actions(self) -> Handlers:
+        own: Handlers = {Action.APPLY: self._ask, Action.ACCEPT: self._answer}
+        return super().actions() | own | ({Action.BACK: self._close_prompt} if self.prompt.display else {})
+
+    def _close_prompt(self) -> None:
+        self.prompt.display, self.answer.text = False, ""
+        self.set_focus(None)
+
+    def _ask(self) -> None:
+        self.session.context.actor.require_person("apply a change")
+        self.require_applicable()
+        if self._unread:
+            self._unread = False
+            raise Refusal("This changed while you were reading, so nothing was applied. Read it again first.")
+        if self.review and self.review.is_safe:
+            self.apply()
+        else:
+            self.prompt.display = True
+            self.set_focus(self.answer)
+
+    def _answer(self) -> None:
+        if not self.prompt.display:
+            raise Refusal(f"Enter alone never applies. Press {self.editor.keymap[Action.APPLY]}.")
+        agreed = self.answer.text.strip().lower() == "yes"
+        if agreed and self.review is None:
+            raise Refusal("The review is not ready yet. Read it, then answer.")
+        self._close_prompt()
+        if not agreed:
+            raise Refusal("Not applied: that takes the word yes.")
+        self.apply()

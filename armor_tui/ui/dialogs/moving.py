@@ -1,0 +1,141 @@
+"""Reviewing what the project's shared file gains when one's own rules move into it."""
+
+from collections.abc import Iterator, Sequence
+from typing import Final, Self
+
+from armor_tui.analysis.checks.findings import Finding
+from armor_tui.analysis.diff import diff
+from armor_tui.base import js
+from armor_tui.base.errors import ArmorError, Refusal
+from armor_tui.base.text import count
+from armor_tui.policy.command_policies.model import CommandPolicies
+from armor_tui.policy.rules.rule import Effect
+from armor_tui.policy.shared.model import PROJECT_FILE, State
+from armor_tui.ui.dialogs.asking import READING, AskingScreen
+from armor_tui.ui.dialogs.change import notice
+from armor_tui.ui.keys import Action
+from armor_tui.ui.tabs.rules.examples import caught_calls, example_text
+from armor_tui.workflow.moving import Move, carry_out, plan_move, shifts
+from armor_tui.workflow.views.table import Cell, Row, Table, effect_cell
+
+_MOST_RULES_TRIED, _MOST_SHIFTS = 60, 3
+
+
+class MoveScreen(AskingScreen):
+    VERB = "write it"
+
+    def __init__(self, move: Move) -> None:
+        # The file is judged alone, as it will bear on the rest of the team.
+        alone = self.session.active._replace(
+            commands=CommandPolicies(), tickets={}, sharing=None, rules_are_shared=True
+        )
+        old, new = (alone._replace(rules=side) for side in (move.before, move.after))
+        super().__init__(old, new, diff(move.before, move.after))
+        self.move: Final = move
+        self._made_from, self._obstacle = self.session.drafted, ""
+        self._warnings = Table("", list(self._warning_rows()))
+        self.heading.show(
+            [
+                Cell(" Share ", "accent badge"),
+                Cell(f" {count(len(move.rules), 'rule')} → "),
+                Cell(PROJECT_FILE, "strong"),
+            ],
+            [Cell("your draft then drops them " if move.rules[1:] else "your draft then drops it ", "muted")],
+        )
+
+    def _warning_rows(self) -> Iterator[Row]:
+        move, session, drafted = self.move, self.session, self.session.drafted
+        effects = {rule.effect for rule in move.rules}
+        if effects - {Effect.ALLOW} and not move.becomes.is_everywhere:
+            yield [Cell("REACH", "hold"), Cell("What moves will stop calls in this project only.")]
+        if Effect.ALLOW in effects and drafted.rules.default is Effect.DENY:
+            yield [Cell("DEFAULT", "hold"), Cell("Your default denies, and a shared allow never lifts that.")]
+        if Effect.ALLOW in effects and move.becomes.state is not State.TRUSTED:
+            text = "The file has content that you have not reviewed. A moved allow waits until you trust it."
+            yield [Cell("TRUST", "hold"), Cell(text)]
+        if session.has_plugin:
+            yield [
+                Cell("PLUGIN", "hold"),
+                Cell("The plugin reads no shared file. Only the hook will enforce these."),
+            ]
+        tried = [*dict.fromkeys((*move.rules, *move.before.entries, *drafted.rules.entries))][
+            :_MOST_RULES_TRIED
+        ]
+        calls = [call for rule in tried for call in caught_calls(rule, drafted.machine, 2)]
+        calls += (test.call for test in session.tests if not any(test.call.scope))
+        found = list(shifts(session, move, {example_text(call): call for call in calls}.values()))
+        found.sort(key=lambda shift: shift[1].strictness - shift[0].strictness)
+        if found:
+            text = "Order counts only within a file, and the strictest file stands. For you:"
+            is_held_back = move.becomes.state is not State.TRUSTED or drafted.rules.default is Effect.DENY
+            yield [
+                Cell("EFFECT" if is_held_back else "ORDER", "hold"),
+                Cell("For you, here:" if is_held_back else text),
+            ]
+        for was, now, call in found[:_MOST_SHIFTS]:
+            yield [
+                Cell(""),
+                effect_cell(was),
+                Cell("→", "muted"),
+                effect_cell(now),
+                Cell(example_text(call, 50)),
+            ]
+        if more := found[_MOST_SHIFTS:]:
+            yield [Cell(""), Cell(f"⋯ {len(more):,} more", "muted")]
+
+    def raw_json(self) -> js.Json:
+        return self.move.after.to_json()
+
+    def successor(self) -> Self | None:
+        if (drafted := self.session.drafted) == self._made_from:
+            return None
+        earlier, self._made_from = self._made_from, drafted
+        try:
+            fresh = plan_move(self.session, self.move.rules)
+        except ArmorError as error:
+            self._obstacle = str(error)
+            return None
+        differs = earlier.rules is not drafted.rules or _basis(fresh) != _basis(self.move)
+        screen = type(self)(fresh if differs else self.move)
+        screen._swapped, screen._unread = differs or self._swapped, differs or self._unread
+        return screen
+
+    def redraw(self) -> None:
+        may_apply = self.session.context.actor.is_person and not self._obstacle
+        fold = (Action.CYCLE, "Fold" if self.is_unfolded else "Unfold")
+        self.hints = (*[(Action.APPLY, "Write it")] * may_apply, fold, *READING)
+        super().redraw()
+
+    def notices(self) -> Iterator[Table]:
+        actor = self.session.context.actor
+        if self._obstacle:
+            yield notice("OUTDATED", "deny", self._obstacle)
+        elif self._swapped:
+            yield notice(
+                "CHANGED", "deny", "The file or your policy changed while you read. This is the new state."
+            )
+        elif not actor.is_person:
+            yield notice("READ ONLY", "hold", f"Only a person can write this, and {actor.doubt}.")
+        yield self._warnings
+
+    def fix_hint(self, lifts: Sequence[Finding]) -> str:
+        return f"To keep the deny, move it up afterwards: armor edit {PROJECT_FILE}"
+
+    def require_applicable(self) -> None:
+        if self._obstacle:
+            raise Refusal(self._obstacle)
+
+    def apply(self) -> None:
+        self.require_applicable()
+        try:
+            carry_out(self.session, self.move)
+        finally:
+            self.editor.reload()
+        self.app.pop_screen()
+        review, them = self.editor.keymap[Action.REVIEW], "them" if self.move.rules[1:] else "it"
+        pending = f" {review} reviews dropping {them} from your own." * self.session.rules.draft.is_dirty
+        self.editor.say(f"Wrote {count(len(self.move.rules), 'rule')} to {PROJECT_FILE}.{pending}")
+
+
+def _basis(move: Move) -> js.Json:
+    return [move.before.to_json(), move.becomes.state]
