@@ -23,6 +23,7 @@ from armor_tui.ui.widgets.bars import Bar, KeyBar, badge, label
 from armor_tui.ui.widgets.header import Header
 from armor_tui.ui.widgets.inputs import LineInput
 from armor_tui.ui.widgets.lines import TextPane
+from armor_tui.ui.widgets.list_pane import ListPane
 from armor_tui.workflow.views.status import alerts, status
 from armor_tui.workflow.views.table import Cell, Row, Table, effect_cell
 
@@ -74,6 +75,10 @@ class MainScreen(KeyedScreen):
         self.view.redraw()
         self._show_top()
         self._show_status()
+        self._show_keys()
+
+    @on(ListPane.Selected)
+    def _show_keys(self) -> None:
         if self.focused is self.filter:
             self.keys.offer(((Action.ACCEPT, "Keep the filter"), (Action.BACK, "Clear it")))
         else:

@@ -125,6 +125,7 @@ async def test_shared_rules_are_read_and_filtered_but_not_edited(context, paths,
     async with opened(context) as editor:
         await editor.press("j J G")
         await editor.sees("It does not count yet")
+        assert "Review the file" in editor.text and "Delete" not in editor.text
         await editor.press("e d space J K m > enter")
         await editor.sees("armor edit .armor-policy.json")
         assert editor.app.screen is editor.app.main and not editor.app.session.rules.draft.is_dirty
@@ -164,7 +165,7 @@ async def test_a_move_warns_of_an_exception_that_stops_working(context, paths, f
     write_rules(paths, shell("dry", "allow", "wipe --dry-run"), WIPE, ASK)
     async with opened(context) as editor:
         await editor.press(">")
-        await editor.sees("ORDER")
+        await editor.sees("Order counts only")
         assert any(
             "ALLOW" in line and "DENY" in line and "--dry-run" in line for line in editor.text.split("\n")
         )

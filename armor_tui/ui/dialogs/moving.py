@@ -66,12 +66,8 @@ class MoveScreen(AskingScreen):
         found = list(shifts(session, move, {example_text(call): call for call in calls}.values()))
         found.sort(key=lambda shift: shift[1].strictness - shift[0].strictness)
         if found:
-            text = "Order counts only within a file, and the strictest file stands. For you:"
-            is_held_back = move.becomes.state is not State.TRUSTED or drafted.rules.default is Effect.DENY
-            yield [
-                Cell("EFFECT" if is_held_back else "ORDER", "hold"),
-                Cell("For you, here:" if is_held_back else text),
-            ]
+            text = "Order counts only within a file. Once moved, for you:"
+            yield [Cell("EFFECT", "hold"), Cell(text)]
         for was, now, call in found[:_MOST_SHIFTS]:
             yield [
                 Cell(""),

@@ -44,7 +44,8 @@ def rule_row(rule: Rule) -> Row:
 
 def remark(rule: Rule) -> str:
     """What stands beside its words: the note, or else an id that says something more."""
-    says_more = rule.has_own_id and not rule.is_catch_all and not guard_of(rule)
+    is_drawn = re.fullmatch("r-[0-9a-f]{6}", rule.id)
+    says_more = rule.has_own_id and not is_drawn and not rule.is_catch_all and not guard_of(rule)
     return rule.note or (rule.id if says_more else "")
 
 
