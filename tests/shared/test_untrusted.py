@@ -10,9 +10,13 @@ from armor_tui.analysis.replay import replay
 from armor_tui.base.errors import Refusal
 from armor_tui.policy.call import Call, Scope, shell_call
 from armor_tui.policy.judging.evaluator import decide
+from armor_tui.policy.language.parser import parse
 from armor_tui.storage.calls.activity import ActivityLog
 from armor_tui.workflow import sharing
+from armor_tui.workflow.actor import MCP
 from armor_tui.workflow.api import judgement
+from armor_tui.workflow.typed_commands.runner import run
+from armor_tui.workflow.views.table import plain
 from tests.agents.hooking import hook, payload, said
 from tests.support import AGENT, armor, command_rule, rule, write_rules
 
@@ -77,8 +81,8 @@ def test_only_what_a_person_was_shown_is_trusted(file, context):
 
 
 def slow(file):
-    rules = (command_rule(f"s{n}", "hold", "matches", f"(a+)+b{n}") for n in range(2000))
-    share(file, *(each | {"anyParam": "absent"} for each in rules))
+    rules = (command_rule(f"s{n}", "hold", "matches", f"(a+)+[^a]{{{n + 1}}}") for n in range(2000))
+    share(file, *(each | {"dataClass": "PCI"} for each in rules))
 
 
 @pytest.mark.parametrize(
@@ -106,6 +110,29 @@ def test_the_agent_is_told_the_place_and_none_of_the_words(file, context, make, 
     told = asdict(judgement(context.policies(), shell_call(line), "armor", for_agent=True))
     assert told["source"] == str(file)
     assert WORDS not in reason + json.dumps(told)
+
+
+@pytest.mark.parametrize("was_trusted", [False, True])
+def test_a_review_for_an_agent_has_none_of_the_words(file, context, paths, was_trusted):
+    write_rules(paths, command_rule("a", "hold", "startsWith", "git"), rule("default", "hold", "*"))
+    if was_trusted:
+        share(file, NO_PUSH)
+        sharing.trust(context, sharing.trusting(context, context.policies(), file))
+    effects = ("allow", "deny")
+    share(file, *(command_rule(WORDS + each, each, "startsWith", f"git {WORDS}{each}") for each in effects))
+    typed = ("policy remove a", "policy add allow bash", "policy list", "policy pending --all")
+    told = "".join(plain(run(context._replace(actor=MCP), parse(each)).tables) for each in typed)
+    assert "LOOSER" in told
+    assert WORDS not in told
+
+
+def test_an_allow_that_waits_for_trust_is_not_shown_to_count(file, context, paths):
+    write_rules(paths, rule("default", "hold", "*"))
+    share(file)
+    sharing.trust(context, sharing.trusting(context, context.policies(), file))
+    share(file, MAKE, NO_PUSH)
+    acts = decide(context.policies(), shell_call("make && git push")).acts
+    assert {(each.command.text, each.decision) for each in acts} == {("make", "hold"), ("git push", "deny")}
 
 
 def test_a_session_keeps_its_project(file, home):

@@ -57,8 +57,16 @@ def with_shared(own: RuleSet, files: Sequence[Shared], judge: Judge, ground: Gro
         return as_trusted
     as_now = under(1)
     if as_now.decision.strictness > as_trusted.decision.strictness:
-        return as_now._replace(other_reading=as_trusted)
+        acts = tuple(_without_new_allows(as_now.acts, as_trusted.acts))
+        return as_now._replace(other_reading=as_trusted, find_acts=lambda: acts)
     return as_trusted._replace(other_reading=as_now)
+
+
+def _without_new_allows(now: Sequence[ActVerdict], trusted: Sequence[ActVerdict]) -> Iterator[ActVerdict]:
+    """The tentative acts come last, and need not be the same in both."""
+    for at, each in enumerate(now):
+        was = each if each.act.is_tentative else trusted[at]
+        yield was if was.decision.strictness > each.decision.strictness else each
 
 
 def _says(own: RuleSet, verdicts: Sequence[Verdict]) -> Iterator[_Say]:
