@@ -48,13 +48,21 @@ def _takes(act: Act, file: str, guarded: Guarded) -> bool:
     return is_picked and any(_holds(path, file) for path in guarded.spellings(folder or "/") if act.target)
 
 
+def _named_folders(command: Command, guarded: Guarded) -> list[str]:
+    """A build tool's cleaning is placed in the whole project, but names no folder and takes only what it made."""
+    if "$" in command.text and program_of(command) != "git":
+        return ["/"]
+    words = [word.value or word.source for word in command.words[1:]]
+    words += ["."] * (program_of(command) == "find")
+    return [path for word in words for path in guarded.spellings(word)]
+
+
 def removed_with_a_folder(commands: Sequence[Command], guarded: Guarded, acts: LineActs) -> Iterator[str]:
     for command in commands if guarded.shared_files else ():
-        deletions = [act for act in acts.of(command) if act.kind is Kind.DELETE]
-        words = [word.value or word.source for word in command.words[1:]] if deletions else []
-        for file in guarded.shared_files if deletions else ():
-            # A build tool's cleaning is placed in the whole project, though it takes only what it made.
-            is_named = any(_holds(path, file) for word in words for path in guarded.spellings(word))
-            is_named |= "$" in command.text and program_of(command) != "git"
-            if any(_takes(act, file, guarded) and (is_named or "/**" in act.target) for act in deletions):
+        named = _named_folders(command, guarded)
+        for file in guarded.shared_files:
+            # The names come first, so that most lines need not wait for the catalogue.
+            if any(_holds(path, file) for path in named) and any(
+                _takes(act, file, guarded) for act in acts.of(command)
+            ):
                 yield file
