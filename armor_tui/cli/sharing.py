@@ -19,6 +19,8 @@ from armor_tui.workflow.views.table import say
 
 def shared(arguments: Namespace) -> int:
     context, action, file = context_for(arguments.policy), arguments.action, arguments.file
+    if context.paths.is_shared:
+        raise ArmorError(f"Trust is part of your own policy. Leave out --policy: `armor shared {action}`.")
     root = ground_of(this_machine()).root
     if action == "list":
         if file:

@@ -28,7 +28,7 @@ from armor_tui.workflow.context import Context
 from armor_tui.workflow.typed_commands.reply import Reply, message
 from armor_tui.workflow.unconfirmed import find_unconfirmed, last_accepted
 from armor_tui.workflow.views.rules import entry_rows, rules_table
-from armor_tui.workflow.views.shared_rules import MEANINGS, fault_of, rule_rows, shared_table
+from armor_tui.workflow.views.shared_rules import MEANINGS, rule_rows, shared_table
 from armor_tui.workflow.views.table import Cell, Row, Table, effect_cell, say
 
 _WORDS = (
@@ -68,16 +68,21 @@ def _rules_json(stored: Stored[Any]) -> dict[str, js.Json]:
     }
 
 
-def _shared_json(file: Shared, default: Effect) -> js.Json:
+def _is_withheld(context: Context, file: Shared) -> bool:
+    """None of a file's words reach an agent until a person has read them."""
+    return is_agent(context.actor.name) and file.state is not State.TRUSTED
+
+
+def _shared_json(file: Shared, default: Effect, is_withheld: bool) -> js.Json:
     return {
         "path": file.path,
         "state": file.state,
         "everywhere": file.is_everywhere,
-        "error": fault_of(file) or None,
+        "error": (file.error and (file.wordless_error if is_withheld else file.error)) or None,
         "rules": [
             {"rule": row.rule.raw, "counts": row.standing.counts, "removed": not row.position}
             for row in rule_rows(file, default)
-            if row.rule
+            if row.rule and not is_withheld
         ],
     }
 
@@ -103,13 +108,16 @@ def list_rules(context: Context, _argument: str | None) -> Reply:
     if found := find_unconfirmed(stored, last_accepted(context.paths, RULES)):
         tables.append(say(f"{found.what}, and nobody confirmed that. `armor edit` shows the diff.", "deny"))
     for file in files:
-        tables.append(shared_table(file, root, rules.default))
+        tables.append(
+            say(f"{file.path} is {file.state}, so its rules are not shown to an agent.")
+            if _is_withheld(context, file)
+            else shared_table(file, root, rules.default)
+        )
         if file.state is not State.TRUSTED:
             review = " `armor shared trust` shows the review." * (file.state is not State.BROKEN)
             tables.append(say(MEANINGS[file.state] + review, "hold"))
-    return Reply(
-        tables, _rules_json(stored) | {"shared": [_shared_json(file, rules.default) for file in files]}
-    )
+    shared = [_shared_json(file, rules.default, _is_withheld(context, file)) for file in files]
+    return Reply(tables, _rules_json(stored) | {"shared": shared})
 
 
 def view(context: Context, _argument: str | None) -> Reply:
