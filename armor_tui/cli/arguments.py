@@ -152,11 +152,15 @@ def _add_reviewing(commands: _Commands) -> None:
         "prove what a change does to every call",
         "",
         "old.json new.json --no-new-access",
+        "--base origin/main --policy .armor-policy.json --format markdown",
     )
     diff.add_argument(
         "files", nargs="*", metavar="OLD NEW", help="by default, the active policy and the proposal"
     )
     _flag(diff, "--no-new-access", "exit 1 unless the change is proven equal or stricter")
+    diff.add_argument("--base", metavar="REF", help="compare --policy FILE with this git revision of it")
+    diff.add_argument("--format", choices=("text", "markdown"), default="text", help="markdown: as a comment")
+    check.add_argument("--format", choices=("text", "sarif"), default="text", help="sarif: for code scanning")
     replay = commands.add(
         "replay", replaying.replay, "judge the calls in the agents' logs", "", "--pending ~/.codex/sessions"
     )

@@ -1,5 +1,6 @@
 """`armor check` and `armor diff`."""
 
+import sys
 from argparse import Namespace
 from pathlib import Path
 
@@ -10,14 +11,16 @@ from armor_tui.analysis.diff import changes, diff
 from armor_tui.analysis.proof.change import compare
 from armor_tui.base.errors import ArmorError
 from armor_tui.base.text import count
+from armor_tui.cli.gate import sides
+from armor_tui.cli.gate.lines import places_of
+from armor_tui.cli.gate.sarif import sarif
+from armor_tui.cli.gate.sides import Side
+from armor_tui.cli.gate.verdict import Gate, gate
 from armor_tui.cli.output import show, show_json
 from armor_tui.policy.document import with_outer_keys
-from armor_tui.policy.judging.evaluator import Policies
 from armor_tui.storage.calls.calls_file import read_tests
 from armor_tui.storage.files import read_required
-from armor_tui.storage.machine import this_machine
-from armor_tui.storage.policies import policy_file
-from armor_tui.storage.policies.formats import FORMATS, RULES, locate
+from armor_tui.storage.policies.formats import FORMATS, locate
 from armor_tui.workflow.typed_commands.reply import change_json, finding_json
 from armor_tui.workflow.views.findings import severity_cell, tally
 from armor_tui.workflow.views.review import acceptance_rows, changes_table, example_rows, verdict_table
@@ -29,7 +32,15 @@ def _id_of(finding: Finding) -> str:
     return f" [{finding.entry.id}]" if acceptance.can_be_accepted(finding) else ""
 
 
+def _require_one_format(arguments: Namespace) -> None:
+    if arguments.json and arguments.format != "text":
+        raise ArmorError(f"Give either --json or --format {arguments.format}.")
+
+
 def check(arguments: Namespace) -> int:
+    _require_one_format(arguments)
+    if arguments.pending and arguments.format == "sarif":
+        raise ArmorError("A proposal has no lines for SARIF to point at. Leave out --pending, or use --json.")
     context = context_for(arguments.policy)
     # In CI, a mistyped path must not pass as an empty policy.
     if arguments.policy and not any(
@@ -63,6 +74,9 @@ def check(arguments: Namespace) -> int:
     failed = any(finding.severity is Severity.RISK and not finding.is_accepted for finding in findings)
     if arguments.json:
         show_json({"findings": list(map(finding_json, findings))})
+    elif arguments.format == "sarif":
+        listed = [finding for finding in findings if arguments.all or not finding.is_accepted]
+        show_json(sarif(listed, places_of(listed, context.paths, policies, tests)))
     else:
         rows = [
             [severity_cell(finding), Cell(finding.check, "muted"), Cell(finding.message + _id_of(finding))]
@@ -74,32 +88,43 @@ def check(arguments: Namespace) -> int:
     return int(failed)
 
 
-def _from_file(name: str) -> tuple[Policies, str]:
-    """A file of rules or of Command Policies, whichever it is."""
-    data = read_required(Path(name))
-    rules, commands = (policy_file.from_bytes(policy_format, Path(name), data) for policy_format in FORMATS)
-    stored = (
-        commands if rules.policy.fault and not commands.policy.fault and not commands.policy.extra else rules
-    )
-    stored.require_sound()
-    return stored.format.put(
-        Policies(RULES.empty(), machine=this_machine()), stored.policy
-    ), stored.format.name
-
-
-def show_diff(arguments: Namespace) -> int:
+def _sides(arguments: Namespace) -> tuple[Side, Side]:
+    if arguments.base is not None:
+        if arguments.files or not arguments.policy:
+            raise ArmorError(
+                "--base compares one file with its past. Name it with --policy FILE, and no other."
+            )
+        return sides.since(arguments.base, arguments.policy)
     if len(arguments.files) == 2:
-        (before, old_format), (after, new_format) = map(_from_file, arguments.files)
-        if old_format != new_format:
-            raise ArmorError("One file holds rules and the other Command Policies. Compare two of a kind.")
-    elif arguments.files:
+        return sides.of_files(*map(Path, arguments.files))
+    if arguments.files:
         raise ArmorError(
             "Give two files, OLD and NEW, or none to compare the active policy with the proposal."
         )
+    context = context_for(arguments.policy)
+    before, tests = context.policies(), read_tests(context.paths) if arguments.format == "markdown" else ()
+    return Side(before, tests), Side(context.proposed(before) if context.proposals() else before, tests)
+
+
+def _show_gate(arguments: Namespace, result: Gate) -> None:
+    if arguments.json:
+        show_json(result.to_json())
+    elif arguments.format == "markdown":
+        from armor_tui.cli.gate.markdown import comment
+
+        sys.stdout.buffer.write(f"{comment(result)}\n".encode())
     else:
-        context = context_for(arguments.policy)
-        before = context.policies()
-        after = context.proposed(before) if context.proposals() else before
+        closing = [say(result.objections_in_words, "deny")] if result.objections else []
+        show([result.verdict_table(), *result.body_tables(), *closing])
+
+
+def show_diff(arguments: Namespace) -> int:
+    _require_one_format(arguments)
+    old, new = _sides(arguments)
+    before, after = old.policies, new.policies
+    if arguments.base is not None or after.rules_are_shared or arguments.format == "markdown":
+        _show_gate(arguments, result := gate(old, new))
+        return int(arguments.no_new_access and bool(result.objections))
     change = compare(before, after)
     if arguments.json:
         show_json(change_json(change))

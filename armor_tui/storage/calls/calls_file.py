@@ -100,6 +100,11 @@ def _shared_lines(data: bytes | None, path: Path) -> list[_Line]:
     return lines
 
 
+def shared_tests(data: bytes | None, path: Path) -> list[SavedTest]:
+    """The tests in some version of the shared file at `path`."""
+    return [line.test for line in _shared_lines(data, path) if line.test]
+
+
 def _read_shared(path: Path) -> tuple[bytes | None, list[_Line]]:
     try:
         return (data := read_plain_file(str(path))), _shared_lines(data, path)
