@@ -11,7 +11,7 @@ from armor_tui.agents.context import context_for
 from armor_tui.base.errors import MAX_FILE_BYTES, ArmorError
 from armor_tui.base.text import count
 from armor_tui.cli.output import show, show_json
-from armor_tui.policy.call import SavedTest
+from armor_tui.policy.call import Implied, SavedTest
 from armor_tui.policy.judging.enforcers import disagreement
 from armor_tui.policy.judging.evaluator import Policies, decide
 from armor_tui.policy.judging.verdict import ARMOR
@@ -90,7 +90,7 @@ def _in_scope(test: SavedTest, arguments: Namespace) -> SavedTest:
     call = test.call
     scope = {key: value or getattr(arguments, key, None) for key, value in call.scope._asdict().items()}
     for key in ("cwd", "root"):
-        if folder := scope[key]:
+        if (folder := scope[key]) and not isinstance(folder, Implied):
             scope[key] = os.path.abspath(os.path.expanduser(folder))
     if call.plan is None and arguments.plan is not None:
         tools = (tool.strip("[]\"'") for tool in ",".join(arguments.plan).replace(",", " ").split())

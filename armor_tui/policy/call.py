@@ -9,6 +9,10 @@ from armor_tui.policy.tools import OTHER_SHELLS, POWERSHELL, SHELL, canonical
 from armor_tui.shell.reader import ShellLine, read_line, unread_line
 
 
+class Implied(str):
+    """A folder that a test does not name, but has from the file that it is in. It is not shown."""
+
+
 class Scope(NamedTuple):
     """Where a call is made. It selects the Command Policies that apply."""
 

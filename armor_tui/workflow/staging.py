@@ -52,11 +52,15 @@ def _waiting(context: Context, base: Stored[Doc]) -> Proposal[Doc] | None:
     return proposal if proposal and not proposal.obstacle(base, context.clock()) else None
 
 
+def random_id() -> str:
+    return f"r-{token_hex(3)}"
+
+
 def with_fit_ids(base: Stored[Doc], policy: Doc) -> Doc:
     """In a shared file, a new rule gets an id that no other branch will pick."""
     if not (base.is_shared and isinstance(policy, RuleSet)):
         return policy
-    return cast(Doc, without_counted_ids(policy, base.policy.entries, lambda: f"r-{token_hex(3)}"))
+    return cast(Doc, without_counted_ids(policy, base.policy.entries, random_id))
 
 
 def require_place(context: Context, base: Stored[Any]) -> None:

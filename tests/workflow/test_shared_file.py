@@ -174,6 +174,7 @@ def test_saved_tests_name_no_home_and_hold_in_another_clone(file, home, tmp_path
     clone = file.rename(tmp_path / "clone" / file.name)
     result = armor("test", "--policy", clone, HOME=str(tmp_path / "other"))
     assert "4 calls judged, none failing" in result.stdout
+    assert "@root" not in result.stdout
     update_tests(find_paths(clone), remove=[test.call for test in read_tests(find_paths(clone))])
     assert json.loads(clone.read_text())["tests"] == []
 

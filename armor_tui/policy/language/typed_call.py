@@ -6,7 +6,7 @@ import re
 from armor_tui.base import js
 from armor_tui.base.errors import MAX_NESTING, ArmorError
 from armor_tui.base.text import shorten
-from armor_tui.policy.call import Call, Scope, shell_call
+from armor_tui.policy.call import Call, Implied, Scope, shell_call
 from armor_tui.policy.data_classes import mask
 from armor_tui.policy.tools import SHELL, canonical
 
@@ -65,7 +65,9 @@ def call_text(call: Call) -> str:
     """The line that `read_call` reads back as this call, as plain as it can be."""
     scope = call.scope._asdict() | {"session_folder": None, "plan": call.plan and ",".join(call.plan)}
     prefix = "".join(
-        f'@{key}="{value}" ' if " " in value else f"@{key}={value} " for key, value in scope.items() if value
+        f'@{key}="{value}" ' if " " in value else f"@{key}={value} "
+        for key, value in scope.items()
+        if value and not isinstance(value, Implied)
     )
     tool = canonical(call.tool)
     if isinstance(call.input, dict) and len(call.input) <= 1:

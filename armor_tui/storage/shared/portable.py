@@ -7,7 +7,7 @@ from pathlib import Path
 
 from armor_tui.acts.ground import is_within
 from armor_tui.base.js import Json
-from armor_tui.policy.call import Call
+from armor_tui.policy.call import Call, Implied
 
 _PROJECT, _HOME = "{{project}}", "{{home}}"
 _FOLDERS = ("cwd", "root", "session_folder")
@@ -35,7 +35,7 @@ def placed(call: Call, folder: Path) -> Call:
     """The call as it is made in this clone. `folder` holds the file."""
     here = os.path.abspath(folder)
     scope = {
-        key: os.path.normpath(os.path.join(here, os.path.expanduser(given or ".")))
+        key: os.path.normpath(os.path.join(here, os.path.expanduser(given))) if given else Implied(here)
         for key in _FOLDERS
         if (given := getattr(call.scope, key)) or key != "session_folder"
     }

@@ -26,6 +26,7 @@ from armor_tui.ui.tabs.rules.act_fields import ActFields
 from armor_tui.ui.tabs.rules.examples import caught_calls, example_text
 from armor_tui.ui.widgets.bars import Bar
 from armor_tui.ui.widgets.inputs import Choice, LineInput
+from armor_tui.workflow.staging import random_id
 from armor_tui.workflow.views.rules import words_of
 from armor_tui.workflow.views.table import Cell, Row, Table, effect_cell, say
 
@@ -89,9 +90,9 @@ class RuleForm(Form[Rule]):
         self.data_class = Choice(
             [Cell(name or "any") for name in _CLASSES], _CLASSES.index(rule.data_class) if rule else 0
         )
-        self.rule_id = LineInput(
-            "" if self._is_new or not rule else rule.id, f"policy{editing.next_number(rules.entries)}"
-        )
+        is_shared = self.session.context.paths.is_shared
+        free_id = random_id() if is_shared else f"policy{editing.next_number(rules.entries)}"
+        self.rule_id = LineInput("" if self._is_new or not rule else rule.id, free_id)
         self.note = LineInput(rule.note if rule else "", "why, or what to do instead")
         tests = [test for each in (rule.conditions if rule else ()) for test in wording.typed_tests(each)]
         self.rows = [_condition_row("and" if at else "When", given) for at, given in enumerate(tests)]
