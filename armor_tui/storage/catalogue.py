@@ -15,7 +15,7 @@ from armor_tui.acts.runners import REMOTE_RUNNERS, RUNNERS
 from armor_tui.base.errors import ArmorError
 from armor_tui.base.js import Json
 from armor_tui.base.text import did_you_mean
-from armor_tui.storage.decoding import decode
+from armor_tui.storage.decoding import decode, plain_line_ends
 from armor_tui.storage.files import read_bytes
 from armor_tui.storage.paths import catalogue_files
 
@@ -149,7 +149,7 @@ def _line_of(text: str, name: str, key: str) -> int:
 
 
 def checked_entries(text: str, *, is_bundled: bool = False) -> dict[str, Json]:
-    text = re.sub(r"\r\n?", "\n", text)
+    text = plain_line_ends(text)
     try:
         entries = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:

@@ -24,6 +24,11 @@ def decode(data: bytes, errors: str = "strict") -> str:
         raise BadText("this is not UTF-8 text. Save the file as UTF-8.", line) from error
 
 
+def plain_line_ends(text: str) -> str:
+    """TOML knows no bare CR, which some editors still write."""
+    return re.sub(r"\r\n?", "\n", text)
+
+
 def parse_json(text: str) -> Json:
     def unique(pairs: list[tuple[str, Json]]) -> dict[str, Json]:
         mapping = dict(pairs)

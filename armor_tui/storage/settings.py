@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import BaseModel, ConfigDict, StringConstraints
 
 from armor_tui.base.errors import ArmorError
-from armor_tui.storage.decoding import decode
+from armor_tui.storage.decoding import decode, plain_line_ends
 from armor_tui.storage.files import read_bytes, write_atomically
 from armor_tui.storage.paths import bundled, config_folder
 from armor_tui.storage.schemas import Model, checked
@@ -45,7 +45,7 @@ def settings_path() -> Path:
 def _read_toml(path: Path, model: type[Model]) -> Model:
     data = read_bytes(path) or b""
     try:
-        return checked(model, tomllib.loads(decode(data)))
+        return checked(model, tomllib.loads(plain_line_ends(decode(data))))
     except (ArmorError, tomllib.TOMLDecodeError) as error:
         raise ArmorError(f"{path}: {error}") from error
 
@@ -58,7 +58,7 @@ def remember_theme(name: str) -> None:
     import tomlkit
 
     read_settings()  # A file that cannot be understood is reported, not replaced.
-    document = tomlkit.parse(decode(read_bytes(settings_path()) or b""))
+    document = tomlkit.parse(plain_line_ends(decode(read_bytes(settings_path()) or b"")))
     document["theme"] = name
     write_atomically(settings_path(), tomlkit.dumps(document).encode())
 

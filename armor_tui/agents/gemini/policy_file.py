@@ -8,6 +8,7 @@ from armor_tui.base.errors import ArmorError
 from armor_tui.base.js import Json
 from armor_tui.base.text import nearest, shorten
 from armor_tui.policy.rules.rule import Effect
+from armor_tui.storage.decoding import plain_line_ends
 
 _EFFECTS = {"allow": Effect.ALLOW, "ask_user": Effect.HOLD, "deny": Effect.DENY}
 _MODES = ("default", "autoEdit", "yolo", "plan")
@@ -85,7 +86,7 @@ def _entry(place: str, table: dict[str, Json]) -> Entry:
 
 def read_entries(text: str) -> tuple[list[Entry], list[str]]:
     """Its rules, and the names of whatever else it has."""
-    text = re.sub(r"\r\n?", "\n", text)
+    text = plain_line_ends(text)
     try:
         document = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
