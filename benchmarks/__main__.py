@@ -4,15 +4,16 @@ import os
 import sys
 import tempfile
 
-from benchmarks import analysis, editor, hook, judging, replay
+from benchmarks import analysis, commands, editor, hook, judging, replay, scaling
 
 MEASURES = {
-    module.__name__.rpartition(".")[2]: module.measure for module in (editor, judging, hook, analysis, replay)
+    module.__name__.rpartition(".")[2]: module.measure
+    for module in (hook, commands, editor, judging, analysis, scaling, replay)
 }
 
 
 def main() -> None:
-    kept = {name: os.environ[name] for name in ("PATH", "LANG") if name in os.environ}
+    kept = {name: os.environ[name] for name in ("PATH", "LANG", "PYTHONPATH") if name in os.environ}
     print(f"{'Measure':62}{'Ratio':>7}  Target   Measured")
     for name in sys.argv[1:] or MEASURES:
         with tempfile.TemporaryDirectory(prefix="armor-bench-") as home:

@@ -2,6 +2,7 @@
 
 import os
 import pty
+import re
 import select
 import subprocess
 import sys
@@ -9,8 +10,10 @@ import termios
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from statistics import median
 
+from benchmarks import realistic
 from benchmarks.common import ARMOR, Ratio, write_policy
 
 _ONE_LABEL = """
@@ -18,11 +21,12 @@ from textual.app import App
 from textual.widgets import Label
 class One(App):
     def compose(self):
-        yield Label("policy1")
+        yield Label("DENY")
 One().run()
 """
 _QUIET = 0.012
 _BETWEEN_KEYS = 0.1
+_VERDICT = re.compile(b"EQUAL|STRICTER|LOOSER|MIXED|UNPROVEN")
 _KEYS = {
     "a cursor move": ("", "jjjjkkkk" * 4),
     "a reorder": ("", "JJJJKKKK" * 4),
@@ -38,7 +42,7 @@ def _running(command: list[str]) -> Iterator[tuple[int, float]]:
     started, output = time.perf_counter(), b""
     with subprocess.Popen(command, stdin=screen, stdout=screen, stderr=screen) as process:
         try:
-            while b"policy1" not in output:
+            while b"DENY" not in output:
                 output += os.read(keyboard, 65536)
             yield keyboard, (time.perf_counter() - started) * 1000
         finally:
@@ -56,8 +60,7 @@ def _drain(keyboard: int, quiet: float) -> float:
     return last
 
 
-def _key_to_paint(rules: int, setup: str, keys: str) -> float:
-    policy = write_policy(rules)
+def _key_to_paint(policy: Path, setup: str, keys: str) -> float:
     for draft in (policy.parent / ".armor" / "drafts").glob("*"):
         draft.unlink()
     times = []
@@ -73,18 +76,45 @@ def _key_to_paint(rules: int, setup: str, keys: str) -> float:
     return median(times)
 
 
+def _key_to_verdict() -> float:
+    """From deleting a rule, a different one each time, until the status line has the proof's verdict."""
+    times = []
+    with _running([ARMOR, "edit", str(realistic.write_rules("proved", realistic.imported()))]) as (
+        keyboard,
+        _,
+    ):
+        _drain(keyboard, 5)
+        for _ in range(12):
+            os.write(keyboard, b"j" * 33)
+            _drain(keyboard, 0.5)
+            pressed, output = time.perf_counter(), b""
+            os.write(keyboard, b"d")
+            while not _VERDICT.search(output):
+                assert select.select([keyboard], [], [], 60)[0], "no verdict came"
+                output += os.read(keyboard, 65536)
+            times.append((time.perf_counter() - pressed) * 1000)
+            os.write(keyboard, b"u")
+            _drain(keyboard, 1)
+    return median(times)
+
+
 def measure() -> Iterator[Ratio]:
-    commands = [ARMOR, "edit", str(write_policy(1000))], [sys.executable, "-c", _ONE_LABEL]
-    frames: list[list[float]] = [[], []]
-    for _ in range(15):
+    policies = realistic.write_rules("imported", realistic.imported()), write_policy(1000)
+    commands = *([ARMOR, "edit", str(policy)] for policy in policies), [sys.executable, "-c", _ONE_LABEL]
+    frames: list[list[float]] = [[], [], []]
+    for _ in range(9):
         for command, times in zip(commands, frames, strict=True):
             with _running(command) as (_, taken):
                 times.append(taken)
-    yield Ratio("First frame: 1,000 rules / a one-label Textual app", *map(median, frames), 2)
+    imported, mixed, bare = map(median, frames)
+    yield Ratio("First frame: the imported policy / a one-label Textual app", imported, bare, 1.7)
+    yield Ratio("First frame: 1,000 mixed rules / a one-label Textual app", mixed, bare, 2)
+    move = _key_to_paint(policies[0], *_KEYS["a cursor move"])
+    yield Ratio("Key to verdict: the imported policy / a cursor move", _key_to_verdict(), move, 25)
     for name, (setup, keys) in _KEYS.items():
         yield Ratio(
             f"Key to paint, {name}: 5,000 rules / 10",
-            _key_to_paint(5000, setup, keys),
-            _key_to_paint(10, setup, keys),
+            _key_to_paint(write_policy(5000), setup, keys),
+            _key_to_paint(write_policy(10), setup, keys),
             2,
         )

@@ -1,4 +1,4 @@
-"""The hook as an agent starts it, for a chained shell call that is allowed and logged."""
+"""The hook as an agent starts it, for everyday shell calls, which it judges and logs."""
 
 import json
 import random
@@ -8,31 +8,37 @@ import time
 from collections.abc import Iterator
 from statistics import median
 
+from benchmarks import realistic
 from benchmarks.common import ARMOR, Ratio, write_policy
 
-_PAYLOAD = {
-    "hook_event_name": "PreToolUse",
-    "session_id": "bench",
-    "cwd": "/srv/app",
-    "tool_name": "Bash",
-    "tool_input": {"command": "prog90x deploy src && prog96x list | prog86x test"},
-}
+_ROUNDS = 40
 
 
-def _milliseconds(command: list[str]) -> float:
+def _milliseconds(command: list[str], line: str) -> float:
+    event = {"hook_event_name": "PreToolUse", "session_id": "bench", "cwd": str(realistic.project())}
+    payload = json.dumps({**event, "tool_name": "Bash", "tool_input": {"command": line}}).encode()
     started = time.perf_counter()
-    answer = subprocess.run(command, input=json.dumps(_PAYLOAD).encode(), capture_output=True, check=True)
-    assert not answer.stdout, answer.stdout
+    answer = subprocess.run(command, input=payload, capture_output=True, check=True)
+    assert b"denied, because" not in answer.stdout, answer.stdout
     return (time.perf_counter() - started) * 1000
 
 
 def measure() -> Iterator[Ratio]:
-    hooks = [[ARMOR, "hook", "codex", "--policy", str(write_policy(100, versions))] for versions in (0, 1000)]
+    policies = (
+        realistic.write_rules("coding", realistic.coding()),
+        realistic.write_rules("imported", realistic.imported()),
+        *(write_policy(100, versions) for versions in (0, 1000)),
+    )
+    hooks = ([ARMOR, "hook", "claude", "--policy", str(policy)] for policy in policies)
     commands = [[sys.executable, "-c", "pass"], *hooks]
-    times: list[list[float]] = [[], [], []]
-    # In a shuffled order, so that none of them always runs in the wake of another.
-    for at in random.Random(1).sample(range(3), 180, counts=[60] * 3):
-        times[at].append(_milliseconds(commands[at]))
-    python, plain, with_history = map(median, times)
-    yield Ratio("The hook: 100 rules / python -c pass", plain, python, 8)
+    times: list[list[float]] = [[] for _ in commands]
+    chance = random.Random(1)
+    for line in realistic.agent_lines(_ROUNDS):
+        # In a shuffled order, so that none of them always runs in the wake of another.
+        for at in chance.sample(range(len(commands)), len(commands)):
+            times[at].append(_milliseconds(commands[at], line))
+    python, coding, imported, plain, with_history = map(median, times)
+    yield Ratio("The hook: coding / python -c pass", coding, python, 5)
+    yield Ratio("The hook: the imported policy / python -c pass", imported, python, 5.5)
+    yield Ratio("The hook: 100 mixed rules / python -c pass", plain, python, 8)
     yield Ratio("The hook: 1,000 versions of history / none", with_history, plain, 1.2)

@@ -1,0 +1,37 @@
+"""Import, checks and tidy on ten times the entries, each in a new process so that nothing is cached."""
+
+import resource
+import time
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+
+from armor_tui.acts.ground import Machine
+from armor_tui.analysis.checks import run_checks
+from armor_tui.analysis.tidy import tidy
+from armor_tui.policy.judging.evaluator import Policies
+from benchmarks import realistic
+from benchmarks.common import Ratio
+
+_JOBS = {
+    "Import": lambda entries, _: realistic.imported(entries),
+    "Checks": lambda _, rules: run_checks(Policies(rules)),
+    "Tidy": lambda _, rules: tidy(rules, Machine()),
+}
+
+
+def _cost(job: str, entries: int) -> tuple[float, float]:
+    _JOBS[job](20, realistic.imported(20))  # Imports and the catalogue are not part of the measure.
+    rules = None if job == "Import" else realistic.imported(entries)
+    started = time.process_time()
+    _JOBS[job](entries, rules)
+    return (time.process_time() - started) * 1000, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+
+
+def measure() -> Iterator[Ratio]:
+    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
+        for job in _JOBS:
+            costs = pool.map(_cost, [job] * 2, (10 * realistic.ENTRIES, realistic.ENTRIES))
+            times, memory = zip(*costs, strict=True)
+            yield Ratio(f"{job}, time: ten times the entries / once", *times, 15)
+            yield Ratio(f"{job}, memory: ten times the entries / once", *memory, 10, "MiB")
