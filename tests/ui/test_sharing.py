@@ -200,3 +200,12 @@ def test_the_list_shows_shared_rules_after_ones_own(context, paths, file):
         (DEPLOY, True),
         (BUILD, False),
     ]
+
+
+@flow
+async def test_access_leads_to_the_shared_rule_that_decides(context, paths, file):
+    write_rules(paths, ASK)
+    share(file, {"id": "all", "action": "deny", "tool": "*"})
+    async with opened(context) as editor:
+        await editor.press("] enter")
+        assert editor.app.main.rules.selected.rule.id == "all"

@@ -43,7 +43,9 @@ _UNTRUSTED = Standing(
     False, "waits for trust", "It does not count yet: an allow needs you to trust its file."
 )
 _UNREVIEWED = Standing(
-    False, "waits for review", "It does not count yet: it is not in the copy of the file that you trusted."
+    False,
+    "waits for review",
+    "It is new since you trusted the file, and allows nothing that the trusted copy does not.",
 )
 _OUTRANKED = Standing(
     False, "your default denies", "It does not count: a shared allow never lifts your default of deny."

@@ -54,6 +54,10 @@ class RulesWithShared(RuleList):
             return super().identity(item)
         return item.file.path, item.rule and item.rule.id
 
+    def select(self, item: Rule | SharedRow) -> None:
+        rows = (row for row in self.listed if isinstance(row, SharedRow) and row.rule is item)
+        super().select(next(rows, item))
+
     def text_of(self, item: Rule | SharedRow) -> str:
         if isinstance(item, Rule):
             return super().text_of(item)
