@@ -218,5 +218,6 @@ def test_the_trace_goes_through_each_policy(file, paths):
     share(file, command_rule("b", "allow", "startsWith", "git"), NO_PUSH)
     trace = " ".join(armor("test", "--all", "ls && git push").stdout.split())
     assert "#2 of .armor-policy.json" in trace
+    assert "the plugin reads no shared policy" in trace
     assert "Your own rules #1 skip" in trace
     assert ".armor-policy.json #1 skip would allow, but the file is not trusted #2 MATCH deny" in trace

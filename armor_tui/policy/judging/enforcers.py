@@ -29,6 +29,8 @@ def _why(policies: Policies, call: Call, ours: Verdict, theirs: Verdict) -> str:
         return "armor denies a shell call that has no command"
     if policies.objection and (objection := policies.objection(call)) and objection.cause == ours.cause:
         return "the plugin has no self-protection"
+    if ours.source:
+        return "the plugin reads no shared policy"
     if (spelled := codex_spelling(call.tool)) != call.tool and judge(
         policies, call
     ).decision is not ours.decision:
