@@ -1,4 +1,4 @@
-"""Writes the README's screenshot: the demo, with an allow drafted above the rules that guard pushes."""
+"""Writes the README's screenshot: the demo, with an allow drafted above the deny of forced pushes."""
 
 import asyncio
 import os
@@ -10,16 +10,16 @@ from armor_tui.policy.language.parser import parse
 from armor_tui.ui.app import ArmorApp
 from armor_tui.workflow.actor import Actor
 from armor_tui.workflow.context import Context
-from armor_tui.workflow.demo import DEFAULT_SAMPLE, scratch_sample
+from armor_tui.workflow.demo import scratch_sample
 from armor_tui.workflow.session import Session
 
 
 async def screenshot() -> str:
-    with scratch_sample(DEFAULT_SAMPLE) as paths:
+    with scratch_sample("coding") as paths:
         session = Session(Context(paths, Actor("person:demo")))
-        edit = parse('policy add allow bash starting with "git "').action
+        edit = parse('policy add allow command "git push"').action
         session.rules.edit(edit.apply(session.rules.draft.policy))
-        app = ArmorApp(session, DEFAULT_SAMPLE)
+        app = ArmorApp(session, "coding")
         async with app.run_test(size=(120, 34)) as pilot:
             await pilot.press("2", "j", "j", "j", "1")
             while app.state.is_assessing:
