@@ -10,8 +10,8 @@ from armor_tui.cli.output import show, show_json
 from armor_tui.policy.shared.model import PROJECT_FILE, State
 from armor_tui.storage.machine import this_machine
 from armor_tui.storage.shared.finding import load_sharing, project_file
-from armor_tui.workflow import sharing
 from armor_tui.workflow.context import Context
+from armor_tui.workflow.shared import trusting
 from armor_tui.workflow.typed_commands.reply import reviewed_between
 from armor_tui.workflow.views.shared_files import shared_json, shared_tables
 from armor_tui.workflow.views.table import say
@@ -43,14 +43,14 @@ def shared(arguments: Namespace) -> int:
     return 0
 
 
-def _confirm(context: Context, shown: sharing.Trusting, heading: str) -> None:
+def _confirm(context: Context, shown: trusting.Trusting, heading: str) -> None:
     review = reviewed_between(context, shown.rows, shown.before, shown.after)
     if not ask([say(heading, "strong"), *review.tables]):
         raise Refusal("Nothing was changed.")
 
 
 def _trust(context: Context, path: str, everywhere: bool) -> str:
-    shown = sharing.trusting(context, context.policies(), path, everywhere)
+    shown = trusting.trusting(context, context.policies(), path, everywhere)
     file, where = shown.file, "in every project" if shown.everywhere else "in its project"
     if file.state is State.TRUSTED and file.is_everywhere == shown.everywhere:
         return f"{file.path} is trusted already, {where}."
@@ -58,13 +58,13 @@ def _trust(context: Context, path: str, everywhere: bool) -> str:
     _confirm(
         context, shown, f"Forget {file.path}, which is gone" if is_gone else f"Trust {file.path}, {where}"
     )
-    sharing.trust(context, shown)
+    trusting.trust(context, shown)
     return f"Forgot {file.path}." if is_gone else f"Trusted {file.path}, {where}."
 
 
 def _remove(context: Context, path: str) -> str:
-    shown = sharing.forgetting(context, context.policies(), path)
+    shown = trusting.forgetting(context, context.policies(), path)
     _confirm(context, shown, f"Forget {shown.file.path}")
-    sharing.forget(context, shown.file.path)
+    trusting.forget(context, shown.file.path)
     remains = shown.scope.root and shown.file.now
     return f"Forgot {shown.file.path}." + " Its denies and holds still count in its project." * bool(remains)

@@ -24,7 +24,7 @@ from armor_tui.storage.policies.formats import COMMANDS, FORMATS, RULES
 from armor_tui.storage.policies.tickets import load_tickets
 from armor_tui.workflow.context import Context
 from armor_tui.workflow.open_policy import Notice, OpenPolicy
-from armor_tui.workflow.open_shared import OpenShared
+from armor_tui.workflow.shared.open_files import OpenShared
 
 if TYPE_CHECKING:
     from armor_tui.storage.calls.call_store import CallStore

@@ -12,9 +12,9 @@ from armor_tui.policy.call import Call, Scope, shell_call
 from armor_tui.policy.judging.evaluator import decide
 from armor_tui.policy.language.parser import parse
 from armor_tui.storage.calls.activity import ActivityLog
-from armor_tui.workflow import sharing
 from armor_tui.workflow.actor import MCP
 from armor_tui.workflow.api import judgement
+from armor_tui.workflow.shared import trusting
 from armor_tui.workflow.typed_commands.runner import run
 from armor_tui.workflow.views.table import plain
 from tests.agents.hooking import hook, payload, said
@@ -71,12 +71,12 @@ def test_an_added_file_applies_everywhere_until_it_is_removed(file, home):
 
 def test_only_what_a_person_was_shown_is_trusted(file, context):
     share(file, NO_PUSH)
-    shown = sharing.trusting(context, context.policies(), file)
+    shown = trusting.trusting(context, context.policies(), file)
     with pytest.raises(Refusal, match="Only a person"):
-        sharing.trust(context._replace(actor=AGENT), shown)
+        trusting.trust(context._replace(actor=AGENT), shown)
     share(file, NO_PUSH, MAKE)
     with pytest.raises(Refusal, match="changed after"):
-        sharing.trust(context, shown)
+        trusting.trust(context, shown)
     assert states() == ["untrusted"]
 
 
@@ -117,7 +117,7 @@ def test_a_review_for_an_agent_has_none_of_the_words(file, context, paths, was_t
     write_rules(paths, command_rule("a", "hold", "startsWith", "git"), rule("default", "hold", "*"))
     if was_trusted:
         share(file, NO_PUSH)
-        sharing.trust(context, sharing.trusting(context, context.policies(), file))
+        trusting.trust(context, trusting.trusting(context, context.policies(), file))
     effects = ("allow", "deny")
     share(file, *(command_rule(WORDS + each, each, "startsWith", f"git {WORDS}{each}") for each in effects))
     typed = ("policy remove a", "policy add allow bash", "policy list", "policy pending --all")
@@ -129,7 +129,7 @@ def test_a_review_for_an_agent_has_none_of_the_words(file, context, paths, was_t
 def test_an_allow_that_waits_for_trust_is_not_shown_to_count(file, context, paths):
     write_rules(paths, rule("default", "hold", "*"))
     share(file)
-    sharing.trust(context, sharing.trusting(context, context.policies(), file))
+    trusting.trust(context, trusting.trusting(context, context.policies(), file))
     share(file, MAKE, NO_PUSH)
     acts = decide(context.policies(), shell_call("make && git push")).acts
     assert {(each.command.text, each.decision) for each in acts} == {("make", "hold"), ("git push", "deny")}

@@ -11,7 +11,7 @@ from armor_tui.ui.editor import Editor
 async def review_shared(editor: Editor, file: Shared | None = None) -> None:
     """By default, the first that can be reviewed."""
     from armor_tui.ui.dialogs.trusting import TrustScreen
-    from armor_tui.workflow.sharing import trusting
+    from armor_tui.workflow.shared.trusting import trusting
 
     editor.reload()
     session = editor.session
@@ -24,7 +24,7 @@ async def review_shared(editor: Editor, file: Shared | None = None) -> None:
 
 async def move_to_project(editor: Editor, rules: Sequence[Rule]) -> None:
     from armor_tui.ui.dialogs.moving import MoveScreen
-    from armor_tui.workflow.moving import plan_move
+    from armor_tui.workflow.shared.moving import plan_move
 
     if editor.state.sample:
         raise Refusal("A demo writes nothing into your project.")

@@ -11,7 +11,7 @@ from armor_tui.policy.shared.model import State
 from armor_tui.ui.dialogs.asking import READING, AskingScreen
 from armor_tui.ui.dialogs.change import notice
 from armor_tui.ui.keys import Action
-from armor_tui.workflow.sharing import Trusting, trust, trusting
+from armor_tui.workflow.shared.trusting import Trusting, trust, trusting
 from armor_tui.workflow.views.shared_rules import MEANINGS, STATES, file_name
 from armor_tui.workflow.views.table import Cell, Table, say
 

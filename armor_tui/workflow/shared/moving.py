@@ -19,7 +19,7 @@ from armor_tui.storage.shared.trust import read_trusted
 from armor_tui.workflow.confirm import apply_at_once
 from armor_tui.workflow.context import Context
 from armor_tui.workflow.session import Session
-from armor_tui.workflow.sharing import trust, trusting
+from armor_tui.workflow.shared.trusting import trust, trusting
 from armor_tui.workflow.staging import with_fit_ids
 
 
