@@ -4,7 +4,7 @@ from armor_tui.policy.call import Call, shell_call
 from armor_tui.policy.judging.evaluator import Policies, decide
 from armor_tui.policy.judging.skipping import skips_prompt
 from armor_tui.policy.shared.model import Shared, Sharing
-from tests.support import typed_rules
+from tests.support import rule, rule_set, typed_rules
 
 FILE = "/home/user/project/.armor-policy.json"
 HOLD, DENY = "hold everything else", "deny everything else"
@@ -66,3 +66,10 @@ def test_a_prompt_is_skipped_only_if_both_readings_would_skip_it():
     call = shell_call("git push")
     skips = [skips_prompt(decide(sharing([], [PUSH], trusted), call), call) for trusted in ([PUSH], [], None)]
     assert skips == [True, False, False]
+
+
+def test_a_file_that_is_not_trusted_loosens_nothing_under_two_rules_for_everything():
+    own = rule_set(rule("a", "allow", "monitor"), rule("b", "hold", "*"), rule("c", "allow", "*"))
+    beside = sharing([], ["deny command rm"])._replace(rules=own)
+    call = Call("Monitor", {"command": "ls"})
+    assert decide(Policies(own), call).decision == decide(beside, call).decision == "hold"

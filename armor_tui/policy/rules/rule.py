@@ -141,7 +141,9 @@ class RuleSet:
     @cached_property
     def without_lenient_default(self) -> "RuleSet":
         """The rules that have a say beside a shared policy."""
-        is_left_out = self.default_rule and self.default is not Effect.DENY
+        # Below another rule for everything it is never reached, and that rule must not become the default.
+        is_reached = not any(rule.is_catch_all for rule in self.entries[:-1])
+        is_left_out = self.default_rule and self.default is not Effect.DENY and is_reached
         return self.with_entries(self.entries[:-1]) if is_left_out else self
 
     @property

@@ -45,8 +45,9 @@ def finding_json(finding: Finding) -> dict[str, Json]:
 
 def change_json(change: Change) -> dict[str, Json]:
     examples = [
-        {**call.to_json(), "enforcer": enforcer, "before": before, "after": after}
-        for call, enforcer, before, after in change.examples
+        {**each.call.to_json(), "enforcer": each.enforcer, "before": each.before, "after": each.after}
+        | ({"when": situation.words} if (situation := change.situation_of(each)) else {})
+        for each in change.examples
     ]
     return {
         "verdict": change.direction,

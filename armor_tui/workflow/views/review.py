@@ -11,6 +11,7 @@ from armor_tui.analysis.checks.grouping import grouped
 from armor_tui.analysis.consequences import Consequence
 from armor_tui.analysis.diff import EDITED, MARK_VERBS, SAME, Difference, changes
 from armor_tui.analysis.proof.change import Change, Direction
+from armor_tui.analysis.proof.search import Example
 from armor_tui.analysis.replay import Replay
 from armor_tui.analysis.review import Outcome, Review
 from armor_tui.base.text import count
@@ -53,10 +54,13 @@ def flip_rows(outcomes: Sequence[Outcome]) -> list[Row]:
 
 
 def example_rows(change: Change) -> list[Row]:
-    return [
-        shift_row(before, after, "example" if enforcer == ARMOR else "under the plugin", call)
-        for call, enforcer, before, after in change.examples
-    ]
+    def source(example: Example) -> str:
+        situation = change.situation_of(example)
+        return (situation and situation.words) or (
+            "example" if example.enforcer == ARMOR else "under the plugin"
+        )
+
+    return [shift_row(each.before, each.after, source(each), each.call) for each in change.examples]
 
 
 def verdict_cell(change: Change) -> Cell:
