@@ -4,6 +4,7 @@ import argparse
 import gc
 import os
 import re
+import signal
 from collections.abc import Callable
 from importlib import import_module
 from typing import TYPE_CHECKING, NoReturn
@@ -11,10 +12,18 @@ from typing import TYPE_CHECKING, NoReturn
 from armor_tui.agents.registry import AGENTS
 from armor_tui.base.errors import ArmorError
 from armor_tui.base.text import did_you_mean
+from armor_tui.cli import progress
 from armor_tui.policy.judging.verdict import ARMOR, ENFORCERS
 from armor_tui.version import __version__
 
 _LANGUAGE = ("policy", "profile", "mcp", "command-policy", "ticket", "yes", "no", "say", "help", "armor")
+_DOING = {
+    "test": "Judging calls",
+    "access": "Working out access",
+    "check": "Checking",
+    "diff": "Proving",
+    "shared": "Reviewing",
+}
 _EXAMPLES = """\
 changing the policy (each has its own --help):
   policy                add, remove, move and list rules; templates, guards, history
@@ -251,14 +260,27 @@ def _is_language(words: list[str]) -> bool:
 
 
 def run(words: list[str]) -> int:
-    if _is_language(words):
-        from armor_tui.cli.language import run_words
+    on_interrupt = signal.getsignal(signal.SIGINT)
+    try:
+        return _dispatch(words)
+    finally:
+        if signal.getsignal(signal.SIGINT) is not on_interrupt:
+            signal.signal(signal.SIGINT, on_interrupt)
 
-        return run_words(words)
+
+def _dispatch(words: list[str]) -> int:
+    if _is_language(words):
+        with progress.showing("Working"):
+            from armor_tui.cli.language import run_words
+
+            return run_words(words)
     arguments = build_parser().parse_args(words)
     if arguments.command in (None, "edit", "demo"):
         # Start-up makes no garbage worth collecting. The editor turns the collector on after its first frame.
         gc.disable()
         # Spares pydantic a search through every installed package.
         os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+    elif arguments.command != "hook":
+        with progress.showing(_DOING.get(arguments.command, "Working")):
+            return int(arguments.handler(arguments))
     return int(arguments.handler(arguments))

@@ -11,6 +11,7 @@ from armor_tui.agents.hook.request import AUTO_APPROVE, SKIP_PROMPTS
 from armor_tui.agents.registry import AGENTS
 from armor_tui.agents.settings import FileChange
 from armor_tui.base.errors import ArmorError
+from armor_tui.cli.interrupting import finish_first
 from armor_tui.cli.output import show, show_json
 from armor_tui.storage.calls import held_calls
 from armor_tui.storage.machine import this_machine
@@ -64,6 +65,7 @@ def install(arguments: Namespace) -> int:
         skip_prompts=arguments.skip_prompts,
     )
     if _show_changes(arguments, changes):
+        finish_first()
         created = installer.install(context, changes)
         notes = [say(f"Installed for {agent.title}. `armor uninstall {agent.name}` undoes it.", "allow")]
         if created:
@@ -83,6 +85,7 @@ def uninstall(arguments: Namespace) -> int:
     context.actor.require_person("remove the hook")
     changes = installer.plan(agent, context.paths, install=False)
     if _show_changes(arguments, changes) and changes:
+        finish_first()
         for change in changes:
             installer.carry_out(change, context.paths)
         done = f"Removed from {agent.title}. The policy files are untouched. {agent.uninstall_note}"
@@ -166,6 +169,7 @@ def _answer(arguments: Namespace, state: str, done: str) -> int:
     context = context_for(arguments.policy)
     context.actor.require_person("answer a held call")
     held = approvals.find_held(context, arguments.id)
+    finish_first()
     approvals.answer(context, held, state)
     show([call_table(held.call, held.reason, held.id), say(done, "strong")])
     return 0

@@ -10,6 +10,7 @@ from pathlib import Path
 from armor_tui.agents.context import context_for
 from armor_tui.base.errors import MAX_FILE_BYTES, ArmorError
 from armor_tui.base.text import count
+from armor_tui.cli import progress
 from armor_tui.cli.output import show, show_json
 from armor_tui.policy.call import Implied, SavedTest
 from armor_tui.policy.judging.enforcers import disagreement
@@ -79,7 +80,9 @@ def _many_calls(arguments: Namespace, paths: Paths) -> list[SavedTest]:
         return read_tests(paths)
     if arguments.calls != "-":
         return read_calls(read_required(Path(arguments.calls)), arguments.calls)
+    progress.stop()
     data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
+    progress.resume("Judging calls")
     if len(data) > MAX_FILE_BYTES:
         raise ArmorError(f"Standard input is larger than the limit of {MAX_FILE_BYTES >> 20} MiB. Split it.")
     return read_calls(data, "standard input")

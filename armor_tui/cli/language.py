@@ -7,15 +7,18 @@ from collections.abc import Sequence
 
 from armor_tui.agents.context import full_context
 from armor_tui.base.errors import ArmorError, Refusal
+from armor_tui.cli import progress
+from armor_tui.cli.interrupting import finish_first, saying_what_stands
 from armor_tui.cli.output import show, show_json
 from armor_tui.policy.language.clauses import EFFECTS
-from armor_tui.policy.language.commands import Request
+from armor_tui.policy.language.commands import Request, TypedCommand
 from armor_tui.policy.language.parser import FORMS, parse_arguments
 from armor_tui.policy.language.tokens import BEFORE_TEXT, require_within_limit
 from armor_tui.policy.tools import COMMON_TOOLS
 from armor_tui.storage.paths import find_paths
 from armor_tui.workflow.actor import current_actor
 from armor_tui.workflow.typed_commands.listing import export_text, help_tables
+from armor_tui.workflow.typed_commands.reply import Reply
 from armor_tui.workflow.typed_commands.runner import run
 from armor_tui.workflow.views.table import Table
 
@@ -37,30 +40,45 @@ def run_words(arguments: list[str]) -> int:
     if words == ["mcp", "serve"]:
         from armor_tui.agents.mcp_server import build_server
 
+        progress.stop()
         build_server(paths).run()
         return 0
     require_within_limit(*words)
     _reject_expanded_star(words)
     older = words[0] == "say"
     command = parse_arguments(_unexpand_home(words[older:]), older=older)
-    reply = run(full_context(paths, current_actor()), command, ask)
+    with saying_what_stands(paths):
+        _show_reply(command, run(full_context(paths, current_actor()), command, ask), flags)
+    return 0
+
+
+def _show_reply(command: TypedCommand, reply: Reply, flags: dict[str, str]) -> None:
     if command.action == Request("policy export"):
         # Not as a table, whose long lines would be wrapped.
+        progress.make_way()
         print(export_text(reply.data))
-        return 0
+        return
     if "--json" in flags:
         show_json(reply.data)
     else:
         show(reply.tables)
     if reply.refusal:
         raise Refusal(reply.refusal)
-    return 0
 
 
 def ask(tables: Sequence[Table]) -> bool:
     show(tables)
-    print("\nApply it? [y/N] ", end="", flush=True)
-    return sys.stdin.readline().strip().lower() in ("y", "yes")
+    progress.stop()
+    try:
+        print("\nApply it? [y/N] ", end="", flush=True)
+        answer = sys.stdin.readline()
+    except KeyboardInterrupt:
+        print(flush=True)
+        raise
+    if agreed := answer.strip().lower() in ("y", "yes"):
+        finish_first()
+        progress.resume("Applying")
+    return agreed
 
 
 def _expects_text(words: list[str]) -> bool:

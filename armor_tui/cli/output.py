@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from armor_tui.base.js import Json
 from armor_tui.base.text import visible
+from armor_tui.cli import progress
 from armor_tui.workflow.views.table import Row, Table, plain
 
 _STYLES = {
@@ -20,6 +21,7 @@ _STYLES = {
 
 
 def _write(text: str) -> None:
+    progress.make_way()
     encoding = sys.stdout.encoding or "utf-8"
     print(text.encode(encoding, "backslashreplace").decode(encoding))
 
@@ -41,6 +43,7 @@ def show(tables: Iterable[Table]) -> None:
             lines.append(Text(visible(table.title), "bold cyan"))
         for line in lay_out(table, console.width - len(indent)):
             lines.append(Text.assemble(indent, *((cell.text, _STYLES[cell.role]) for cell in line)))
+        progress.make_way()
         console.print(Text("\n").join(lines), soft_wrap=True)
 
 
@@ -51,6 +54,7 @@ def show_lines(lines: Iterable[Row]) -> None:
 
     texts = [Text.assemble(*((visible(cell.text), _STYLES[cell.role]) for cell in line)) for line in lines]
     if sys.stdout.isatty():
+        progress.make_way()
         Console(highlight=False).print(Text("\n").join(texts), soft_wrap=True)
     else:
         _write("\n".join(text.plain.rstrip() for text in texts))
@@ -58,4 +62,4 @@ def show_lines(lines: Iterable[Row]) -> None:
 
 def show_json(value: Json, indent: int | None = 2) -> None:
     # ASCII only, so that no control or bidirectional character reaches a terminal.
-    print(json.dumps(value, indent=indent).replace("\x7f", "\\u007f"))
+    _write(json.dumps(value, indent=indent).replace("\x7f", "\\u007f"))

@@ -1,19 +1,18 @@
 """`armor replay` and `armor suggest`."""
 
-import sys
 from argparse import Namespace
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import partial
 
 from armor_tui.agents.context import context_for
 from armor_tui.agents.enforcement import survey
-from armor_tui.agents.logs import Progress, find_logs, read_logs
+from armor_tui.agents.logs import find_logs, read_logs
 from armor_tui.analysis import replay as replaying
 from armor_tui.analysis import suggestions as suggesting
 from armor_tui.analysis.prompts import Prompts
 from armor_tui.base.js import Json
 from armor_tui.base.text import count
+from armor_tui.cli import progress
+from armor_tui.cli.interrupting import saying_what_stands
 from armor_tui.cli.output import show, show_json
 from armor_tui.policy.judging.verdict import ARMOR, ARMORCODEX
 from armor_tui.policy.language.commands import Edit
@@ -27,19 +26,6 @@ from armor_tui.workflow.views.suggestions import suggestion_tables
 from armor_tui.workflow.views.table import Cell, Table, say
 
 
-@contextmanager
-def _progress(title: str) -> Iterator[Progress]:
-    if not sys.stderr.isatty():
-        yield lambda _: None
-        return
-    from rich import progress
-    from rich.console import Console
-
-    with progress.Progress(console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task(title, total=1)
-        yield lambda share: bar.update(task, completed=share)
-
-
 def _prompts_json(prompts: Prompts) -> dict[str, Json]:
     facts = {"sessions": prompts.sessions, "skip_prompts": prompts.is_skipping}
     return {**facts, **prompts.totals, "per_session": prompts.per_session}
@@ -50,9 +36,9 @@ def replay(arguments: Namespace) -> int:
     before = context.policies()
     after = context.proposed(before) if arguments.pending else before
     files = find_logs(context.paths, arguments.paths)
-    with _progress("Reading logs") as report:
+    with progress.step("Reading logs") as report:
         store = read_logs(files, report)
-    with _progress("Judging calls") as report:
+    with progress.step("Judging calls") as report:
         result = replaying.replay(store.each(report), before, after, len(store.sessions))
     if arguments.json:
         changed = [
@@ -91,12 +77,13 @@ def suggest(arguments: Namespace) -> int:
     context = context_for(arguments.policy)
     policies = context.policies()
     enforcer = ARMORCODEX if survey(context.paths).summary == "plugin" else ARMOR
-    with _progress("Reading logs") as report:
+    with progress.step("Reading logs") as report:
         store = read_logs(find_logs(context.paths, arguments.paths), report)
-    with _progress("Judging calls") as report:
+    with progress.step("Judging calls") as report:
         found = suggesting.suggest(store.with_outcomes(report), policies, enforcer)
     edit = Edit(partial(suggesting.add_suggestions, suggestions=found))
-    staged = stage(context, edit, "suggested from the logs") if arguments.stage and found else None
+    with saying_what_stands(context.paths):
+        staged = stage(context, edit, "suggested from the logs") if arguments.stage and found else None
     if arguments.json:
         rules = editing.insert(policies.rules, [each.rule for each in found]).entries
         listed = [

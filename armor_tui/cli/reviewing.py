@@ -11,6 +11,7 @@ from armor_tui.analysis.diff import changes, diff
 from armor_tui.analysis.proof.change import compare
 from armor_tui.base.errors import ArmorError
 from armor_tui.base.text import count
+from armor_tui.cli import progress
 from armor_tui.cli.gate import sides
 from armor_tui.cli.gate.lines import places_of
 from armor_tui.cli.gate.sarif import sarif
@@ -112,7 +113,9 @@ def _show_gate(arguments: Namespace, result: Gate) -> None:
     elif arguments.format == "markdown":
         from armor_tui.cli.gate.markdown import comment
 
-        sys.stdout.buffer.write(f"{comment(result)}\n".encode())
+        text = comment(result)
+        progress.make_way()
+        sys.stdout.buffer.write(f"{text}\n".encode())
     else:
         closing = [say(result.objections_in_words, "deny")] if result.objections else []
         show([result.verdict_table(), *result.body_tables(), *closing])

@@ -1,0 +1,93 @@
+"""Progress and ctrl+c, in a terminal of the test's own."""
+
+import os
+import pty
+import select
+import subprocess
+import sys
+from contextlib import suppress
+
+import pytest
+
+ERASE = b"\r\x1b[K"
+# The review stands still until the test lets it go on, so that nothing depends on the machine's speed.
+SCRIPT = """
+import fcntl, os, signal, sys, termios
+fcntl.ioctl(0, termios.TIOCSCTTY, 0)
+signal.signal(signal.SIGINT, signal.default_int_handler)
+from armor_tui.analysis import review
+real, gate = review.review, int(sys.argv[1])
+review.review = lambda *given, **named: (os.read(gate, 1), real(*given, **named))[1]
+from armor_tui.cli import main
+sys.exit(main(sys.argv[2:]))
+"""
+
+
+class Terminal:
+    def __init__(self, home, *words):
+        self.keyboard, screen = pty.openpty()
+        gate, self.gate = os.pipe()
+        self.process = subprocess.Popen(
+            [sys.executable, "-c", SCRIPT, str(gate), "--policy", str(home / "policy.json"), *words],
+            env={"HOME": str(home), "LANG": "C.UTF-8", "PYTHONPATH": os.pathsep.join(sys.path)},
+            cwd=home,
+            stdin=screen,
+            stdout=screen,
+            stderr=screen,
+            pass_fds=[gate],
+            start_new_session=True,
+        )
+        os.close(screen)
+        os.close(gate)
+        self.seen = b""
+
+    def wait_for(self, text):
+        while text not in self.seen:
+            assert select.select([self.keyboard], [], [], 60)[0], self.seen
+            self.seen += os.read(self.keyboard, 65536)
+
+    def finish(self):
+        with suppress(OSError):
+            while data := os.read(self.keyboard, 65536):
+                self.seen += data
+        os.close(self.keyboard)
+        return self.process.wait()
+
+
+@pytest.fixture
+def staging(tmp_path):
+    terminal = Terminal(tmp_path, "policy", "add", "deny", "bash")
+    terminal.wait_for(b"ctrl+c stops")
+    return terminal
+
+
+def test_progress_is_erased_before_the_output(staging):
+    os.close(staging.gate)
+    assert staging.finish() == 0
+    progress, _, output = staging.seen.rpartition(ERASE)
+    assert b"\n" not in progress and b"STRICTER" in output and b"ctrl+c" not in output
+
+
+def test_progress_leaves_a_question_alone(tmp_path):
+    team = tmp_path / "team.armor-policy.json"
+    team.write_text('{"rules": [{"id": "a", "action": "allow", "tool": "bash"}]}')
+    asking = Terminal(tmp_path, "shared", "add", str(team))
+    asking.wait_for(b"ctrl+c stops")
+    os.close(asking.gate)
+    asking.wait_for(b"[y/N] ")
+    os.write(asking.keyboard, b"\x03")
+    assert asking.finish() == 130
+    output = asking.seen.rpartition(ERASE)[2]
+    assert b"ctrl+c" not in output and output.endswith(b"\n")
+    assert not list(tmp_path.rglob("*trust*"))
+
+
+def test_ctrl_c_says_that_the_proposal_is_staged(staging, tmp_path):
+    while not list(tmp_path.glob("*pending*")):
+        staging.seen = b""
+        staging.wait_for(b"ctrl+c stops")
+    os.write(staging.keyboard, b"\x03")
+    assert staging.finish() == 130
+    os.close(staging.gate)
+    assert staging.seen.rpartition(ERASE)[2].startswith(b"armor: Stopped. The proposal is staged")
+    assert b"Traceback" not in staging.seen and not list(tmp_path.rglob("*.tmp"))
