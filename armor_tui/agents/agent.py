@@ -4,8 +4,6 @@ The defaults are the hook dialect that most agents share. The hook imports every
 so a method that needs more than this file does imports it when it runs.
 """
 
-from __future__ import annotations
-
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
@@ -137,18 +135,18 @@ class Agent(ABC):
             return {"hooks": [handler]}
         return {"matcher": "*", "hooks": [{**handler, **self.fail_closed}]}
 
-    def installed_hooks(self) -> list[Hook]:
+    def installed_hooks(self) -> "list[Hook]":
         from armor_tui.agents.settings import hooks_in, read_settings
 
         return list(hooks_in(read_settings(self.hooks_file)))
 
-    def hooks_change(self, entries: dict[str, Json]) -> FileChange:
+    def hooks_change(self, entries: dict[str, Json]) -> "FileChange":
         """Replace our hooks by these, one for each event's name."""
         from armor_tui.agents.settings import hooks_change
 
         return hooks_change(self.hooks_file, entries)
 
-    def server_change(self, command: list[str] | None) -> FileChange:
+    def server_change(self, command: list[str] | None) -> "FileChange":
         """Add our MCP server or, with no command, remove it."""
         from armor_tui.agents.settings import server_change
 
@@ -158,17 +156,17 @@ class Agent(ABC):
     def switched_off(self) -> str | None:
         """Why it runs no hook at all, as the rest of a sentence about ours."""
 
-    def distrust(self, hook: Hook) -> str | None:
+    def distrust(self, hook: "Hook") -> str | None:
         """Why it skips this one hook, likewise."""
         return None
 
-    def plugin_status(self, paths: Paths) -> Status | None:
+    def plugin_status(self, paths: "Paths") -> Status | None:
         """The state of the other enforcer of our rules, if this agent can have one."""
         return None
 
     @abstractmethod
-    def read_rules(self, path: Path, text: str) -> Imported | None:
+    def read_rules(self, path: Path, text: str) -> "Imported | None":
         """None if the file is not in this agent's format."""
 
     @abstractmethod
-    def log_reader(self) -> type[LogReader]: ...
+    def log_reader(self) -> "type[LogReader]": ...

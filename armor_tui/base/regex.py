@@ -2,7 +2,7 @@
 
 import json
 import re
-import threading
+from _thread import _local
 from functools import cache, lru_cache
 from typing import Any
 
@@ -15,7 +15,8 @@ _COMPILER = """(source, flags) => {
 }"""
 _MOST_COMPILED = 20_000
 
-_threads = threading.local()
+# This is `threading.local`, whose module the hook has no other use for.
+_threads = _local()
 
 
 class Stalled(Exception):

@@ -3,7 +3,7 @@
 import re
 
 # Printable by Unicode's categories, yet they draw nothing.
-_BLANK_GLYPHS = re.compile(
+_BLANK_GLYPHS = (
     "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef]"
 )
 # U+FE0F after one of these asks for its coloured form: a symbol, a pictograph, or the digit on a key cap.
@@ -15,13 +15,15 @@ _EMOJI_SELECTOR = (
 
 def is_visible(text: str) -> bool:
     return text.isprintable() and (
-        text.isascii() or not _BLANK_GLYPHS.search(text) or not hidden_places(text)
+        text.isascii() or not re.search(_BLANK_GLYPHS, text) or not hidden_places(text)
     )
 
 
 def hidden_places(text: str) -> set[int]:
     """Where it has a character that cannot be seen."""
-    places = {at for at, char in enumerate(text) if not char.isprintable() or _BLANK_GLYPHS.match(char)}
+    places = {at for at, char in enumerate(text) if not char.isprintable()}
+    if not text.isascii():
+        places.update(found.start() for found in re.finditer(_BLANK_GLYPHS, text))
     selectors = re.finditer(_EMOJI_SELECTOR, text) if "\ufe0f" in text else ()
     return places - {found.start() for found in selectors}
 

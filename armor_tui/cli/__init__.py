@@ -1,18 +1,41 @@
 """The `armor` command. A command's code is imported only when it runs."""
 
+import gc
 import os
 import sys
 
-from armor_tui.agents import hook
-from armor_tui.agents.registry import AGENTS
-from armor_tui.base.errors import ArmorError
-from armor_tui.base.text import visible
+# More objects than a usual hook call makes, so only a long wait or a huge call collects any garbage.
+_OBJECTS_BEFORE_COLLECTING = 200_000
+
+
+def _hook(name: str, flags: list[str], *, owns_the_process: bool) -> int | None:
+    """None if there is no such agent. Collecting garbage and Python's shutdown would be a fifth of its time."""
+    usual = gc.get_threshold()
+    if owns_the_process:
+        gc.set_threshold(_OBJECTS_BEFORE_COLLECTING)
+    from armor_tui.agents import hook
+    from armor_tui.agents.registry import AGENTS
+
+    if name not in AGENTS:
+        gc.set_threshold(*usual)
+        return None
+    code = hook.main(AGENTS[name], flags)
+    if owns_the_process:
+        # The hook has closed every file that it wrote.
+        sys.stdout.flush()
+        os._exit(code)
+    return code
 
 
 def main(argv: list[str] | None = None) -> int:
+    """With no `argv`, this is the program itself, and the hook does not return."""
     words = sys.argv[1:] if argv is None else argv
-    if words[:1] == ["hook"] and words[1:] and words[1] in AGENTS and not {"-h", "--help"} & set(words):
-        return hook.main(AGENTS[words[1]], words[2:])
+    is_hook = words[:1] == ["hook"] and words[1:] and not {"-h", "--help"} & set(words)
+    if is_hook and (code := _hook(words[1], words[2:], owns_the_process=argv is None)) is not None:
+        return code
+    from armor_tui.base.errors import ArmorError
+    from armor_tui.base.text import visible
+
     try:
         from armor_tui.cli.arguments import run
 

@@ -25,7 +25,7 @@ _NOT_PEOPLE = r"(git|hg|root|admin|deploy|ubuntu|ec2-user|postgres|user|[\w.+-]*
 _NOT_PEOPLE += r"|.*@(self|this|(users\.)?noreply)\.|.*gserviceaccount"
 _DOMAIN_ENDS = "com|org|net|edu|gov|mil|int|info|biz|name|dev|app|email|online|xyz|tech|cloud|shop|example"
 _DOMAIN_ENDS += "|(?!js|ts|py|md|sh|rs|go|rb|gz|so)[a-z]{2}"
-_NOT_A_MAILBOX = re.compile(
+_NOT_A_MAILBOX = (
     r"(?i)(\b(ssh|scp|sftp|rsync|mosh|ssh-[a-z-]+)\s[^;&|]*|://[^\s/]*|user\.email\W+"
     r"|(?<![a-z])(author|committer|maintainer)(?![a-z]{2})[^;&|]*|-by:[^;&|]*|\bgit\s[^;&|]*<)$"
 )
@@ -60,7 +60,7 @@ def _is_iban(found: re.Match[str]) -> bool:
 
 def _is_person(found: re.Match[str]) -> bool:
     before = found.string[max(found.start() - 200, 0) : found.start()].rpartition("\n")[2]
-    return not re.match(_NOT_PEOPLE, found[1], re.IGNORECASE) and not _NOT_A_MAILBOX.search(before)
+    return not re.match(_NOT_PEOPLE, found[1], re.IGNORECASE) and not re.search(_NOT_A_MAILBOX, before)
 
 
 def _labelled(label: str, value: str) -> str:

@@ -13,7 +13,7 @@ from armor_tui.base.errors import ArmorError
 from armor_tui.policy.call import Call
 from armor_tui.policy.judging.evaluator import Policies, decide
 from armor_tui.policy.judging.skipping import skips_prompt
-from armor_tui.policy.judging.subject import every_rule
+from armor_tui.policy.judging.subject import by_literals
 from armor_tui.policy.judging.verdict import Verdict
 from armor_tui.policy.rules.rule import Effect
 from armor_tui.policy.shared.model import PROJECT_FILE
@@ -110,7 +110,8 @@ def _verdict(request: Request, call: Call) -> Verdict:
     cure = f"Split it up, or ask the user to simplify {files}." if files else "Split it up."
     with _time_limit(_JUDGING_SECONDS, cure=cure):
         protection = SelfProtection(request.paths, agent_files(), this_machine())
-        return decide(policies._replace(objection=protection, sharing=sharing), call, select=every_rule)
+        select = by_literals(policies.literals)
+        return decide(policies._replace(objection=protection, sharing=sharing), call, select=select)
 
 
 def _log(request: Request, call: Call, verdict: Verdict, *, is_outcome: bool = False) -> None:

@@ -4,13 +4,13 @@ import json
 import posixpath
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
 from armor_tui.base import js, regex
 from armor_tui.base.errors import MAX_NESTING, MAX_RULES, ArmorError
 from armor_tui.base.js import Json
+from armor_tui.base.record import Record
 from armor_tui.policy.rules.from_json import fold, respell_keys
 
 SYSTEM, WORKSPACE = "System", "Workspace"
@@ -69,11 +69,10 @@ class Ticket(NamedTuple):
         return dict(zip(TICKET_KEYS, map(list, self), strict=True))
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class CommandPolicies:
+class CommandPolicies(Record):
     definitions: tuple[Definition, ...] = ()
     mappings: tuple[Mapping, ...] = ()
-    extra: dict[str, Json] = field(default_factory=dict)
+    extra: dict[str, Json] = {}
     fault: str = ""
     # Keys that we do not know at the top of its file. They belong to the file, and outlive any change.
     outer_keys: tuple[str, ...] = ()

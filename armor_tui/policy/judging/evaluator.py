@@ -1,7 +1,6 @@
 """Judge a call under either enforcer."""
 
 from collections.abc import Callable, Iterable, Sequence
-from copy import copy
 from functools import partial
 from itertools import chain
 from typing import NamedTuple
@@ -9,7 +8,6 @@ from typing import NamedTuple
 from armor_tui.acts.ground import Machine
 from armor_tui.base import js
 from armor_tui.policy.call import Call
-from armor_tui.policy.command_policies.layers import layers_for
 from armor_tui.policy.command_policies.model import CommandPolicies, Ticket
 from armor_tui.policy.judging.act_matching import ActSubject
 from armor_tui.policy.judging.act_verdicts import ActVerdict, ByText, judge_acts, strictest_act
@@ -43,6 +41,8 @@ class Policies(NamedTuple):
     sharing: Sharing | None = None
     # Whether `rules` are those of a shared file, which will stand beside policies that we cannot see.
     rules_are_shared: bool = False
+    # What `telling_literals` says of the rules, where the hook's copy has kept that.
+    literals: dict[Rule, list[str]] = {}
 
     @property
     def errors(self) -> list[str]:
@@ -101,7 +101,7 @@ def judge(policies: Policies, call: Call, enforcer: str = ARMOR, select: Selecto
         texts += {*shell_line.lines, *(form for command in shell_line.commands for form in command.forms)}
 
     def by_policy(rules: RuleSet, seconds: float | None = None) -> list[Verdict]:
-        timed = copy(subject)
+        timed = subject.fresh()
         if seconds:
             timed.matching = Matching(partial(_classify, call.tool), seconds)
         if shell_line and subject.tool != SHELL:
@@ -109,7 +109,7 @@ def judge(policies: Policies, call: Call, enforcer: str = ARMOR, select: Selecto
         else:
             lists = [(list(select(rules, subject.tool, texts)), rules.act_rules)]
         return [
-            _with_acts(_by_rules(rules, candidates, copy(timed), shell_line), act_rules, doings)
+            _with_acts(_by_rules(rules, candidates, timed.fresh(), shell_line), act_rules, doings)
             for candidates, act_rules in lists
         ]
 
@@ -119,10 +119,12 @@ def judge(policies: Policies, call: Call, enforcer: str = ARMOR, select: Selecto
         verdict = with_shared(rules, files, by_policy, doings.ground)
     else:
         verdict = _strictest(by_policy(rules))
-    if shell_line or subject.tool == SHELL:
+    if (shell_line or subject.tool == SHELL) and (policies.commands.mappings or policies.tickets):
+        from armor_tui.policy.command_policies.layers import layers_for
+
         answers = []
         for layer in layers_for(policies.commands, policies.tickets, call.scope, policies.machine.home):
-            said = _by_rules(layer.rules, select(layer.rules, SHELL, texts), copy(subject), shell_line)
+            said = _by_rules(layer.rules, select(layer.rules, SHELL, texts), subject.fresh(), shell_line)
             answers.append(Answer(layer, said.decision, list(said.parts)))
         verdict = _with_answers(verdict, answers)
     return within_plan(verdict, call)

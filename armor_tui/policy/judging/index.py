@@ -7,6 +7,7 @@ from typing import assert_never
 
 from ahocorasick_rs import AhoCorasick
 
+from armor_tui.policy.judging.subject import haystack_of
 from armor_tui.policy.rules.conditions import Condition, HasAct, HasData, HasText, HasValue, Operator, Test
 from armor_tui.policy.rules.literals import required
 from armor_tui.policy.rules.rule import Rule, RuleSet
@@ -29,27 +30,28 @@ def _required_by(condition: Condition) -> list[frozenset[str]]:
             assert_never(condition)
 
 
+def telling_literals(rules: Sequence[Rule]) -> list[frozenset[str]]:
+    """For each rule, texts of which any call that it matches has one. Empty if none are known."""
+    options = [[texts for each in rule.conditions for texts in _required_by(each)] for rule in rules]
+    uses = Counter(text for sets in options for texts in sets for text in texts)
+
+    def weakness(texts: frozenset[str]) -> tuple[bool, int, int]:
+        # A short text, or one that many rules share, filters badly.
+        shortest = min(map(len, texts))
+        return shortest < 3, max(uses[text] for text in texts), -shortest
+
+    return [min(sets, key=weakness, default=frozenset()) for sets in options]
+
+
 class Index:
     def __init__(self, rules: Sequence[Rule]) -> None:
         self._rules = rules
-        options = [[texts for each in rule.conditions for texts in _required_by(each)] for rule in rules]
-        uses = Counter(text for sets in options for texts in sets for text in texts)
         by_literal: dict[str, list[int]] = {}
         self._unfiltered: dict[str, list[int]] = {}
-        for at, sets in enumerate(options):
-            if not sets:
+        for at, literals in enumerate(telling_literals(rules)):
+            if not literals:
                 self._unfiltered.setdefault(rules[at].tool, []).append(at)
-                continue
-            # A short text, or one that many rules share, filters badly.
-            best = min(
-                sets,
-                key=lambda texts: (
-                    min(map(len, texts)) < 3,
-                    max(uses[text] for text in texts),
-                    -min(map(len, texts)),
-                ),
-            )
-            for text in best:
+            for text in literals:
                 by_literal.setdefault(text, []).append(at)
         self._finder, self._places = AhoCorasick(list(by_literal)), list(by_literal.values())
         self._wide = [pattern for pattern in self._unfiltered if pattern.endswith("*")]
@@ -64,7 +66,7 @@ class Index:
             always = self._for_tool[tool] = [
                 at for pattern in patterns for at in self._unfiltered.get(pattern, ())
             ]
-        haystack = "\n".join(texts).lower().encode("ascii", "replace").decode()
+        haystack = haystack_of(texts)
         literals = {match[0] for match in self._finder.find_matches_as_indexes(haystack, overlapping=True)}
         found = {
             at for literal in literals for at in self._places[literal] if covers(self._rules[at].tool, tool)

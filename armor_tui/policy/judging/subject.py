@@ -1,6 +1,6 @@
 """What rules are matched against, and why each one matches or does not."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import assert_never
 
 from armor_tui.base.js import Json
@@ -8,7 +8,6 @@ from armor_tui.policy.judging.act_matching import ActSubject
 from armor_tui.policy.judging.matching import MISSING, Matching, value_at
 from armor_tui.policy.rules.conditions import Condition, HasAct, HasData, HasText, HasValue
 from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
-from armor_tui.policy.rules.wording import field_name, guard_of, summary, tests_in_words, usual_path
 from armor_tui.policy.tools import SHELL, covers
 
 # Narrows the rules to those that could match a call of this tool with these texts in it.
@@ -16,8 +15,23 @@ Selector = Callable[[RuleSet, str, Iterable[str]], Sequence[Rule]]
 
 
 def every_rule(rules: RuleSet, _tool: str, _texts: Iterable[str]) -> Sequence[Rule]:
-    """The plain scan: the reference for the index, and quicker than building one for a single call."""
+    """The plain scan: the reference for the index."""
     return rules.entries
+
+
+def haystack_of(texts: Iterable[str]) -> str:
+    """The texts in the form in which a rule's required literals are looked for."""
+    return "\n".join(texts).lower().encode("ascii", "replace").decode()
+
+
+def by_literals(literals: Mapping[Rule, Sequence[str]]) -> Selector:
+    """Passes over a rule if the call has none of its literals. For one call, that is quicker than an index."""
+
+    def select(rules: RuleSet, _tool: str, texts: Iterable[str]) -> list[Rule]:
+        is_there = haystack_of(texts).__contains__
+        return [rule for rule in rules.entries if not (own := literals.get(rule)) or any(map(is_there, own))]
+
+    return select
 
 
 class Subject:
@@ -39,6 +53,10 @@ class Subject:
             return self.of_act.matches(rule)
         return self.is_covered_by(rule) and all(self.holds(rule, condition) for condition in rule.conditions)
 
+    def fresh(self) -> "Subject":
+        """The same call, with no rule or act decided yet."""
+        return Subject(self.tool, self.input, self.matching, self.runs_a_line)
+
     def with_command(self, text: str) -> "Subject":
         return Subject(self.tool, {**self.input, "command": text}, self.matching, self.runs_a_line)
 
@@ -54,9 +72,13 @@ class Subject:
         return self.decider
 
     def why_matched(self, rule: Rule) -> str:
+        from armor_tui.policy.rules.wording import summary
+
         return summary(rule) or ("any call" if rule.is_catch_all else f"any call of {rule.tool}")
 
     def why_skipped(self, rule: Rule) -> str:
+        from armor_tui.policy.rules.wording import guard_of, summary
+
         if rule.act:
             return self.of_act.why_skipped(rule) if self.of_act else "only armor's hook knows of acts"
         if not self.is_covered_by(rule):
@@ -66,6 +88,8 @@ class Subject:
         return next((self._why_not(each) for each in rule.conditions if not self.holds(rule, each)), "")
 
     def _why_not(self, condition: Condition) -> str:
+        from armor_tui.policy.rules.wording import field_name, tests_in_words, usual_path
+
         match condition:
             case HasAct():
                 return "only for acts"

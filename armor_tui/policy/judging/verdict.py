@@ -140,10 +140,12 @@ class Verdict(NamedTuple):
         return f'; note: "{visible(shorten(note, MAX_NOTE))}"' if note else ""
 
     def _by_rule(self) -> str:
-        from armor_tui.policy.phrases import sentence
-
         if self.rule is None or self.rules is None:
             return "allowed: no rule matches"
+        if self.rule is self.rules.default_rule and not self.source:
+            return f"{PAST[self.decision]} by the default, rule {self.rules.label(self.rule)}"
+        from armor_tui.policy.phrases import sentence
+
         if self.source:
             said = f"{PAST[self.decision]} by rule #{self.rules.positions[self.rule]} of {self.source}"
             # Until a person has read the file, none of its words may reach the agent.
@@ -152,8 +154,6 @@ class Verdict(NamedTuple):
                 if self.is_trusted
                 else f"{said}, which is not trusted as it is"
             )
-        if self.rule is self.rules.default_rule:
-            return f"{PAST[self.decision]} by the default, rule {self.rules.label(self.rule)}"
         return f"{PAST[self.decision]} by rule {self.rules.label(self.rule)}: {sentence(self.rule)}"
 
 

@@ -2,11 +2,11 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 
 from armor_tui.base.js import Json
+from armor_tui.base.record import Record
 from armor_tui.policy.rules.conditions import Condition, HasAct, HasData, HasText, as_text
 from armor_tui.policy.tools import ANY_TOOL, SHELL, covers
 
@@ -34,8 +34,7 @@ class Effect(StrEnum):
 _STRICTNESS = {Effect.ALLOW: 0, Effect.HOLD: 1, Effect.DENY: 2}
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Rule:
+class Rule(Record):
     """What a rule means, with the JSON it was read from so that nothing is lost on writing."""
 
     raw: Json
@@ -84,11 +83,10 @@ class Rule:
         return self.tool == ANY_TOOL and not self.conditions and not self.error
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class RuleSet:
+class RuleSet(Record):
     entries: tuple[Rule, ...] = ()
     # Keys beside `rules` that we do not know.
-    extra: dict[str, Json] = field(default_factory=dict)
+    extra: dict[str, Json] = {}
     # Why the whole file cannot be understood.
     fault: str = ""
     # The rules that the plugin finds in the file, where those are not `entries`.

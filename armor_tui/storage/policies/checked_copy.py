@@ -24,6 +24,8 @@ from armor_tui.version import PACKAGE_FOLDER, __version__
 
 # A file written this recently could be written again without its times changing.
 _SETTLED_NS = 50_000_000
+# Folders with no say in how a file is read. They hold half of the package.
+_NO_SAY = ("__pycache__", "analysis", "cli", "ui")
 
 
 def _source_times(folder: str) -> Iterator[int]:
@@ -31,7 +33,7 @@ def _source_times(folder: str) -> Iterator[int]:
     for entry in os.scandir(folder):
         if entry.name.endswith((".py", ".toml")):
             yield entry.stat().st_ctime_ns
-        elif entry.name != "__pycache__" and entry.is_dir():
+        elif entry.name not in _NO_SAY and entry.is_dir():
             yield from _source_times(entry.path)
 
 
@@ -79,15 +81,18 @@ def load_policies(paths: Paths, check: Callable[[], Policies]) -> Policies:
                 read_command_policies(copy["commands"]),
                 read_tickets(copy["tickets"]),
                 this_machine(copy["catalogue"]),
+                literals=dict(zip(rules.entries, copy["literals"], strict=True)),
             )
     policies = check()
     if all(abs(started - part[-1]) > _SETTLED_NS for part in signature):
+        from armor_tui.policy.judging.index import telling_literals
         from armor_tui.storage.catalogue import user_entries
 
         copy = {
             "catalogue": user_entries(),
             "signature": signature,
             "rules": [respell(rule.raw) for rule in policies.rules.entries],
+            "literals": list(map(sorted, telling_literals(policies.rules.entries))),
             "commands": policies.commands.to_json(),
             "tickets": {name: ticket.to_json() for name, ticket in policies.tickets.items()},
         }

@@ -6,11 +6,11 @@ Like the rest of the shell reading, this reads text. It cannot see what a script
 import os
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from itertools import chain
 
 from armor_tui.acts.ground import Machine, ground_of
+from armor_tui.base.record import Record
 from armor_tui.policy.call import Call
 from armor_tui.policy.judging.verdict import Verdict
 from armor_tui.policy.rules.rule import Effect
@@ -24,13 +24,12 @@ from armor_tui.workflow.protection.shared_files import known_shared_files, remov
 from armor_tui.workflow.protection.writes import written_by_commands, written_by_tool
 
 
-@dataclass(frozen=True)
-class SelfProtection:
+class SelfProtection(Record):
     """Called with a tool call, it gives a denial, a hold, or None if it has no objection."""
 
     paths: Paths
     agent_files: AgentFiles
-    machine: Machine = Machine()  # noqa: RUF009 - a Machine is immutable
+    machine: Machine = Machine()
 
     @cached_property
     def _places(self) -> Places:

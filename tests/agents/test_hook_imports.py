@@ -1,0 +1,26 @@
+"""The hook starts for every call, so what it leaves unloaded is most of its speed."""
+
+import re
+import subprocess
+import sys
+import time
+
+from tests.agents.hooking import hook, payload
+from tests.support import rule, write_rules
+
+NOT_NEEDED = (
+    r"pydantic|tomlkit|tomllib|argparse|rich|textual|dataclasses|inspect|copy|threading|ahocorasick_rs|_quickjs"
+    r"|armor_tui\.(ui|analysis|policy\.(phrases|language|rules\.(wording|guards|editing)|command_policies\.layers))"
+)
+
+
+def test_a_call_that_no_rule_names_loads_only_what_it_needs(paths):
+    deny = {"id": "a", "action": "deny", "tool": "bash", "params": {"command": {"$matches": "^terraform "}}}
+    write_rules(paths, deny, rule("rest", "require_approval", "*"))
+    time.sleep(0.1)
+    hook(payload(), agent="claude")  # Makes the checked copy.
+    program = "import sys; from armor_tui.cli import main; main(['hook', 'claude']); print(*sys.modules)"
+    output = subprocess.check_output([sys.executable, "-c", program], input=payload(), text=True)
+    answer, modules = output.splitlines()
+    assert '"ask"' in answer
+    assert [name for name in modules.split() if re.fullmatch(NOT_NEEDED, name)] == []
