@@ -1,8 +1,8 @@
 """Work in a thread, whose results arrive between two keys."""
 
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import ParamSpec
 
 from textual.app import App
@@ -29,8 +29,9 @@ class Perform(Message):
 class Background:
     """One piece of work at a time. Once it is cancelled or replaced, none of its results arrive."""
 
-    def __init__(self, app: App[None], last_key_at: Callable[[], float]) -> None:
-        self._app, self._last_key_at = app, last_key_at
+    def __init__(self, app: App[None], last_key_at: Callable[[], float], going_first: set[object]) -> None:
+        """`going_first` is shared by all of the app's work."""
+        self._app, self._last_key_at, self._going_first = app, last_key_at, going_first
         self._worker: Worker[None] | None = None
 
     def start(self, work: Callable[[], object]) -> None:
@@ -46,11 +47,25 @@ class Background:
             self._worker.cancel()
         self._worker = None
 
+    @contextmanager
+    def going_first(self) -> Iterator[None]:
+        """For the work to hold all other work back, until what it delivered meanwhile could be painted."""
+        self._going_first.add(worker := get_current_worker())
+        try:
+            yield
+            time.sleep(_PAINT_SECONDS)
+        finally:
+            self._going_first.discard(worker)
+
     def is_cancelled(self) -> bool:
-        """For the work to ask. It also pauses the work while a key is being painted."""
+        """For the work to ask. It also pauses the work while a key is being painted, or other work goes first."""
+        if (worker := get_current_worker()).is_cancelled:
+            return True
+        if self._going_first and worker not in self._going_first:
+            time.sleep(_PAINT_SECONDS)
         if (since := time.monotonic() - self._last_key_at()) < _PAINT_SECONDS:
             time.sleep(_PAINT_SECONDS - since)
-        return get_current_worker().is_cancelled
+        return worker.is_cancelled
 
     def deliver(self, receive: Callable[Given, object], *args: Given.args, **kwargs: Given.kwargs) -> None:
         """For the work to call `receive` on the app's thread."""

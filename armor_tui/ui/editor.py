@@ -16,13 +16,13 @@ from armor_tui.ui.background import Background, Perform, Report
 from armor_tui.ui.keys import Handler
 from armor_tui.ui.state import EditorState
 from armor_tui.ui.theming import Keyed, ThemedApp
-from armor_tui.workflow.assessment import Assessment, assess
+from armor_tui.workflow.assessment import Assessment, Assessor
 from armor_tui.workflow.session import Session
 
 Result = TypeVar("Result")
-# Long enough for the key's own paint to go first, and for a held key to start no work.
+# Long enough for the key's own paint to go first.
 # A longer policy takes longer to assess, so it waits for a longer pause.
-_SETTLE_SECONDS, _SETTLE_SECONDS_PER_RULE = 0.04, 0.00004
+_SETTLE_SECONDS, _SETTLE_SECONDS_PER_RULE = 0.015, 0.00004
 _READING_SECONDS = 1
 
 
@@ -39,6 +39,7 @@ class Editor(ThemedApp):
         super().__init__(remembers_theme=not sample)
         self.session, self.state = session, EditorState(session, sample)
         self.keys_pressed, self._last_key_at, self._said_at = 0, 0.0, 0.0
+        self._going_first: set[object] = set()
         self._assessor, self._job = self.background(), self.background()
         self._settling: Timer | None = None
 
@@ -103,7 +104,7 @@ class Editor(ThemedApp):
                 self.bell()
 
     def background(self) -> Background:
-        return Background(self, lambda: self._last_key_at)
+        return Background(self, lambda: self._last_key_at, self._going_first)
 
     def start_job(
         self, title: str, work: Callable[[Report], Result], then: Callable[[Result], object]
@@ -132,22 +133,16 @@ class Editor(ThemedApp):
 
     def _assess(self) -> None:
         state, session, task = self.state, self.session, self._assessor
-        active, drafted = session.active, session.drafted
-        stages = assess(
-            state.assessment,
-            active,
-            drafted,
-            session.tests,
-            session.enforcer,
-            task.is_cancelled,
-            with_plugin=session.has_plugin,
+        earlier, drafted = state.assessment, session.drafted
+        assessor = Assessor(
+            session, lambda each: task.deliver(state.take_assessment, each), task.is_cancelled
         )
 
         def work() -> None:
-            task.deliver(state.take_assessment, next(stages))
-            session.keep_drafts()
-            for assessment in stages:
-                task.deliver(state.take_assessment, assessment)
+            with task.going_first():
+                assessor.prove(earlier)
+            assessor.run_tests()
+            assessor.check()
             if logged := session.logged:
                 from armor_tui.analysis.replay import replay
 

@@ -59,7 +59,7 @@ async def test_a_question_typed_ahead_follows_the_proof(context, paths, monkeypa
     async with opened(context) as editor:
         await editor.press("d")
         await editor.pilot.press("c", "A")
-        await editor.sees("The proof is not ready yet")
+        await editor.sees("The review is not ready yet")
         proceed.set()
         await editor.sees("The proof is in")
         assert ("STRICTER" in editor.text, "not proven" in editor.text) == (True, False)

@@ -1,3 +1,6 @@
+import threading
+
+from armor_tui.ui.dialogs import change
 from tests.analysis.test_change import GIT, HOLD, PUSH
 from tests.support import ids_on_disk, write_rules
 from tests.ui.driver import flow, opened
@@ -24,3 +27,21 @@ async def test_a_drafted_fix_is_a_proven_tightening_and_applies_at_once(context,
         await editor.sees("STRICTER")
         await editor.press("c A")
     assert ids_on_disk(paths) == ["b", "a", "z"]
+
+
+@flow
+async def test_the_verdict_comes_before_the_checks_and_applies_nothing(context, paths, monkeypatch):
+    go_on, review = threading.Event(), change.review
+    monkeypatch.setattr(change, "review", lambda *given, **named: go_on.wait(60) and review(*given, **named))
+    write_rules(paths, GIT, PUSH, HOLD)
+    async with opened(context) as editor:
+        await editor.press("J")
+        try:
+            await editor.pilot.press("c")
+            await editor.sees("Proven: no call gets a looser verdict")
+            await editor.sees("Still looking for risks")
+            await editor.pilot.press("A")
+            await editor.sees("The review is not ready yet. Type yes")
+        finally:
+            go_on.set()
+    assert ids_on_disk(paths) == ["a", "b", "z"]

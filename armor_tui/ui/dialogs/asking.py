@@ -46,14 +46,14 @@ class AskingScreen(ChangeScreen):
     def redraw(self) -> None:
         self.keys.offer(((Action.ACCEPT, "Answer"), Action.BACK) if self.prompt.display else self.hints)
         if self.prompt.display:
-            # The proof may arrive after the question, which then stays for the keys that were typed ahead.
+            # The review may arrive after the question, which then stays for the keys that were typed ahead.
             self.question.show([Cell(f" {self._warning()} Type yes to {self.VERB}: ", "hold")])
             self.question.refresh(layout=True)
         super().redraw()
 
     def _warning(self) -> str:
         if self.review is None:
-            return "The proof is not ready yet."
+            return "The review is not ready yet."
         change = self.review.change
         if change.is_safe and not self.review.is_safe:
             return "This accepts a risk."

@@ -6,7 +6,9 @@ from typing import Any
 from textual.app import ComposeResult
 
 from armor_tui.analysis.checks.findings import Finding
+from armor_tui.analysis.consequences import real_calls
 from armor_tui.analysis.diff import Difference, diff
+from armor_tui.analysis.proof.change import Change, compare
 from armor_tui.analysis.replay import RECENT_CALLS, Replay, counted, replay
 from armor_tui.analysis.review import Review, review
 from armor_tui.base import js
@@ -39,6 +41,8 @@ class ChangeScreen(KeyedScreen):
         super().__init__()
         self._old, self._new, self._diff, self._attached = old, new, list(rows), attached
         self._changes, self._prover = views.changes_table(self._diff), self.editor.background()
+        # Only for reading while the review is under way. Nothing is applied on its word.
+        self.proof: Change | None = None
         self.review: Review | None = None
         self.heading, self.keys = Bar(classes="raised"), KeyBar()
         self.verdict = TextPane(id="verdict", classes="snug", focusable=False, spaced=False)
@@ -60,7 +64,10 @@ class ChangeScreen(KeyedScreen):
         raise NotImplementedError
 
     def _pinned(self) -> list[Table]:
-        verdict = views.review_verdict(self.review) if self.review else say("Proving…", "muted")
+        if self.review:
+            verdict = views.review_verdict(self.review)
+        else:
+            verdict = views.verdict_table(self.proof) if self.proof else say("Proving…", "muted")
         return [verdict, *self.notices()]
 
     def on_mount(self) -> None:
@@ -73,6 +80,9 @@ class ChangeScreen(KeyedScreen):
         recent = session.activity.entries[:RECENT_CALLS]
 
         def work() -> None:
+            with task.going_first():
+                known = [*(test.call for test in tests), *real_calls(self._diff)]
+                task.deliver(setattr, self, "proof", compare(old, new, known, task.is_cancelled))
             result = review(
                 self._diff,
                 old,
@@ -114,7 +124,7 @@ class ChangeScreen(KeyedScreen):
 
     def tables(self) -> list[Table]:
         if self.review is None:
-            return [self._changes]
+            return [say("Still looking for risks…", "hold"), self._changes] if self.proof else [self._changes]
         if self._body is None:
             how = f"{self.editor.keymap[Action.CYCLE]} unfolds"
             self._body = views.body_tables(
