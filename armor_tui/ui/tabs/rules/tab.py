@@ -28,7 +28,7 @@ from armor_tui.workflow.views.findings import findings_table
 from armor_tui.workflow.views.rules import origin_in_words, remark, rule_cells, words_of
 from armor_tui.workflow.views.table import Cell, Row, Table, say
 
-_LEAST_REMARK = 10
+_LEAST_REMARK, _ID_ROOM = 10, 12
 MOST_EXAMPLES = 3
 _WHILE_MARKED: Hints = (
     Action.MARK,
@@ -132,7 +132,8 @@ class RuleList(PolicyList[Any]):
         neighbours = [
             words_of(each) for each in self.items[max(index - 1, 0) : index + 2] if isinstance(each, Rule)
         ]
-        column = width * 3 // 5
+        # An id is short, so its column stands further right, where few rules reach.
+        column = max(width * 3 // 5, 0 if rule.note else width - max(len(aside), _ID_ROOM))
         # A list gives way to a note, since it can say how much it left out.
         yields = rule.note and len(words.items) > 1 and len(words.text(1)) <= column - len(GAP.text)
         text = words.within(column - len(GAP.text) if yields else width, neighbours)
