@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from armor_tui.acts.ground import Machine
+from armor_tui.agents.importers import read_import
 from armor_tui.policy.call import Call
 from armor_tui.policy.judging.evaluator import Policies, decide
 from armor_tui.policy.language.parser import parse
@@ -136,3 +137,12 @@ def test_a_template_means_the_same_under_every_agent(template, editing):
         "allow"
     }
     assert verdict(rules, "apply_patch", file, "armorcodex") != "allow"
+
+
+def test_a_deny_that_only_looks_absolute_is_warned_of_once(home):
+    settings = {
+        "permissions": {"deny": ["Edit(/etc/**)", "Read(/usr/**)", "Edit(//var/**)", "Edit(/src/**)"]}
+    }
+    (home / "settings.json").write_text(json.dumps(settings))
+    caveats = read_import(home / "settings.json").attached.caveats
+    assert [each.severity for each in caveats if "does not guard /etc" in each.message] == ["warning"]

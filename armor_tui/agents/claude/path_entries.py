@@ -21,6 +21,11 @@ PATH_KEYS = {
 }
 _KINDS = {"read": Kind.READ, "edit": Kind.WRITE}
 _EDITORS = ("edit", "write", "notebookedit")
+_LOOKS_ABSOLUTE = r"/(etc|usr|var|opt|sbin|boot|proc|sys|root|home|Users|private)(/|$)"
+_NOT_THE_ROOT = (
+    "A path such as /etc/** does not guard /etc: Claude Code takes one slash for the project, or for ~/.claude. "
+    "Write //etc/** there, or add a rule such as `deny writing in system`."
+)
 
 
 def _matching(effect: Effect, tool: str, glob: Glob) -> Rule:
@@ -65,6 +70,8 @@ class PathEntries:
             self._allow(_KINDS[tool], glob)
         else:
             self._guard(effect, tool, glob)
+            if re.match(_LOOKS_ABSOLUTE, text):
+                self._imported.caveats.append(Caveat("warning", _NOT_THE_ROOT))
 
     def finish(self, *, allows_any_command: bool) -> None:
         for (effect, kind), places in self._places.items():
