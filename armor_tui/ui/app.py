@@ -12,7 +12,6 @@ from textual import events
 from armor_tui.storage.calls import presence
 from armor_tui.storage.files import lock_wait
 from armor_tui.storage.watching import Changed, changes
-from armor_tui.ui.actions.reviewing import offer_left_draft
 from armor_tui.ui.editor import DraftRule, Editor, TryCall
 from armor_tui.ui.main_screen import MainScreen
 from armor_tui.ui.screen import KeyedScreen
@@ -43,6 +42,9 @@ class ArmorApp(Editor):
         self.call_after_refresh(self.perform_soon, self._after_first_frame)
 
     async def _after_first_frame(self) -> None:
+        from armor_tui.ui.actions.reviewing import offer_left_draft
+
+        self.state.is_painted = True
         gc.freeze()
         gc.enable()
         self.state.survey()

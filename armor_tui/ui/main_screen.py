@@ -11,12 +11,12 @@ from textual.widget import Widget
 
 from armor_tui.storage.paths import short_path
 from armor_tui.ui.actions.editing import step_draft
-from armor_tui.ui.actions.general import quit_editor, show_palette
 from armor_tui.ui.editor import DraftRule, TryCall
 from armor_tui.ui.keys import Action, Handler, Handlers
 from armor_tui.ui.screen import KeyedScreen
+from armor_tui.ui.tabs.commands.tab import CommandList
 from armor_tui.ui.tabs.registry import TABS
-from armor_tui.ui.tabs.rules.tab import RuleList
+from armor_tui.ui.tabs.rules.with_shared import RulesWithShared
 from armor_tui.ui.tabs.tab_list import ListAndDetail, PolicyList, TabList
 from armor_tui.ui.tabs.workbench.workbench import Workbench
 from armor_tui.ui.widgets.bars import Bar, KeyBar, badge, label
@@ -39,9 +39,9 @@ _ENFORCING = {
 class MainScreen(KeyedScreen):
     def __init__(self) -> None:
         super().__init__()
-        self.tabs = [build() for build in TABS]
-        self.rules = next(tab for tab in self.tabs if isinstance(tab, RuleList))
-        self.bench = Workbench(*(tab for tab in self.tabs if isinstance(tab, PolicyList)))
+        self.rules = RulesWithShared()
+        self.bench = Workbench(self.rules, CommandList())
+        self._tabs: dict[str, TabList[Any]] = {tab.NAME: tab for tab in self.bench.tabs}
         self.view: Workbench | ListAndDetail = self.bench
         self._views: dict[Widget, Workbench | ListAndDetail] = dict.fromkeys(self.bench.tabs, self.bench)
         self.top, self.status, self.keys = Header(classes="raised"), Bar(classes="raised"), KeyBar()
@@ -57,9 +57,8 @@ class MainScreen(KeyedScreen):
         self.redraw()
 
     def on_bar_clicked(self, message: Bar.Clicked) -> None:
-        for tab in self.tabs:
-            if message.word == tab.NAME:
-                self.editor.perform_soon(partial(self.show_tab, tab))
+        if message.word in TABS:
+            self.editor.perform_soon(partial(self._show_named, message.word))
 
     def on_header_flag_clicked(self) -> None:
         if install := self.handler(Action.INSTALL):
@@ -89,9 +88,7 @@ class MainScreen(KeyedScreen):
     def _show_top(self) -> None:
         state, rules = self.editor.state, self.session.rules.active.policy
         active = state.open_policy.active
-        tabs = [
-            Cell(f" {tab.NAME} ", "accent badge" if tab is self.view.tab else "muted") for tab in self.tabs
-        ]
+        tabs = [Cell(f" {name} ", "accent badge" if name == self.view.tab.NAME else "muted") for name in TABS]
         place = f"demo: {state.sample}" if state.sample else short_path(active.path)
         is_shared = self.session.context.paths.is_shared
         kind = "shared" if is_shared else f"v{active.version}"
@@ -104,7 +101,7 @@ class MainScreen(KeyedScreen):
             flag[0] = badge(Cell(f"{which} OFF", "hold"))
         if is_partial or state.enforcing == "nothing":
             flag.append(Cell(f"{self.editor.keymap[Action.INSTALL]} ", "accent"))
-        self.top.lay_out(tabs, self.tabs.index(self.view.tab), facts, flag)
+        self.top.lay_out(tabs, list(TABS).index(self.view.tab.NAME), facts, flag)
 
     def _show_status(self) -> None:
         state, keymap = self.editor.state, self.editor.keymap
@@ -126,6 +123,8 @@ class MainScreen(KeyedScreen):
         self.alerts.show([Table("", rows)])
 
     def actions(self) -> Handlers:
+        from armor_tui.ui.actions.general import quit_editor, show_palette
+
         actions: Handlers = {
             Action.NEXT_TAB: partial(self._step_tab, 1),
             Action.PREVIOUS_TAB: partial(self._step_tab, -1),
@@ -181,8 +180,14 @@ class MainScreen(KeyedScreen):
             view.display = view is self.view
         self._focus_list()
 
+    async def _show_named(self, name: str) -> None:
+        if name not in self._tabs:
+            self._tabs[name] = TABS[name]()
+        await self.show_tab(self._tabs[name])
+
     async def _step_tab(self, step: int) -> None:
-        await self.show_tab(self.tabs[(self.tabs.index(self.view.tab) + step) % len(self.tabs)])
+        names = list(TABS)
+        await self._show_named(names[(names.index(self.view.tab.NAME) + step) % len(names)])
 
     def _step_pane(self, step: int) -> None:
         panes = self.view.panes

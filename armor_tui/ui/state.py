@@ -17,6 +17,8 @@ class EditorState:
         # The policy that undo, discard and review act on.
         self.open_policy: OpenPolicy[Any] = session.rules
         self.assessment, self.is_assessing = Assessment(), True
+        # Whether the first frame is on screen. What is slow and can wait does so until then.
+        self.is_painted = False
         self.enforcing: str | None = None
         # The agents whose hook is installed, but does not enforce this policy here.
         self.lapsed: list[str] = []

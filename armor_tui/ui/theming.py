@@ -71,6 +71,14 @@ class ThemedApp(App[None]):
         if settings.theme not in self.palettes:
             self.problems.append(f'{settings_path()}: there is no theme "{settings.theme}".')
         self.show_palette(settings.theme if settings.theme in self.palettes else Settings().theme)
+        self.stylesheet.set_variables(self.get_css_variables())
+        self._styled_for = self.theme
+
+    def refresh_css(self, animate: bool = True) -> None:
+        # Setting the first theme asks for this too, which would parse and lay out everything twice.
+        if self._styled_for != self.theme:
+            self._styled_for = self.theme
+            super().refresh_css(animate)
 
     def show_palette(self, name: str) -> None:
         theme = _textual_theme(name, self.palettes[name])

@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from armor_tui.base.errors import ArmorError
+from armor_tui.base.js import Json
 from armor_tui.policy.document import Doc
 from armor_tui.policy.judging.evaluator import Policies
 from armor_tui.policy.language.commands import Edit
-from armor_tui.storage.catalogue import user_entries
 from armor_tui.storage.clock import Clock, system_clock
 from armor_tui.storage.machine import this_machine
-from armor_tui.storage.paths import Paths
+from armor_tui.storage.paths import Paths, catalogue_files
 from armor_tui.storage.policies import policy_file
 from armor_tui.storage.policies.formats import COMMANDS, FORMATS, RULES, PolicyFormat, locate
 from armor_tui.storage.policies.pending import Proposal, read_proposal
@@ -21,6 +21,15 @@ from armor_tui.storage.shared.finding import load_sharing
 from armor_tui.workflow.actor import Actor
 from armor_tui.workflow.protection import SelfProtection
 from armor_tui.workflow.protection.guarded import AgentFiles
+
+
+def own_entries() -> dict[str, Json]:
+    """The user's entries for the catalogue. Most have none, and are spared the import of their checks."""
+    if not catalogue_files():
+        return {}
+    from armor_tui.storage.catalogue import user_entries
+
+    return user_entries()
 
 
 class Context(NamedTuple):
@@ -62,7 +71,7 @@ class Context(NamedTuple):
             is_skipping=self.is_skipping,
         )
         try:
-            return policies._replace(tickets=load_tickets(self.paths), machine=this_machine(user_entries()))
+            return policies._replace(tickets=load_tickets(self.paths), machine=this_machine(own_entries()))
         except ArmorError as error:
             if sound:
                 raise

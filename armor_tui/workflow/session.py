@@ -16,13 +16,12 @@ from armor_tui.storage.calls import calls_file
 from armor_tui.storage.calls.activity import ActivityLog
 from armor_tui.storage.calls.held_calls import Held, waiting
 from armor_tui.storage.calls.known_tools import discovered_tools
-from armor_tui.storage.catalogue import user_entries
 from armor_tui.storage.machine import this_machine
 from armor_tui.storage.policies import drafts
 from armor_tui.storage.policies.drafts import KeptDraft
 from armor_tui.storage.policies.formats import COMMANDS, FORMATS, RULES
 from armor_tui.storage.policies.tickets import load_tickets
-from armor_tui.workflow.context import Context
+from armor_tui.workflow.context import Context, own_entries
 from armor_tui.workflow.open_policy import Notice, OpenPolicy
 from armor_tui.workflow.shared.open_files import OpenShared
 
@@ -116,7 +115,7 @@ class Session:
         try:
             self._side, self.side_errors = (
                 self._side._replace(
-                    tickets=load_tickets(self.context.paths), machine=this_machine(user_entries()), fault=""
+                    tickets=load_tickets(self.context.paths), machine=this_machine(own_entries()), fault=""
                 ),
                 [],
             )

@@ -15,7 +15,6 @@ from armor_tui.policy.rules import editing
 from armor_tui.policy.rules.rule import Effect
 from armor_tui.storage.decoding import decode, parse_json
 from armor_tui.storage.policies.policy_file import Stored
-from armor_tui.ui.dialogs.picker import Option, Picker
 from armor_tui.ui.editor import Editor
 from armor_tui.ui.keys import Action
 from armor_tui.workflow.open_policy import OpenPolicy
@@ -42,6 +41,8 @@ def discard_draft(editor: Editor) -> None:
 
 
 async def choose_default(editor: Editor) -> None:
+    from armor_tui.ui.dialogs.picker import Option, Picker
+
     open_policy = editor.session.rules
     open_policy.require_editable()
 

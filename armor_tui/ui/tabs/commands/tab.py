@@ -7,7 +7,6 @@ from armor_tui.base.errors import Refusal
 from armor_tui.policy.command_policies import editing as command_editing
 from armor_tui.policy.command_policies.model import CommandPolicies, Definition, Mapping, Ticket
 from armor_tui.ui.actions.editing import edit_as_text
-from armor_tui.ui.dialogs.picker import Option, Picker
 from armor_tui.ui.keys import Action, Handlers
 from armor_tui.ui.layout import GAP, fit
 from armor_tui.ui.tabs.tab_list import PolicyList
@@ -134,6 +133,8 @@ class CommandList(PolicyList[Item]):
             raise Refusal("Add a definition first: a mapping applies one.")
 
     async def add(self) -> None:
+        from armor_tui.ui.dialogs.picker import Option, Picker
+
         sorts: tuple[tuple[str, str, Item | type[Definition | Mapping]], ...] = (
             ("Definition", "Commands to allow and to block", Definition),
             ("Mapping", "Apply a definition to the system, workspaces or projects", Mapping),

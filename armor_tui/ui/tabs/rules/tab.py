@@ -19,7 +19,6 @@ from armor_tui.storage.policies.origins import Origins
 from armor_tui.ui.actions.editing import edit_as_text
 from armor_tui.ui.keys import Action, Handlers, Hints
 from armor_tui.ui.layout import GAP, fit, row_width
-from armor_tui.ui.tabs.rules.examples import caught_calls, example_text
 from armor_tui.ui.tabs.rules.filtering import catching
 from armor_tui.ui.tabs.tab_list import PolicyList
 from armor_tui.ui.widgets.lines import set_titles
@@ -45,6 +44,8 @@ _NEXT_EFFECT = {Effect.ALLOW: Effect.HOLD, Effect.HOLD: Effect.DENY, Effect.DENY
 
 class RuleList(PolicyList[Any]):
     NAME = "Rules"
+    _examples: list[str]
+    _examples_of: object = None
     HINTS: Hints = (
         Action.ADD,
         Action.EDIT,
@@ -171,17 +172,29 @@ class RuleList(PolicyList[Any]):
             ),
         ]
 
+    def examples(self, rule: Rule) -> list[str]:
+        """They take the catalogue, which the first frame does not wait for."""
+        if not self.editor.state.is_painted:
+            return []
+        from armor_tui.ui.tabs.rules.examples import caught_calls, example_text
+
+        machine = self.session.drafted.machine
+        if self._examples_of != (rule, machine):
+            self._examples = list(map(example_text, caught_calls(rule, machine, MOST_EXAMPLES)))
+            self._examples_of = rule, machine
+        return self._examples
+
     def detail(self) -> list[Table]:
         if (rule := self.selected) is None:
             return []
         assessment = self.assessment
         about = [f"Guard {name}: {GUARDS[name].about}."] if (name := guard_of(rule)) else []
         tables = [Table("", [rule_cells(rule)]), *map(say, about)]
-        calls = caught_calls(rule, self.session.drafted.machine, MOST_EXAMPLES)
+        examples = self.examples(rule)
         decided = f"Decides {assessment.decided[rule.id]} of {count(len(assessment.tests), 'test')}."
         facts = [
             ("Note", Cell(rule.note, "accent")),
-            *(("" if at else "Catches", Cell(example_text(call))) for at, call in enumerate(calls)),
+            *(("" if at else "Catches", Cell(text)) for at, text in enumerate(examples)),
             ("Origin", Cell(self._origin(rule))),
             ("Rule", Cell("" if name or rule.error else in_words(rule), "muted")),
             ("Id", Cell(rule.id, "muted")),

@@ -13,9 +13,8 @@ from armor_tui.policy.shared.model import Shared, State
 from armor_tui.storage.paths import short_path
 from armor_tui.ui.keys import Action, Handlers, Hints
 from armor_tui.ui.layout import GAP, fit, row_width
-from armor_tui.ui.tabs.rules.examples import caught_calls, example_text
 from armor_tui.ui.tabs.rules.filtering import catching
-from armor_tui.ui.tabs.rules.tab import MOST_EXAMPLES, RuleList
+from armor_tui.ui.tabs.rules.tab import RuleList
 from armor_tui.workflow.views.rules import rule_cells, words_of
 from armor_tui.workflow.views.shared_rules import MEANINGS, STATES, SharedRow, fault_of, file_name, rule_rows
 from armor_tui.workflow.views.table import Cell, Row, Table, say
@@ -117,12 +116,12 @@ class RulesWithShared(RuleList):
             facts = [("Cause", Cell(fault_of(file), "deny")), ("File", Cell(short_path(Path(file.path))))]
         else:
             lead = [Table("", [rule_cells(rule)]), *[say(standing.why, "hold")] * bool(standing.brief)]
-            calls = caught_calls(rule, self.session.drafted.machine, MOST_EXAMPLES)
+            examples = self.examples(rule)
             decided, tests = self.assessment.decided[file.path, rule.id], len(self.assessment.tests)
             facts = [
                 ("File", Cell(f"{self._shown_name(file)} · {state.text}")),
                 ("Note", Cell(rule.note, "accent")),
-                *(("" if at else "Catches", Cell(example_text(call))) for at, call in enumerate(calls)),
+                *(("" if at else "Catches", Cell(text)) for at, text in enumerate(examples)),
                 ("Rule", Cell(in_words(rule), "muted")),
                 ("Id", Cell(rule.id, "muted")),
                 ("Tests", Cell(f"Decides {decided} of {count(tests, 'test')}." * bool(tests), "muted")),
