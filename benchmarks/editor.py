@@ -60,11 +60,16 @@ def _drain(keyboard: int, quiet: float) -> float:
     return last
 
 
-def _key_to_paint(policy: Path, setup: str, keys: str) -> float:
+def _afresh(policy: Path) -> list[str]:
+    """The command that opens it. A draft that an earlier run left would bring up a question."""
     for draft in (policy.parent / ".armor" / "drafts").glob("*"):
         draft.unlink()
+    return [ARMOR, "edit", str(policy)]
+
+
+def _key_to_paint(policy: Path, setup: str, keys: str) -> float:
     times = []
-    with _running([ARMOR, "edit", str(policy)]) as (keyboard, _):
+    with _running(_afresh(policy)) as (keyboard, _):
         os.write(keyboard, setup.encode())
         _drain(keyboard, 1)
         for key in keys:
@@ -79,7 +84,7 @@ def _key_to_paint(policy: Path, setup: str, keys: str) -> float:
 def _key_to_verdict() -> float:
     """From deleting a rule, a different one each time, until the status line has the proof's verdict."""
     times = []
-    with _running([ARMOR, "edit", str(realistic.write_rules("proved", realistic.imported()))]) as (
+    with _running(_afresh(realistic.write_rules("proved", realistic.imported()))) as (
         keyboard,
         _,
     ):

@@ -34,6 +34,8 @@ class Assessment:
     decided: Counter[Any] = field(default_factory=Counter)
     # The verdict on each kind of draft. Never carried over from an earlier draft.
     proofs: "dict[str, Change]" = field(default_factory=dict)
+    # The active and the drafted policies that the proofs compare.
+    between: tuple[Policies, Policies] | None = None
     findings: list[Finding] | None = None
     findings_of: Policies | None = None
     by_entry: dict[Any, list[Finding]] = field(default_factory=dict)
@@ -86,7 +88,7 @@ class Assessor:
             )
             for name in self._so_far.changes
         }
-        self._advance(proofs=proofs)
+        self._advance(proofs=proofs, between=(active, drafted))
 
     def run_tests(self) -> None:
         """Only the first call does anything. It also writes the draft's safety copy."""

@@ -1,5 +1,7 @@
 import threading
 
+from armor_tui.storage.policies.formats import RULES
+from armor_tui.workflow.staging import stage_change
 from armor_tui.ui.dialogs import change
 from tests.analysis.test_change import GIT, HOLD, PUSH
 from tests.support import ids_on_disk, write_rules
@@ -45,3 +47,18 @@ async def test_the_verdict_comes_before_the_checks_and_applies_nothing(context, 
         finally:
             go_on.set()
     assert ids_on_disk(paths) == ["a", "b", "z"]
+
+
+@flow
+async def test_a_proposal_shows_its_own_verdict_before_the_checks(context, paths, monkeypatch):
+    go_on, review = threading.Event(), change.review
+    monkeypatch.setattr(change, "review", lambda *given, **named: go_on.wait(60) and review(*given, **named))
+    write_rules(paths, PUSH, GIT, HOLD)
+    stage_change(context, RULES, lambda rules: rules.with_entries(rules.entries[1:]), "drop the deny")
+    async with opened(context) as editor:
+        try:
+            await editor.pilot.press("c")
+            await editor.sees("Some calls get a looser verdict")
+            await editor.sees("Still looking for risks")
+        finally:
+            go_on.set()

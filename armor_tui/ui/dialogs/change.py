@@ -41,8 +41,7 @@ class ChangeScreen(KeyedScreen):
         super().__init__()
         self._old, self._new, self._diff, self._attached = old, new, list(rows), attached
         self._changes, self._prover = views.changes_table(self._diff), self.editor.background()
-        # Only for reading while the review is under way. Nothing is applied on its word.
-        self.proof: Change | None = None
+        self._proof: Change | None = None
         self.review: Review | None = None
         self.heading, self.keys = Bar(classes="raised"), KeyBar()
         self.verdict = TextPane(id="verdict", classes="snug", focusable=False, spaced=False)
@@ -63,6 +62,20 @@ class ChangeScreen(KeyedScreen):
         """What stands pinned above the panes."""
         raise NotImplementedError
 
+    @property
+    def _is_the_draft(self) -> bool:
+        """Whether the editor proves this very change anyway."""
+        session = self.session
+        return self._old == session.active and self._new == session.drafted != session.active
+
+    @property
+    def proof(self) -> Change | None:
+        """Only for reading while the review is under way. Nothing is applied on its word."""
+        proofs = self.assessment.proofs
+        if len(proofs) == 1 and self._is_the_draft and self.assessment.between == (self._old, self._new):
+            return next(iter(proofs.values()))
+        return self._proof
+
     def _pinned(self) -> list[Table]:
         if self.review:
             verdict = views.review_verdict(self.review)
@@ -79,10 +92,13 @@ class ChangeScreen(KeyedScreen):
 
         recent = session.activity.entries[:RECENT_CALLS]
 
+        is_the_draft = self._is_the_draft
+
         def work() -> None:
-            with task.going_first():
-                known = [*(test.call for test in tests), *real_calls(self._diff)]
-                task.deliver(setattr, self, "proof", compare(old, new, known, task.is_cancelled))
+            if not is_the_draft:
+                with task.going_first():
+                    known = [*(test.call for test in tests), *real_calls(self._diff)]
+                    task.deliver(setattr, self, "_proof", compare(old, new, known, task.is_cancelled))
             result = review(
                 self._diff,
                 old,
