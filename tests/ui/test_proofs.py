@@ -1,8 +1,8 @@
 import threading
 
 from armor_tui.storage.policies.formats import RULES
-from armor_tui.workflow.staging import stage_change
 from armor_tui.ui.dialogs import change
+from armor_tui.workflow.staging import stage_change
 from tests.analysis.test_change import GIT, HOLD, PUSH
 from tests.support import ids_on_disk, write_rules
 from tests.ui.driver import flow, opened
