@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, cached_property, lru_cache
 
 from armor_tui.base.js import SPACE
 
@@ -29,7 +29,7 @@ class Chars:
     # Kept apart from the mask, since letter case is folded before a class is negated.
     negated: bool = False
 
-    @property
+    @cached_property
     def single(self) -> str | None:
         return (
             chr(self.mask.bit_length() - 1)
@@ -41,6 +41,19 @@ class Chars:
 @dataclass(frozen=True)
 class Sequence:
     items: "tuple[Node, ...]"
+
+    @cached_property
+    def pieces(self) -> "list[Node | str]":
+        """The items, with each run of plain ASCII characters as one text."""
+        found: list[Node | str] = []
+        run = ""
+        for item in self.items:
+            if isinstance(item, Chars) and (char := item.single) and char.isascii():
+                run += char
+            else:
+                found += (run, item) if run else (item,)
+                run = ""
+        return [*found, run] if run else found
 
 
 @dataclass(frozen=True)
@@ -97,12 +110,22 @@ def parse(pattern: str) -> Node:
         return Opaque()
 
 
+@cache
+def _compiled(syntax: str) -> re.Pattern[str]:
+    return re.compile(syntax, re.DOTALL | re.ASCII)
+
+
+@lru_cache(maxsize=1024)
+def _literal(char: str) -> Chars:
+    return Chars(1 << ord(char))
+
+
 class _Parser:
     def __init__(self, pattern: str) -> None:
         self.pattern, self.at = pattern, 0
 
     def _take(self, syntax: str) -> re.Match[str] | None:
-        if found := re.compile(syntax, re.DOTALL | re.ASCII).match(self.pattern, self.at):
+        if found := _compiled(syntax).match(self.pattern, self.at):
             self.at = found.end()
         return found
 
@@ -116,6 +139,8 @@ class _Parser:
             if self.pattern[self.at] == "|":
                 self.at += 1
                 branches.append([])
+            elif plain := self._take(r"[\w /:=@~-]+(?![*+?{])"):
+                branches[-1] += map(_literal, plain[0])
             else:
                 branches[-1].append(self._repeated(self._atom()))
         items = tuple(branch[0] if len(branch) == 1 else Sequence(tuple(branch)) for branch in branches)
@@ -148,23 +173,23 @@ class _Parser:
             self.at += 1
             return Look(inside, not opening[1], opening[2] == "!") if opening and opening[2] else inside
         if char != "\\":
-            return Chars(1 << ord(char))
+            return _literal(char)
         if found := self._take("[bB]"):
             return Anchor(found[0])
         # With too few groups this is an octal escape instead; either way, nothing is claimed about it.
         return Opaque() if self._take(r"[1-9]\d*") else Chars(self._escape("[a-zA-Z]"))
 
     def _escape(self, control_letters: str) -> int:
+        if (char := self.pattern[self.at]) not in "xuc01234567":
+            self.at += 1
+            return _CLASSES.get(char) or 1 << _CONTROLS.get(char, ord(char))
         if found := self._take("x([0-9a-fA-F]{2})|u([0-9a-fA-F]{4})"):
             return 1 << int(found[1] or found[2], 16)
         if found := self._take("[0-3][0-7]{0,2}|[4-7][0-7]?"):
             return 1 << int(found[0], 8)
         if found := self._take(f"c({control_letters})"):
             return 1 << ord(found[1]) % 32
-        if self.pattern[self.at] == "c":
-            return mask_of("\\")
-        char = self._next()
-        return _CLASSES.get(char) or 1 << _CONTROLS.get(char, ord(char))
+        return mask_of("\\") if char == "c" else mask_of(self._next())
 
     def _class_atom(self) -> int:
         if (char := self._next()) != "\\":

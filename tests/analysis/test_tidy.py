@@ -214,3 +214,13 @@ def test_no_deny_or_hold_is_lost_and_a_second_round_changes_nothing(entries, def
             if new.decision.strictness < old.decision.strictness:
                 assert not keeps_text and (enforcer, old.decision) == ("armor", "hold"), call
                 assert old.rule is before.default_rule, call
+
+
+def test_more_paths_than_one_regex_has_groups_for_are_merged_into_several():
+    def in_patch(number):
+        glob = Glob(f"**/dir{number}/**", guards=True, in_patch=True)
+        return rule(f"r{number}", "deny", "apply_patch", params={"command": {"$matches": glob.regex}})
+
+    rules = tidied(*map(in_patch, range(100))).rules
+    assert 1 < len(rules.entries) < 5
+    assert {verdict(rules, patch(f"a/dir{number}/x")).decision for number in range(100)} == {Effect.DENY}

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import StrEnum
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 from armor_tui.analysis.proof.budget import Budget, Cancelled
 from armor_tui.base.text import shorten
 from armor_tui.policy.call import Call, SavedTest
 from armor_tui.policy.command_policies.layers import Layer
-from armor_tui.policy.command_policies.model import title_of
+from armor_tui.policy.command_policies.model import Definition, title_of
 from armor_tui.policy.judging.evaluator import Policies
 from armor_tui.policy.judging.verdict import ARMOR
 from armor_tui.policy.phrases import phrase
@@ -61,6 +61,10 @@ def named(rules: RuleSet, rule: Rule) -> str:
     return f"#{rules.positions[rule]} ({shorten(phrase(rule).text(), _LONGEST_NAME)})"
 
 
+def _pattern_label(definition: Definition, pattern: Rule) -> str:
+    return f"{title_of(definition)}: {pattern.id}"
+
+
 def gravest_first(findings: Iterable[Finding]) -> list[Finding]:
     return sorted(findings, key=lambda finding: list(Severity).index(finding.severity))
 
@@ -70,7 +74,12 @@ class Matcher(NamedTuple):
 
     rule: Rule
     entry: Any
-    label: str
+    # Wording a rule takes time, and few rules have a finding.
+    describe: Callable[[Rule], str]
+
+    @property
+    def label(self) -> str:
+        return self.describe(self.rule)
 
     def finding(self, severity: Severity, text: str, fix: Fix | None = None) -> Finding:
         return Finding(
@@ -107,10 +116,10 @@ class Audit:
 
     @cached_property
     def _matchers(self) -> list[Matcher]:
-        matchers = [Matcher(rule, rule, self.label(rule)) for rule in self.rules.entries if not rule.error]
+        matchers = [Matcher(rule, rule, self.label) for rule in self.rules.entries if not rule.error]
         for definition in self.policies.commands.definitions:
             patterns = Layer("", definition.allow, definition.block, takes_part=False).rules.entries
-            matchers += [Matcher(rule, definition, f"{title_of(definition)}: {rule.id}") for rule in patterns]
+            matchers += [Matcher(rule, definition, partial(_pattern_label, definition)) for rule in patterns]
         return matchers
 
     def each_matcher(self) -> Iterator[Matcher]:

@@ -28,26 +28,29 @@ def find(audit: Audit) -> Iterator[Finding]:
         message = f"The plugin reads no shared policy, so only armor's hook enforces {file.path}."
         yield Finding(severity, message, topic=file.path)
     for rule in audit.each_rule():
-        label = audit.label(rule)
         if rule.act and rule.effect is not Effect.ALLOW and audit.enforcer == ARMORCODEX:
-            message = f"The plugin cannot enforce {label}, so it stops nothing. `armor install` adds a hook that can."
+            message = f"The plugin cannot enforce {audit.label(rule)}, so it stops nothing. `armor install` adds a hook that can."
             shared = "denies or holds of acts stop nothing under the plugin"
             yield Finding(Severity.RISK, message, rule, topic="act", in_common=shared)
         if misreading := plugin.misreading(rule):
             fix = audit.replacing("respell it", rule, read_rule(respell(rule.raw)))
             yield Finding(
-                Severity.RISK, f"{label} is not spelled exactly. {misreading}.", rule, fix, "spelling"
+                Severity.RISK,
+                f"{audit.label(rule)} is not spelled exactly. {misreading}.",
+                rule,
+                fix,
+                "spelling",
             )
         elif rule.effect is not Effect.ALLOW and rule.tool in plugin.EXEMPT_TOOLS:
-            message = f"The plugin never checks {rule.tool}, so only armor's hook enforces {label}."
+            message = (
+                f"The plugin never checks {rule.tool}, so only armor's hook enforces {audit.label(rule)}."
+            )
             yield Finding(Severity.WARNING, message, rule, topic="exempt")
         elif rule.data_class in plugin.UNSEEN_CLASSES:
-            message = f"The plugin never finds {rule.data_class} data, so only armor's hook enforces {label}."
+            message = f"The plugin never finds {rule.data_class} data, so only armor's hook enforces {audit.label(rule)}."
             yield Finding(Severity.WARNING, message, rule, topic="class")
         elif rule.data_class:
-            message = (
-                f'The plugin also applies {label} to any text with a word like "discard" or "swift" in it.'
-            )
+            message = f'The plugin also applies {audit.label(rule)} to any text with a word like "discard" or "swift" in it.'
             yield Finding(
                 Severity.WARNING if rule.effect is Effect.ALLOW else Severity.NOTE,
                 message,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from armor_tui.analysis.checks.findings import Audit, Finding, Severity
 from armor_tui.policy.document import Document
 from armor_tui.policy.rules.editing import unknown_keys
-from armor_tui.policy.rules.from_json import fold
+from armor_tui.policy.rules.from_json import RULE_KEYS, fold
 from armor_tui.policy.rules.rule import Effect
 
 _LIMITING_KEYS = frozenset(
@@ -39,7 +39,8 @@ def find(audit: Audit) -> Iterator[Finding]:
                 topic=f"{title} {key}",
             )
     for rule in audit.each_rule():
-        for key in unknown_keys(rule):
+        may_have_one = isinstance(rule.raw, dict) and not set(rule.raw).issubset(RULE_KEYS)
+        for key in unknown_keys(rule) if may_have_one else ():
             if fold(key) in _LIMITING_KEYS:
                 yield Finding(
                     Severity.RISK if rule.effect is Effect.ALLOW else Severity.WARNING,

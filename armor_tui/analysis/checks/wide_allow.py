@@ -1,7 +1,7 @@
 """An allow that reaches further than it seems."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from armor_tui.policy.judging.evaluator import Policies, judge, matches_alone
 from armor_tui.policy.judging.matching import Matching
 from armor_tui.policy.rules import editing
 from armor_tui.policy.rules.conditions import COMMAND, Condition, HasAct, HasText, Operator, Test
-from armor_tui.policy.rules.literals import UNKNOWN, spelled_out
+from armor_tui.policy.rules.literals import UNKNOWN, required, spelled_out
 from armor_tui.policy.rules.rule import Effect, Rule
 from armor_tui.policy.rules.wording import summary
 from armor_tui.policy.tools import SHELL, covers
@@ -124,20 +124,30 @@ def _ways_out(prefix: str, test: Test) -> Iterator[str]:
         yield f"{prefix.removesuffix('/')}/../../other{ending}".strip()
 
 
-def _candidates(tests: tuple[Test, ...]) -> Iterator[_Surprise]:
-    yield from (_Surprise(line, _RUNS) for line in _RUN_ANYTHING)
-    prefixes = _prefixes(tests)
-    for prefix in (*_MISUSES, *prefixes):
+def _misuses(prefixes: Iterable[str]) -> Iterator[_Surprise]:
+    for prefix in prefixes:
         if (command := _misused(prefix)) and len(operands := _operands(prefix, command)) < 2:
             cause, _, target, words = _MISUSES[command]
             start = f"{prefix}a/b" if prefix.endswith("/") else prefix
             yield _Surprise(" ".join(filter(None, (start, "" if operands else target, words))), cause)
+
+
+_FOR_ANY_RULE = (*(_Surprise(line, _RUNS) for line in _RUN_ANYTHING), *_misuses(_MISUSES))
+
+
+def _candidates(tests: tuple[Test, ...]) -> Iterator[_Surprise]:
+    yield from _FOR_ANY_RULE
+    prefixes = _prefixes(tests)
+    yield from _misuses(prefixes)
     for prefix in filter(_folder_in, prefixes):
         yield from (_Surprise(line, _LEAVES) for line in _ways_out(prefix, tests[0]))
     # Where a wildcard follows a word, its longer forms are meant.
     whole = [text for text in spelled_out(tests[0]) if UNKNOWN not in text and text[-1:].isalnum()]
+    starts = tuple(whole)
     for line in _LONGER_NAMES:
-        if any(re.match(rf"{re.escape(text)}\S", line) for text in whole):
+        if line.startswith(starts) and any(
+            line.startswith(text) and line[len(text) :][:1].strip() for text in whole
+        ):
             yield _Surprise(line, _NO_WORD_END)
     for text in whole:
         # Any program may be installed, but few have a subcommand that starts with another.
@@ -148,9 +158,11 @@ def _candidates(tests: tuple[Test, ...]) -> Iterator[_Surprise]:
 def _surprises(tests: tuple[Test, ...]) -> list[_Surprise]:
     """Commands that the tests also pass, the gravest first."""
     matching = Matching()
+    # Looking for a text is much quicker than running a regex, and rules out most lines.
+    needed = max(required(tests[0]), key=lambda texts: min(map(len, texts), default=0), default=("",))
 
     def passes(line: str) -> bool:
-        return matching.passes(tests, line, False)
+        return any(map(line.lower().__contains__, needed)) and matching.passes(tests, line, False)
 
     if tests[0].operator is Operator.EQUALS or passes("rm -rf src"):
         return []  # Meant, or else a broad allow.
@@ -256,14 +268,21 @@ def _act_rules(audit: Audit, rule: Rule, line: str) -> Fix | None:
     return _offer(audit, rule, acts, shell_call(line)) if is_whole else None
 
 
+@lru_cache(maxsize=65536)
+def _allows(tool: str, conditions: tuple[Condition, ...], called: str, key: str, text: str) -> bool:
+    return matches_alone(Rule({}, "", Effect.ALLOW, tool, conditions), Call(called, {key: text}))
+
+
 def _way_out_for_tool(audit: Audit, rule: Rule) -> tuple[str, Fix | None] | None:
+    called = rule.tool.replace("*", "x")
     for path, tests in rule.texts:
         if not path or len(path) > 1 or not re.search(_PATH_FIELDS, path[0]):
             continue
         folders = [prefix for prefix in _prefixes(tests) if "/" in prefix and "://" not in prefix]
         for folder in folders:
             for value in _ways_out(folder, tests[0]):
-                if matches_alone(rule, call := Call(rule.tool.replace("*", "x"), {path[0]: value})):
+                if _allows(rule.tool, rule.conditions, called, path[0], value):
+                    call = Call(called, {path[0]: value})
                     kind = Kind.READ if rule.tool == "read" else Kind.WRITE
                     is_plain = _only_test(audit, rule) and tests[0].operator is Operator.STARTS_WITH
                     acts = [HasAct(kind, (_as_pattern(folder),))]
@@ -283,7 +302,7 @@ def find(audit: Audit) -> Iterator[Finding]:
         confirmed = (
             each
             for each in surprises
-            if len(rule.conditions) > 1 or matches_alone(rule, shell_call(each.line))
+            if len(rule.conditions) > 1 or _allows(rule.tool, rule.conditions, SHELL, "command", each.line)
         )
         if found := next(confirmed, None):
             line, cause, severity = found

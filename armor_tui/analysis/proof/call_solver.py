@@ -9,8 +9,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple, assert_never
 
 from armor_tui.analysis.proof.budget import Budget, Unknown
+from armor_tui.analysis.proof.known_texts import known_text
 from armor_tui.analysis.proof.stalling import stalling_text
-from armor_tui.analysis.proof.text_solver import Tests, find_text
+from armor_tui.analysis.proof.text_solver import Tests
 from armor_tui.base import js
 from armor_tui.base.js import Json
 from armor_tui.policy.judging.index import index_of
@@ -164,7 +165,7 @@ class Solver:
                 return None
             _put(attempt, path, value)
         for number, tests in enumerate(wanted.tests_at(None)):
-            if (text := find_text(tests, anywhere, self._budget)) is None:
+            if (text := known_text(tests, anywhere, self._budget)) is None:
                 return None
             attempt[f"note{number or ''}"] = text
         return attempt
@@ -182,11 +183,11 @@ class Solver:
         texts = [
             (Test(Operator.EQUALS, value),) for value in avoided.values_at(path) if isinstance(value, str)
         ]
-        if (text := find_text(tests, [*matchers, *texts, *anywhere], self._budget)) is not None:
+        if (text := known_text(tests, [*matchers, *texts, *anywhere], self._budget)) is not None:
             return text
         # A number is matched as its text, but neither `anyParam` nor a plain text value sees it.
         could_help = path != self._question.text_at and (texts or anywhere)
-        if not could_help or (number := find_text((*tests, _NUMBER), matchers, self._budget)) is None:
+        if not could_help or (number := known_text((*tests, _NUMBER), matchers, self._budget)) is None:
             return _IMPOSSIBLE
         if "Infinity" in number or js.number_text(float(number)) != number:
             raise Unknown("a number could slip past a condition on text")

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterator, Sequence
 
 from armor_tui.analysis.tidy.dropping import SPELLS_MORE_OUT
 from armor_tui.analysis.tidy.entries import Entry, entries_of, in_stretches, note_field, note_of
+from armor_tui.base.regex import problem
 from armor_tui.policy.rules.conditions import HasText, Operator, Test
 from armor_tui.policy.rules.editing import UNNAMED, make_rule
 from armor_tui.policy.rules.patterns import Pattern, Starred, merged
@@ -26,9 +27,17 @@ def _stands_alone(entry: Entry) -> bool:
     )
 
 
+def _regexes(patterns: list[Pattern]) -> list[str]:
+    """In halves, where one regex would have more groups than the engine takes."""
+    regexes = merged(patterns)
+    if len(patterns) < 2 or not any(map(problem, regexes)):
+        return regexes
+    return [*_regexes(patterns[: len(patterns) // 2]), *_regexes(patterns[len(patterns) // 2 :])]
+
+
 def _rules(group: list[Entry], used: set[Rule]) -> Iterator[Rule]:
     first, sources = group[0], Counter(entry.rule for entry in group)
-    regexes = merged(filter(None, map(_as_pattern, group)))
+    regexes = _regexes(list(filter(None, map(_as_pattern, group))))
     if len(sources) <= max(len(regexes), 1) and all(
         number == len(entries_of(rule)) for rule, number in sources.items()
     ):

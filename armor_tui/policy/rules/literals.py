@@ -30,7 +30,9 @@ def spelled_out(test: Test) -> list[str]:
     return _variants(tree) if tree else [test.operand]
 
 
-def _variants(node: Node) -> list[str]:
+def _variants(node: Node | str) -> list[str]:
+    if isinstance(node, str):
+        return [node]
     if isinstance(node, Chars):
         return [node.single or (" " if node == Chars(SPACES) else UNKNOWN)]
     if isinstance(node, Anchor | Look):
@@ -43,7 +45,7 @@ def _variants(node: Node) -> list[str]:
     if not isinstance(node, Sequence):
         return [UNKNOWN]
     texts = [""]
-    for item in node.items:
+    for item in node.pieces:
         texts = [text + more for text, more in islice(product(texts, _variants(item)), _MOST_VARIANTS)]
     return texts
 
@@ -66,8 +68,10 @@ def required(test: Test) -> list[frozenset[str]]:
     return [texts for texts in found if all(text and text.isascii() for text in texts)]
 
 
-def exact_texts(node: Node) -> frozenset[str] | None:
+def exact_texts(node: Node | str) -> frozenset[str] | None:
     """Every text that the node can match, in lower case, if they are few. Anchors are passed over."""
+    if isinstance(node, str):
+        return frozenset([node.lower()])
     if isinstance(node, Chars):
         return frozenset([char.lower()]) if (char := node.single) and char.isascii() else None
     if isinstance(node, Anchor | Look):
@@ -75,7 +79,7 @@ def exact_texts(node: Node) -> frozenset[str] | None:
     if not isinstance(node, Sequence | Either):
         return None
     texts = frozenset([""] if isinstance(node, Sequence) else [])
-    for item in node.items:
+    for item in node.pieces if isinstance(node, Sequence) else node.items:
         if (more := exact_texts(item)) is None:
             return None
         texts = (
@@ -88,7 +92,7 @@ def exact_texts(node: Node) -> frozenset[str] | None:
     return texts
 
 
-def _required(node: Node) -> Iterator[frozenset[str]]:
+def _required(node: Node | str) -> Iterator[frozenset[str]]:
     if (texts := exact_texts(node)) is not None:
         yield texts
     elif isinstance(node, Repeat) and node.least:
@@ -101,7 +105,7 @@ def _required(node: Node) -> Iterator[frozenset[str]]:
             yield frozenset(text for texts in best for text in texts or ())
     elif isinstance(node, Sequence):
         run = frozenset([""])
-        for item in node.items:
+        for item in node.pieces:
             more = exact_texts(item)
             if more is not None and len(run) * len(more) <= _MOST_ALTERNATIVES:
                 run = frozenset(text + tail for text in run for tail in more)
