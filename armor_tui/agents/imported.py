@@ -4,12 +4,17 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from armor_tui.analysis.placement import add_by_strictness, add_implied
+from armor_tui.base.errors import ArmorError
 from armor_tui.policy.call import SavedTest
 from armor_tui.policy.language.commands import Attached, Caveat, Edit
+from armor_tui.policy.rules.patterns import Prefix
 from armor_tui.policy.rules.rule import Effect, Rule
 
 _LOST = {Effect.DENY: "risk", Effect.HOLD: "warning", Effect.ALLOW: "note"}
 _LONGEST_SHOWN = 200
+# Agents save a whole script that a person approved once. As a regex, it would slow every later call and review.
+LONGEST_ENTRY, KEPT_OF_A_LONG_ONE = 2000, 200
+TOO_LONG = f"it is longer than the limit of {LONGEST_ENTRY:,} characters. Shorten it."
 
 
 @dataclass
@@ -27,6 +32,24 @@ class Imported:
     def lose(self, effect: Effect, entry: str, reason: str) -> None:
         entry = entry if len(entry) <= _LONGEST_SHOWN else f"{entry[:_LONGEST_SHOWN]}…"
         self.caveats.append(Caveat(_LOST[effect], f"Not imported: {effect} {entry}: {reason}"))
+
+    def mind_length(self, effect: Effect, entry: str) -> None:
+        message = f"{effect} {entry[:40]}… is very long, so it covers every command that starts like it."
+        self.caveats.append(Caveat("note", message))
+
+    def prefix_regex(self, effect: Effect, prefix: Prefix) -> str:
+        """Past the limit an allow is refused, and a deny or hold is kept by its start."""
+        if len(longest := " ".join(max(choices, key=len) for choices in prefix.words)) <= LONGEST_ENTRY:
+            return prefix.regex
+        if effect is Effect.ALLOW:
+            raise ArmorError(TOO_LONG)
+        self.mind_length(effect, longest)
+        kept, room = [], KEPT_OF_A_LONG_ONE
+        for choices in prefix.words:
+            kept.append(tuple(dict.fromkeys(word[:room] for word in choices)))
+            if (room := room - max(map(len, choices)) - 1) <= 0:
+                break
+        return Prefix(tuple(kept), end="").regex
 
     def mind_case(self, entry: str, words: str) -> None:
         """A rule's regex ignores letter case, and a one-letter flag often does not."""

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from armor_tui.acts.act import Kind, Place
 from armor_tui.agents.claude.path_entries import PATH_KEYS, PathEntries
-from armor_tui.agents.imported import Imported
+from armor_tui.agents.imported import KEPT_OF_A_LONG_ONE, LONGEST_ENTRY, TOO_LONG, Imported
 from armor_tui.base import js
 from armor_tui.base.errors import ArmorError
 from armor_tui.policy.fences import NESTING, fence
@@ -23,7 +23,6 @@ from armor_tui.policy.rules.rule import Effect, Rule
 from armor_tui.policy.tools import OTHER_SHELLS, SHELL, canonical
 
 _LISTS = {"deny": Effect.DENY, "ask": Effect.HOLD, "allow": Effect.ALLOW}
-_LONGEST_ENTRY, _KEPT_OF_A_LONG_ONE = 2000, 200
 _NAMES = "Bash Read Edit Write NotebookEdit Grep Glob WebFetch WebSearch Agent Task Skill Monitor PowerShell"
 _SPELLINGS = {name.lower(): name for name in _NAMES.split()}
 _GUARDED_TOO = {
@@ -86,7 +85,7 @@ class _Reader:
         if effect is Effect.ALLOW:
             _require_a_working_allow(name)
         tool = "agent" if canonical(name) == "task" else canonical(name)
-        if len(entry) > _LONGEST_ENTRY:
+        if len(entry) > LONGEST_ENTRY:
             specifier = self._shortened(effect, tool, specifier)
         is_everything = specifier in ("*", "**", "domain:*")
         if (
@@ -134,10 +133,9 @@ class _Reader:
 
     def _shortened(self, effect: Effect, tool: str, specifier: str) -> str:
         if effect is Effect.ALLOW or tool != SHELL or not specifier:
-            raise ArmorError(f"it is longer than the limit of {_LONGEST_ENTRY:,} characters. Shorten it.")
-        message = f"{effect} {specifier[:40]}… is very long, so it covers every command that starts like it."
-        self.imported.caveats.append(Caveat("note", message))
-        return specifier[:_KEPT_OF_A_LONG_ONE].rstrip(":\\ ") + "*"
+            raise ArmorError(TOO_LONG)
+        self.imported.mind_length(effect, specifier)
+        return specifier[:KEPT_OF_A_LONG_ONE].rstrip(":\\ ") + "*"
 
     def _add_tool(self, effect: Effect, tool: str) -> None:
         is_server = tool.startswith("mcp__") and tool.count("__") == 1 and not tool.endswith("*")

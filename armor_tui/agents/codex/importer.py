@@ -99,9 +99,9 @@ def _spellings(word: str) -> list[str]:
     return spellings
 
 
-def _regex(pattern: list[list[str]]) -> str:
+def _prefix(pattern: list[list[str]]) -> Prefix:
     words = (tuple(each for word in choices for each in _spellings(word)) for choices in pattern)
-    return Prefix(tuple(words)).regex
+    return Prefix(tuple(words))
 
 
 def _parse(text: str) -> list[ast.stmt]:
@@ -151,7 +151,8 @@ def read(text: str) -> Imported:
                 and isinstance(call.func, ast.Name)
                 and call.func.id == "prefix_rule"
             ):
-                found.append(_prefix_rule(call, names))
+                rule = _prefix_rule(call, names)
+                found.append((rule, imported.prefix_regex(rule.effect, _prefix(rule.pattern))))
             elif not isinstance(call, ast.Constant):
                 raise ArmorError("only prefix_rule calls with their values written out can be imported.")
         except (ArmorError, RecursionError) as error:
@@ -160,7 +161,7 @@ def read(text: str) -> Imported:
             imported.lose(
                 _likely_effect(source), f"at line {statement.lineno}, {shorten(source, 80)}", str(error)
             )
-    for rule in found:
+    for rule, regex in found:
         note = rule.justification.strip() if isinstance(rule.justification, str) else ""
         if len(note) > MAX_NOTE:
             cut = f"The justification {shorten(note, 40)} was cut to a note's {MAX_NOTE} characters."
@@ -169,7 +170,7 @@ def read(text: str) -> Imported:
             make_rule(
                 rule.effect,
                 SHELL,
-                [HasText(COMMAND, (Test(Operator.MATCHES, _regex(rule.pattern)),))],
+                [HasText(COMMAND, (Test(Operator.MATCHES, regex),))],
                 extra={"note": shorten(note, MAX_NOTE)} if note else None,
             )
         )
@@ -178,7 +179,7 @@ def read(text: str) -> Imported:
             imported.mind_case(words, words)
         for example in rule.examples:
             # Where no rule matches, Codex has no verdict to expect either.
-            effects = [other.effect for other in found if other.matches(example)]
+            effects = [other.effect for other, _ in found if other.matches(example)]
             imported.tests.append(
                 SavedTest(
                     shell_call(shlex.join(example)),

@@ -7,7 +7,7 @@ from armor_tui.agents.gemini.policy_file import Entry, read_entries
 from armor_tui.agents.gemini.priorities import Ranked, add_in_order, has_exceptions, in_order
 from armor_tui.agents.gemini.regexes import arguments_condition, command_condition, matching
 from armor_tui.agents.gemini.tools import TOOLS, mcp_name, mcp_readings
-from armor_tui.agents.imported import Imported
+from armor_tui.agents.imported import LONGEST_ENTRY, TOO_LONG, Imported
 from armor_tui.base.errors import ArmorError
 from armor_tui.base.text import shorten
 from armor_tui.policy.language.commands import Caveat, Edit
@@ -57,14 +57,14 @@ def _tools(entry: Entry, name: str) -> list[str]:
     return [name]
 
 
-def _conditions(entry: Entry, name: str) -> list[list[HasText]]:
+def _conditions(entry: Entry, name: str, imported: Imported) -> list[list[HasText]]:
     """One list for each rule."""
     fields, guards = entry.fields, entry.effect is not Effect.ALLOW
     if prefixes := fields.get("commandPrefix"):
-        return [
-            [matching(COMMAND, Prefix.of(" ".join(each.split()) if guards else each).regex)]
-            for each in prefixes
-        ]
+        texts = (" ".join(each.split()) if guards else each for each in prefixes)
+        return [[matching(COMMAND, imported.prefix_regex(entry.effect, Prefix.of(each)))] for each in texts]
+    if not guards and len(fields.get("commandRegex") or fields.get("argsPattern", "")) > LONGEST_ENTRY:
+        raise ArmorError(TOO_LONG)
     if pattern := fields.get("commandRegex"):
         return [[command_condition(pattern, guards=guards)]]
     if pattern := fields.get("argsPattern"):
@@ -84,8 +84,8 @@ def _is_for_planning(entry: Entry) -> bool:
     return set(entry.fields.get("modes", ())) == {"plan"}
 
 
-def _rules(entry: Entry, name: str) -> list[Rule]:
-    effect, tools, conditions = entry.effect, _tools(entry, name), _conditions(entry, name)
+def _rules(entry: Entry, name: str, imported: Imported) -> list[Rule]:
+    effect, tools, conditions = entry.effect, _tools(entry, name), _conditions(entry, name, imported)
     is_sweeping = (
         conditions == [[]] and tools[0] in ("*", "mcp__*") and "default" not in entry.fields.get("modes", ())
     )
@@ -143,7 +143,7 @@ def read(text: str) -> Imported:
         count = len(ranked)
         for name in entry.fields["toolName"]:
             try:
-                rules = _rules(entry, name)
+                rules = _rules(entry, name, imported)
                 if entry.effect is Effect.ALLOW:
                     _require_no_lost_guard(rules, lost)
             except ArmorError as error:
