@@ -14,11 +14,13 @@ from armor_tui.analysis.proof.situations import (
     lists_of,
     meaning,
 )
+from armor_tui.base.text import shorten
 from armor_tui.policy.call import Call, Scope, shell_call
 from armor_tui.policy.judging import plugin
 from armor_tui.policy.judging.evaluator import Policies, decide
 from armor_tui.policy.judging.other_shells import names_apart, rule_lists
 from armor_tui.policy.judging.verdict import ARMOR, ARMORCODEX, ENFORCERS
+from armor_tui.policy.phrases import phrase
 from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
 from armor_tui.policy.tools import ANY_TOOL, OTHER_SHELLS, POWERSHELL, SHELL, patterns_covering
 
@@ -97,6 +99,13 @@ def _calls_for_changed_rules(old: RuleSet, new: RuleSet) -> list[Call]:
     )
     lines = (line for rule in changed for _, tests in rule.texts for line in samples(tests[0])[:2])
     return [shell_call(line) for line in islice(lines, _MOST_LIKELY_CALLS)]
+
+
+def _named(rule: Rule) -> str:
+    """An id alone means little in a sentence, unless it is a Command Policy's pattern."""
+    if not rule.id or any(test.operand == rule.id for _, tests in rule.texts for test in tests):
+        return rule.id or "no allow pattern"
+    return f"{rule.id} ({shorten(phrase(rule).text().replace('  ', ' '), 40)})"
 
 
 class Search:
@@ -226,8 +235,8 @@ class Search:
             # It is loosened through another pair, whose own example will be plainer.
             self._is_settled = True
             self._spare.append((call, enforcer))
-        old, new = loophole.strict.id or "no allow pattern", loophole.loose.id
-        if old == new:
+        old, new = _named(loophole.strict), _named(loophole.loose)
+        if loophole.strict.id == loophole.loose.id:
             old, new = f"the old {old}", "the new one"
         if not loophole.doubt and (loophole.strict.act or loophole.loose.act):
             loophole = loophole._replace(doubt="no example was found, but a catalogue could make one")
