@@ -1,6 +1,7 @@
 """A rule, and an ordered set of them."""
 
 import json
+import re
 from collections.abc import Iterable
 from enum import StrEnum
 from functools import cached_property
@@ -72,7 +73,7 @@ class Rule(Record):
     @property
     def has_own_id(self) -> bool:
         """Whether a person chose its id, which may then say something."""
-        return not (self.id.startswith("policy") and self.id[6:].isdigit())
+        return not re.fullmatch(r"policy\d+|r-[0-9a-f]{6}", self.id)
 
     @property
     def data_class(self) -> str | None:
