@@ -1,12 +1,13 @@
 """An allow of every shell command, every file write, every tool, or every act of a kind that can do anything."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from armor_tui.acts.act import Kind
 from armor_tui.analysis.checks.findings import Audit, Finding, Severity
 from armor_tui.policy.judging.matching import Matching
 from armor_tui.policy.judging.subject import Subject
-from armor_tui.policy.rules.conditions import HasAct
+from armor_tui.policy.rules.conditions import Condition, HasAct
 from armor_tui.policy.rules.editing import with_effect
 from armor_tui.policy.rules.rule import Effect, Rule
 from armor_tui.policy.tools import ANY_TOOL, FILE_WRITERS, OTHER_SHELLS, SHELL, covers
@@ -39,7 +40,9 @@ def _reach(rule: Rule) -> str | None:
     return "every file write" if any(covers(rule.tool, tool) for tool in FILE_WRITERS) else None
 
 
-def _narrows_nothing(rule: Rule) -> bool:
+@lru_cache(maxsize=65536)
+def _narrows_nothing(tool: str, conditions: tuple[Condition, ...]) -> bool:
+    rule = Rule({}, "", Effect.ALLOW, tool, conditions)
     inputs = ({"command": text, "file_path": text} for text in _UNRELATED)
     return all(Subject(rule.tool, value, Matching()).matches(rule) for value in inputs)
 
@@ -49,6 +52,10 @@ def find(audit: Audit) -> Iterator[Finding]:
     default = None if audit.policies.rules_are_shared else audit.rules.default_rule
     for rule in audit.each_rule():
         candidate = rule.effect is Effect.ALLOW and rule is not default
-        if candidate and (reach := _reach(rule)) and (rule.act or _narrows_nothing(rule)):
+        if (
+            candidate
+            and (reach := _reach(rule))
+            and (rule.act or _narrows_nothing(rule.tool, rule.conditions))
+        ):
             fix = audit.replacing("hold them instead", rule, with_effect(rule, Effect.HOLD))
             yield Finding(Severity.RISK, f"{audit.label(rule)} allows {reach} that reaches it.", rule, fix)

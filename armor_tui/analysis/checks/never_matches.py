@@ -3,16 +3,25 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 
 from armor_tui.acts.act import PLACES
 from armor_tui.analysis.checks.findings import Audit, Finding, Fix, if_it_guards
-from armor_tui.analysis.proof.budget import Unknown
+from armor_tui.analysis.proof.budget import Budget, Unknown
 from armor_tui.analysis.proof.call_solver import Question, Solver, atoms_of
 from armor_tui.base import js
 from armor_tui.policy.judging.act_matching import REMOTE_KINDS
 from armor_tui.policy.judging.command_matching import command_tests, tests_the_command
 from armor_tui.policy.rules import editing
-from armor_tui.policy.rules.conditions import COMMAND, OPERATORS, HasAct, HasText, HasValue, Operator
+from armor_tui.policy.rules.conditions import (
+    COMMAND,
+    OPERATORS,
+    Condition,
+    HasAct,
+    HasText,
+    HasValue,
+    Operator,
+)
 from armor_tui.policy.rules.from_json import respell
 from armor_tui.policy.rules.rule import Effect, Rule
 from armor_tui.policy.rules.wording import field_name
@@ -55,6 +64,14 @@ def _bad_tool(audit: Audit, rule: Rule, reaches: set[object]) -> tuple[str, Fix 
     return None
 
 
+@lru_cache(maxsize=65536)
+def _is_plainly_met(conditions: tuple[Condition, ...]) -> bool:
+    """Whether the solver's first guess meets them, as it does for nearly every rule."""
+    with suppress(Unknown):
+        return Solver(Question("", conditions, []), Budget(len(conditions))).solve() is not None
+    return False
+
+
 def _bad_condition(audit: Audit, rule: Rule) -> tuple[str, Fix | None] | None:
     fields = [each for each in rule.conditions if isinstance(each, HasText | HasValue)]
     for condition in fields:
@@ -80,10 +97,13 @@ def _bad_condition(audit: Audit, rule: Rule) -> tuple[str, Fix | None] | None:
         return "armor judges each command of a line by itself, so each needs an allow of its own", None
     if rule.tool == POWERSHELL and rule.effect is Effect.ALLOW and rule.conditions:
         return "a PowerShell line cannot be read, so no allow with a condition matches it", None
-    if isinstance(rule.raw, dict) and "[" in rule.source and _has_list_operand(respell(rule.raw)):
+    if isinstance(rule.raw, dict) and '": [' in rule.source and _has_list_operand(respell(rule.raw)):
         return "an operator takes one text, and a list is read as its items with commas between", None
     with suppress(Unknown):
-        if Solver(Question(rule.tool, atoms_of(rule), []), audit.budget()).solve() is None:
+        if (
+            not _is_plainly_met(rule.conditions)
+            and Solver(Question(rule.tool, atoms_of(rule), []), audit.budget()).solve() is None
+        ):
             return "no text can meet its condition", None
     return None
 

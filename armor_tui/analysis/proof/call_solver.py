@@ -35,7 +35,7 @@ _IMPOSSIBLE = object()
 def atoms_of(rule: Rule, any_param_at: Path | None = None) -> list[Condition]:
     """With `any_param_at`, `anyParam` is taken to look at that one field. An act rule asks nothing of an input."""
     return [
-        each._replace(path=each.path or any_param_at) if isinstance(each, HasText) else each
+        each._replace(path=any_param_at) if isinstance(each, HasText) and not each.path else each
         for each in rule.conditions
         if not isinstance(each, HasAct)
     ]
