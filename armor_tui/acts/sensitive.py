@@ -5,18 +5,31 @@ from fnmatch import fnmatchcase
 from functools import cache
 
 _SAMPLES = r"(?:example|sample|template|tmpl|dist|defaults?|d\.ts)"
-_SECRET = (
-    rf"/\.env(?:[._-](?!(?:[^/]*\.)?{_SAMPLES}(?:\.[^/]*)?$)[^/]+)?$|/(?!{_SAMPLES}\.|process\.|import\.meta\.)[^/]+\.env$"
-    r"|/\.ssh(?:/(?!(?:[^/]*\.pub|known_hosts[^/]*|config)$)|$)|/id_(?:rsa|dsa|ecdsa|ed25519)(?![^/]*\.pub$)(?![a-z])[\w-]*$"
-    r"|/\.(?:aws|azure|gnupg|kube|oci|password-store|config/(?:gcloud|gh|glab-cli|hub|doctl|op|rclone|sops))(?:/|$)"
-    r"|/[._]netrc$|/\.(?:git-credentials|pgpass|my\.cnf|mylogin\.cnf|pypirc|vault-token|terraformrc|s3cfg|boto|htpasswd)$"
-    r"|/\.(?:docker(?:/config\.json)?|(?:cargo|gem|terraform\.d|config/git)/credentials[^/]*|m2/settings[^/]*\.xml)$"
-    r"|/\.(?:claude/\.credentials|codex/auth|gemini/oauth_creds|composer/auth|config/containers/auth)\.json$"
-    r"|^/(?:root|(?:[^/]+/)*(?:home|users)/[^/]+)/\.(?:npmrc|yarnrc\.yml|gradle/gradle\.properties)$"
-    r"|/[^/]*\.(?:key|p12|pfx|jks|keystore|kdbx)$|/[^/]*(?:key|priv)[^/]*\.pem$|/library/keychains(?:/|$)"
-    r"|/etc/(?:g?shadow|passwd|master\.passwd|security/opasswd|ssh/[^/]*_key)-?$|/etc/ssl/private(?:/|$)"
-    r"|/run/secrets(?:/|$)|^/proc/.+/environ$"
-)
+# Each regex stands under texts of which every match has one. Few paths have any, so the hook compiles few.
+_SECRET = {
+    (".env",): (
+        rf"/\.env(?:[._-](?!(?:[^/]*\.)?{_SAMPLES}(?:\.[^/]*)?$)[^/]+)?$"
+        rf"|/(?!{_SAMPLES}\.|process\.|import\.meta\.)[^/]+\.env$"
+    ),
+    ("/.",): (
+        r"/\.ssh(?:/(?!(?:[^/]*\.pub|known_hosts[^/]*|config)$)|$)"
+        r"|/\.(?:aws|azure|gnupg|kube|oci|password-store|config/(?:gcloud|gh|glab-cli|hub|doctl|op|rclone|sops))(?:/|$)"
+        r"|/\.(?:git-credentials|pgpass|my\.cnf|mylogin\.cnf|pypirc|vault-token|terraformrc|s3cfg|boto|htpasswd)$"
+        r"|/\.(?:docker(?:/config\.json)?|(?:cargo|gem|terraform\.d|config/git)/credentials[^/]*|m2/settings[^/]*\.xml)$"
+        r"|/\.(?:claude/\.credentials|codex/auth|gemini/oauth_creds|composer/auth|config/containers/auth)\.json$"
+        r"|^/(?:root|(?:[^/]+/)*(?:home|users)/[^/]+)/\.(?:npmrc|yarnrc\.yml|gradle/gradle\.properties)$"
+    ),
+    ("/id_",): r"/id_(?:rsa|dsa|ecdsa|ed25519)(?![^/]*\.pub$)(?![a-z])[\w-]*$",
+    ("netrc",): r"/[._]netrc$",
+    (".key", ".p12", ".pfx", ".jks", ".kdbx"): r"/[^/]*\.(?:key|p12|pfx|jks|keystore|kdbx)$",
+    (".pem",): r"/[^/]*(?:key|priv)[^/]*\.pem$",
+    ("/library/",): r"/library/keychains(?:/|$)",
+    ("/etc/",): (
+        r"/etc/(?:g?shadow|passwd|master\.passwd|security/opasswd|ssh/[^/]*_key)-?$|/etc/ssl/private(?:/|$)"
+    ),
+    ("/run/",): r"/run/secrets(?:/|$)",
+    ("/proc/",): r"^/proc/.+/environ$",
+}
 _CONTROL = (
     r"/\.(?:git|hg|husky|githooks|vscode|idea|zed|cursor|devcontainer|codex|gemini|copilot|opencode|vim|emacs\.d)(?:/|$)"
     r"|/\.claude(?:/(?!worktrees/)|$)|/\.github/(?:hooks|copilot)(?:/|$)"
@@ -57,9 +70,13 @@ def _aims_at(names: list[str], path: str) -> bool:
 def is_secret(path: str, *, is_glob: bool = False) -> bool:
     """`path` may be relative, or a pattern for file names."""
     path = path.lower() if path.startswith("/") else f"/\1/{path.lower()}"
-    if _compiled(_SECRET).search(path):
-        return True
-    wild = "/".join(segment for segment in path.split("/") if is_glob and re.search(r"[*?\[]", segment))
+    for texts, pattern in _SECRET.items():
+        for text in texts:
+            if text in path and _compiled(pattern).search(path):
+                return True
+    if not is_glob:
+        return False
+    wild = "/".join(segment for segment in path.split("/") if re.search(r"[*?\[]", segment))
     if not wild:
         return False
     whole = (each for each in _SECRET_PATHS if each.count("/") == path.count("/") and not path.endswith("/*"))

@@ -59,6 +59,9 @@ def problem(pattern: str) -> str | None:
 
 def _newer_than_node(pattern: str) -> str | None:
     """Syntax that QuickJS knows but Node 20 and 22, which run the plugin, reject."""
+    named_groups = pattern.count("(?<") - pattern.count("(?<=") - pattern.count("(?<!")
+    if named_groups < 2 and not any(f"(?{start}" in pattern for start in "ims-"):
+        return None
     bare = re.sub(r"\\.|\[(?:\\.|[^\]\\])*\]?", "_", pattern, flags=re.DOTALL)
     if re.search(r"\(\?[ims-]+[:)]", bare):
         return "inline flags such as (?i) are not supported; remove them"

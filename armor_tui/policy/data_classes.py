@@ -157,13 +157,19 @@ class Hit(NamedTuple):
     end: int
 
 
+def _has_hint(hint: str, lower: str) -> bool:
+    words = hint.split("|")
+    # A list of plain words needs no compiling.
+    return any(word in lower for word in words) if "".join(words).isalpha() else bool(re.search(hint, lower))
+
+
 @lru_cache(maxsize=512)
 def _hits(text: str) -> list[Hit]:
     lower = text.lower()
     return [
         Hit(detector.data_class, detector.what, *found.span(1))
         for detector in (_DETECTORS if re.search(r"[\d@]", text) else ())
-        if re.search(detector.hint, lower)
+        if _has_hint(detector.hint, lower)
         for found in re.finditer(detector.pattern, text)
         if detector.accepts(found)
     ]
@@ -184,7 +190,7 @@ def _clinical_hits(texts: list[str]) -> list[list[Hit]]:
 
 
 def _words_of(name: str) -> str:
-    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name)
+    return name if name.islower() else re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name)
 
 
 def _labelled_leaves(value: Json, keys: tuple[str, ...] = ()) -> Iterator[tuple[str, str]]:

@@ -38,7 +38,7 @@ def _without_secrets(value: Json, key: str, inert_only: bool) -> Json:
         return {name: _without_secrets(item, name, inert_only) for name, item in value.items()}
     if isinstance(value, list):
         return [_without_secrets(item, key, inert_only) for item in value]
-    if value and key != "command" and re.search(f"(?i)(?:{_SECRET_NAME})$", key):
+    if value and key not in ("", "command") and re.search(f"(?i)(?:{_SECRET_NAME})$", key):
         return value if inert_only and not _hides_nothing_active(str(value)) else HIDDEN
     if isinstance(value, str) and re.search(_HINT, value.lower()):
         for pattern in _SECRETS:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import stat
 from collections.abc import Callable, Iterator
 from functools import cache
 
@@ -12,9 +13,24 @@ from armor_tui.base.js import Json
 _MOST_PATHS = 50_000
 
 
+def _has_a_link(path: str) -> bool:
+    above = ""
+    for name in path[1:].split("/"):
+        above += f"/{name}"
+        try:
+            if stat.S_ISLNK(os.lstat(above).st_mode):
+                return True
+        except OSError:
+            # Nothing under it can be looked at either.
+            break
+    return False
+
+
 def _resolve(path: str) -> str:
     try:
-        return os.path.realpath(path)
+        # Most paths are real as they stand, which takes half as long to find out.
+        is_normal = path.startswith("/") and "//" not in path and path == os.path.normpath(path)
+        return path if is_normal and not _has_a_link(path) else os.path.realpath(path)
     except (OSError, ValueError):
         return os.path.normpath(path)
 

@@ -37,7 +37,7 @@ def _runner_name(runner: str) -> str:
 def readings(text: str) -> tuple[CommandPattern, ...]:
     """`uv run pytest` is `uv` with two words, and also `pytest` seen through `uv run`."""
     program, *words = text.split() or [""]
-    program = re.sub(_IN_A_SYSTEM_FOLDER, "", program)
+    program = re.sub(_IN_A_SYSTEM_FOLDER, "", program) if "/" in program else program
     found = [CommandPattern("", program, tuple(words))]
     for at, inner in enumerate(words):
         if (via := " ".join((base_name(program), *words[:at]))) in RUNNERS and not inner.startswith("-"):

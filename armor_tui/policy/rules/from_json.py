@@ -31,6 +31,7 @@ _EFFECTS = {
     "ask": Effect.HOLD,
     "requireapproval": Effect.HOLD,
 }
+_BY_ACTION = {effect.action: effect for effect in Effect}
 
 
 def fold(name: str) -> str:
@@ -83,8 +84,7 @@ def from_clean(raw: Json, clean: dict[str, Json]) -> Rule:
         conditions.append(HasText(None, matcher_tests(clean["anyParam"])))
     if "dataClass" in clean:
         conditions.append(HasData(clean["dataClass"]))
-    effect = Effect.HOLD if clean["action"] == Effect.HOLD.action else Effect(clean["action"])
-    return Rule(raw, clean["id"], effect, tool, tuple(conditions))
+    return Rule(raw, clean["id"], _BY_ACTION[clean["action"]], tool, tuple(conditions))
 
 
 def respell(raw: Json) -> dict[str, Json]:

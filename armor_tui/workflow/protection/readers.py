@@ -2,7 +2,6 @@
 
 import os
 import re
-import shlex
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -61,6 +60,8 @@ class LineActs:
             acts = doing.acts
             # A guess is enough, since a line that cannot be read is at least held for naming a file of ours.
             if command.unreadable and command.words:
+                import shlex
+
                 guess = read_line(
                     shlex.join([program_of(command), *(word.value for word in command.words[1:])])
                 )
