@@ -50,8 +50,8 @@ Outcome = tuple[State | None, State | None]
 
 
 def _either(*states: State | None) -> State | None:
-    live = [state for state in states if state]
-    if all(state == live[0] for state in live):
+    live = list(filter(None, states))
+    if not live or live.count(live[0]) == len(live):
         return live[0] if live else None
     folders = tuple(dict.fromkeys(folder for state in live for folder in state.folders))
     names = {name for state in live for name in state.variables}
@@ -190,9 +190,10 @@ class Follower:
             only = item.items[0] if isinstance(item, Flow) and item.items else None
             is_xargs = isinstance(only, Command) and only.text.startswith("xargs ")
             outcome = self._in_turn([item], state.having("", handed) if handed and is_xargs else state)
-            if not (isinstance(only, Command) and re.fullmatch(_LINE_FILTERS, only.text)):
-                is_alone = isinstance(item, Flow) and len(item.items) == 1
-                handed = self._found.get(id(only), ()) if is_alone else ()
+            is_alone = isinstance(item, Flow) and len(item.items) == 1
+            own = self._found.get(id(only), ()) if is_alone else ()
+            if (handed or own) and not (isinstance(only, Command) and re.fullmatch(_LINE_FILTERS, only.text)):
+                handed = own
         # zsh runs the last command in the shell itself, and bash does not.
         after = state if is_xargs else _either(state, *outcome)
         return after, after
@@ -219,6 +220,9 @@ class Follower:
     def _choices(self, words: Iterable[Word], state: State) -> Iterator[Values]:
         """Each way in which the variables of these words may be set."""
         parts = [part for word in words for part in word.all_parts() if not isinstance(part, Text)]
+        if not parts:
+            yield {}
+            return
         names = {
             part.name
             if isinstance(part, Variable)

@@ -48,7 +48,7 @@ class Flow(NamedTuple):
     """A block with its commands read, for following `cd` and variables through the line."""
 
     block: Block
-    items: "list[Command | Flow]"
+    items: list["Command | Flow"]
     # It starts with none of the line's variables.
     is_new_shell: bool = False
     # The `find` or `xargs` that runs it.
@@ -61,7 +61,7 @@ class ShellLine(NamedTuple):
     lines: tuple[str, ...]
     # Set if the line is past a limit.
     refused: str = ""
-    flow: "Sequence[Command | Flow]" = ()
+    flow: Sequence["Command | Flow"] = ()
 
 
 @lru_cache(maxsize=128)

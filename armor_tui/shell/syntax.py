@@ -32,16 +32,46 @@ class Variable(NamedTuple):
     splits: bool
 
 
+class Order(Enum):
+    """How a block runs its items."""
+
+    IN_TURN = auto()
+    # Each but the first runs only if the line so far succeeded, or failed: `&&` and `||`.
+    CHAIN = auto()
+    PIPELINE = auto()
+    # In a subshell, so that a `cd` or an assignment ends with the block.
+    APART = auto()
+    # In turn, or not at all.
+    MAYBE = auto()
+    # In turn, but an error such as a division by zero drops the rest of it, and the next line still runs.
+    LINE = auto()
+    # Any number of times.
+    LOOP = auto()
+    # At any later time: a function's body, or a trap.
+    LATER = auto()
+
+
+class Block(NamedTuple):
+    order: Order
+    items: tuple["Simple | Block", ...]
+    redirects: tuple["Redirect", ...] = ()
+    # A chain's operators, or `!` before a pipeline.
+    operators: tuple[str, ...] = ()
+    # A loop's variable, and the words that a `for` or `case` expands.
+    variable: str = ""
+    words: tuple["Word", ...] = ()
+
+
 class Made(NamedTuple):
     """Any other part of a word whose value is made at run time."""
 
     splits: bool = False
     # What `$(…)` or `<(…)` runs.
-    script: "Block | None" = None
+    script: Block | None = None
     # The words inside it: a default value, an array's items, or the operands of `[[ ]]`.
-    inner: "tuple[Word, ...]" = ()
+    inner: tuple["Word", ...] = ()
     # The words that it evaluates as arithmetic, which runs a command if one holds `a[$(…)]`.
-    evaluates: "tuple[Word, ...]" = ()
+    evaluates: tuple["Word", ...] = ()
     # The variable that it reads, and the one that it may set.
     reads: str = ""
     sets: str = ""
@@ -188,36 +218,6 @@ class Simple(NamedTuple):
 def heading(text: str, *parts: Part) -> Simple:
     """Something that counts as a command but has no program, such as `(( 1 + 2 ))`."""
     return Simple((Piece("", Word(text, "", parts)),))
-
-
-class Order(Enum):
-    """How a block runs its items."""
-
-    IN_TURN = auto()
-    # Each but the first runs only if the line so far succeeded, or failed: `&&` and `||`.
-    CHAIN = auto()
-    PIPELINE = auto()
-    # In a subshell, so that a `cd` or an assignment ends with the block.
-    APART = auto()
-    # In turn, or not at all.
-    MAYBE = auto()
-    # In turn, but an error such as a division by zero drops the rest of it, and the next line still runs.
-    LINE = auto()
-    # Any number of times.
-    LOOP = auto()
-    # At any later time: a function's body, or a trap.
-    LATER = auto()
-
-
-class Block(NamedTuple):
-    order: Order
-    items: "tuple[Simple | Block, ...]"
-    redirects: tuple[Redirect, ...] = ()
-    # A chain's operators, or `!` before a pipeline.
-    operators: tuple[str, ...] = ()
-    # A loop's variable, and the words that a `for` or `case` expands.
-    variable: str = ""
-    words: tuple[Word, ...] = ()
 
 
 class Around(NamedTuple):

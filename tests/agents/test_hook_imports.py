@@ -10,7 +10,7 @@ from tests.support import rule, write_rules
 
 NOT_NEEDED = (
     r"pydantic|tomlkit|tomllib|argparse|rich|textual|dataclasses|inspect|copy|threading|ahocorasick_rs|_quickjs"
-    r"|armor_tui\.(ui|analysis|policy\.(phrases|language|rules\.(wording|guards|editing)|command_policies\.layers))"
+    r"|armor_tui\.(ui|analysis|policy\.(phrases|language|rules\.(wording|guards|editing)))"
 )
 
 
@@ -24,3 +24,12 @@ def test_a_call_that_no_rule_names_loads_only_what_it_needs(paths):
     answer, modules = output.splitlines()
     assert '"ask"' in answer
     assert [name for name in modules.split() if re.fullmatch(NOT_NEEDED, name)] == []
+
+
+def test_no_annotation_is_compiled():
+    """A NamedTuple compiles a field's type that is quoted whole, and the first `compile` is slow. Quote inside."""
+    program = (
+        "import gc, typing, armor_tui.agents.hook.tool_call, armor_tui.acts.calls;"
+        "print([each for each in gc.get_objects() if type(each) is typing.ForwardRef])"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "[]\n"

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from armor_tui.acts.ground import Machine
 from armor_tui.base import js
 from armor_tui.policy.call import Call
+from armor_tui.policy.command_policies.layers import layers_for
 from armor_tui.policy.command_policies.model import CommandPolicies, Ticket
 from armor_tui.policy.judging.act_matching import ActSubject
 from armor_tui.policy.judging.act_verdicts import ActVerdict, ByText, judge_acts, strictest_act
@@ -120,8 +121,6 @@ def judge(policies: Policies, call: Call, enforcer: str = ARMOR, select: Selecto
     else:
         verdict = _strictest(by_policy(rules))
     if (shell_line or subject.tool == SHELL) and (policies.commands.mappings or policies.tickets):
-        from armor_tui.policy.command_policies.layers import layers_for
-
         answers = []
         for layer in layers_for(policies.commands, policies.tickets, call.scope, policies.machine.home):
             said = _by_rules(layer.rules, select(layer.rules, SHELL, texts), subject.fresh(), shell_line)

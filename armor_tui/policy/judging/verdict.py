@@ -1,11 +1,12 @@
 """The answer for a call."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from armor_tui.acts.act import Act, Kind
 from armor_tui.base.text import shorten, visible
 from armor_tui.policy.call import Call
+from armor_tui.policy.command_policies.layers import Layer
 from armor_tui.policy.judging.act_verdicts import ActVerdict as ActVerdict
 from armor_tui.policy.judging.act_verdicts import strictest_act
 from armor_tui.policy.judging.subject import Subject
@@ -13,8 +14,12 @@ from armor_tui.policy.rules.rule import MAX_NOTE, Effect, Rule, RuleSet
 from armor_tui.policy.tools import canonical, codex_spelling
 
 if TYPE_CHECKING:
-    from armor_tui.policy.command_policies.layers import Layer
     from armor_tui.policy.judging.command_matching import Part
+
+    _MaybeVerdict: TypeAlias = "Verdict | None"
+else:
+    # A NamedTuple compiles a type that is quoted whole, and the first `compile` costs the hook 2 ms.
+    _MaybeVerdict = object
 
 ARMOR = "armor"
 ARMORCODEX = "armorcodex"
@@ -27,9 +32,9 @@ _STALLED = " (a regex ran out of time, which counts as a match for a deny or hol
 class Answer(NamedTuple):
     """What one layer of the Command Policies says, by the command that it is strictest about."""
 
-    layer: "Layer"
+    layer: Layer
     decision: Effect
-    parts: "list[Part]"
+    parts: list["Part"]
 
     @property
     def why(self) -> str:
@@ -59,7 +64,7 @@ class Verdict(NamedTuple):
     # The rules as the enforcer reads them and what it matched them against, for the trace.
     rules: RuleSet | None = None
     subject: Subject | None = None
-    parts: "tuple[Part, ...]" = ()
+    parts: tuple["Part", ...] = ()
     answers: tuple[Answer, ...] = ()
     decided_by: Answer | None = None
     # A policy with no act rule has no need of the acts, so they are only worked out on demand.
@@ -68,9 +73,9 @@ class Verdict(NamedTuple):
     source: str = ""
     is_trusted: bool = True
     # Where shared files apply: what each policy says by itself, the person's first and without their default.
-    policies: "tuple[Verdict, ...]" = ()
+    policies: tuple["Verdict", ...] = ()
     # Where one has changed since it was trusted: the verdict that did not stand.
-    other_reading: "Verdict | None" = None
+    other_reading: _MaybeVerdict = None
 
     @property
     def acts(self) -> tuple[ActVerdict, ...]:
