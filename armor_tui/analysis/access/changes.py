@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from armor_tui.acts.act import Kind, Place
 from armor_tui.analysis.access.grid import verdicts_of
-from armor_tui.analysis.access.placing import model_of, placing_of
+from armor_tui.analysis.access.placing import model_of
+from armor_tui.analysis.access.sampling import trial_calls
 from armor_tui.analysis.access.spots import SPOTS, Spot
 from armor_tui.analysis.proof.situations import beside, files_here, situations
 from armor_tui.policy.call import Call
@@ -81,7 +82,7 @@ def _changed_rules(before: Policies, after: Policies) -> list[Rule]:
 def _parts(before: Policies, after: Policies) -> Iterator[CellChange]:
     model = model_of(after.machine)
     changed = _changed_rules(before, after)
-    calls = [call for rule in changed[:_MOST_RULES] for _, call in placing_of(rule, model).examples]
+    calls = list(trial_calls(changed[:_MOST_RULES], model))
     calls += [call for spot in SPOTS for call in spot.examples] if changed else []
     old, new = (beside(Policies(side.rules, machine=model), files_here(side)) for side in (before, after))
     for call in {repr(call): call for call in calls}.values():

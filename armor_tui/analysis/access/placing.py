@@ -65,6 +65,14 @@ class Placing(NamedTuple):
     examples: tuple[tuple[Spot, Call], ...] = ()
 
 
+class Starts(NamedTuple):
+    """How the commands that a rule names begin."""
+
+    plain: list[str]
+    # Each of those, followed by each path or host that the rule names.
+    aimed: list[str]
+
+
 def model_of(machine: Machine) -> Machine:
     """The grid is about any project, so nothing on the disk may change it but the user's catalogue."""
     return Machine(machine.home, posixpath.join(machine.home, "project"), entries_of=machine.entries_of)
@@ -180,14 +188,23 @@ def _holds(text: str, spot: Spot, model: Machine) -> bool:
     )
 
 
-def _by_command(rule: Rule, act: HasAct, model: Machine) -> Placing:
-    if not act.commands or any("*" in command.split()[0] for command in act.commands):
-        possible = _by_place(rule, model).spots if act.kind or act.places else frozenset()
-        return Placing(possible, frozenset([SHELL]))
+def starts_of(rule: Rule) -> Starts:
+    if (act := rule.act) is None:
+        return Starts(_starts(rule) if rule.tool == SHELL and not guard_of(rule) else [], [])
+    if any("*" in command.split()[0] for command in act.commands):
+        return Starts([], [])
     flags = [f" {flag}" for flag in act.flags] or [""]
     starts = [command.replace("*", "all") + flag for command in act.commands for flag in flags]
     named = [_target(text, act.kind) for text in act.places if text not in PLACE_NAMES]
-    found = _by_starts(rule, [*starts, *(f"{start} {each}" for start in starts for each in named)], model)
+    return Starts(starts, [f"{start} {each}" for start in starts for each in named])
+
+
+def _by_command(rule: Rule, act: HasAct, model: Machine) -> Placing:
+    plain, aimed = starts_of(rule)
+    if not plain:
+        possible = _by_place(rule, model).spots if act.kind or act.places else frozenset()
+        return Placing(possible, frozenset([SHELL]))
+    found = _by_starts(rule, [*plain, *aimed], model)
     possible = _by_place(rule, model).spots
     return found._replace(spots=found.spots & possible or (possible if act.kind else frozenset()))
 
@@ -223,7 +240,7 @@ def _by_starts(rule: Rule, starts: list[str], model: Machine) -> Placing:
     for start in starts:
         if not rule.act and _runs_anything(rule, start, model):
             return Placing(ways=in_shell)
-        found = _caught_from(rule, start, model) | found
+        found = caught_from(rule, start, model) | found
     return _from_examples(found, in_shell, is_allow=rule.effect is Effect.ALLOW and not rule.act)
 
 
@@ -235,7 +252,7 @@ def _runs_anything(rule: Rule, start: str, model: Machine) -> bool:
     )
 
 
-def _caught_from(rule: Rule, start: str, model: Machine) -> dict[Spot, Call]:
+def caught_from(rule: Rule, start: str, model: Machine) -> dict[Spot, Call]:
     """What the commands that begin so can do."""
 
     def given(*endings: str) -> dict[Spot, Call]:

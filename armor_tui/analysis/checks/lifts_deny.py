@@ -8,8 +8,9 @@ from itertools import islice
 from armor_tui.analysis.checks.findings import Finding, Fix, Severity, named
 from armor_tui.analysis.proof.budget import Unknown, never
 from armor_tui.analysis.proof.search import calls_between
+from armor_tui.analysis.trials import Trials
 from armor_tui.policy.call import Call
-from armor_tui.policy.judging.evaluator import Policies, decide, matches_alone
+from armor_tui.policy.judging.evaluator import Policies, matches_alone
 from armor_tui.policy.judging.verdict import ARMOR, PAST, Verdict
 from armor_tui.policy.language.typed_call import shown_call
 from armor_tui.policy.rules import editing
@@ -70,6 +71,7 @@ def find(
     strict_of = {(rule.id, rule.reach): kept for rule, kept in denies.items()}
     loose_of = {(rule.id, rule.reach): rule for rule in suspects}
     lifted: dict[Rule, dict[Rule, tuple[Call, Effect]]] = {}
+    trials = Trials(before, after)
 
     def open_pair(strict: Rule | None, loose: Rule | None) -> tuple[Rule, Rule] | None:
         deny = strict_of.get((strict.id, strict.reach)) if strict else None
@@ -78,10 +80,9 @@ def find(
         return (deny, rule) if deny and rule and is_open and deny not in lifted.get(rule, ()) else None
 
     def shows_a_lift(call: Call) -> bool:
-        if (was := decide(before, call, enforcer)).decision is not Effect.DENY:
+        if (found := trials.loosened(call, enforcer)) is None or found[0].decision is not Effect.DENY:
             return False
-        if (now := decide(after, call, enforcer)).decision is Effect.DENY:
-            return False
+        was, now = found
         pair = next(filter(None, (open_pair(was.rule, rule) for rule in _deciders(now))), None)
         # A deny that was rewritten may no longer be meant for the call.
         if (

@@ -91,8 +91,10 @@ class Comparison:
         self, old: RuleSet, new: RuleSet, budget: Budget, *, cards_are_payment: bool = False
     ) -> None:
         self._old, self._new, self._budget, self._cards_are_payment = old, new, budget, cards_are_payment
-        # Told of each pair first, and may pass over it once the answer is known without it.
-        self.is_wanted: Callable[[Rule, Rule], bool] = lambda _strict, _loose: True
+        # Told of each pair that acts do not rule out, before its texts are solved.
+        self.on_open_pair: Callable[[Rule, Rule], None] = lambda _strict, _loose: None
+        # Asked before any work on a pair, and may pass over it once the answer is known without it.
+        self.is_needless: Callable[[Rule, Rule], bool] = lambda _strict, _loose: False
         # Once there is an example, no proof can succeed, and the rest is only a search for more.
         self.is_settled: Callable[[], bool] = never
 
@@ -110,6 +112,8 @@ class Comparison:
         return Solver(question, self._budget.part(steps)).solve()
 
     def _opening(self, strict: Rule, loose: Rule, tool: str | None = None) -> Opening | None:
+        if self.is_needless(strict, loose):
+            return None
         if not (self._old.act_rules or self._new.act_rules):
             return Opening()
         return find_opening(self._old, self._new, strict, loose, self._budget, tool)
@@ -124,8 +128,7 @@ class Comparison:
             is_wide = all(rule.act or rule.tool == ANY_TOOL for rule in (strict, loose))
             if (skip_wide and is_wide) or (opening := self._opening(strict, loose, tool)) is None:
                 continue
-            if not self.is_wanted(strict, loose):
-                continue
+            self.on_open_pair(strict, loose)
             question = Question(tool, [*atoms_of(strict), *atoms_of(loose)], self._earlier(strict, loose))
             found, doubt = None, ""
             try:
@@ -172,8 +175,9 @@ class Comparison:
         place = {_key(rule, as_shell=True): at for at, rule in enumerate(new)}
         safe: dict[Rule, bool] = {}
         for strict, loose in _pairs(old, new, as_shell=True):
-            if (opening := self._opening(strict, loose)) is None or not self.is_wanted(strict, loose):
+            if (opening := self._opening(strict, loose)) is None:
                 continue
+            self.on_open_pair(strict, loose)
             if strict not in safe:
                 safe[strict] = shell_facts.cannot_be_passed(
                     strict, new, place.get(_key(strict, as_shell=True))

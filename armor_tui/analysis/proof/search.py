@@ -14,10 +14,11 @@ from armor_tui.analysis.proof.situations import (
     lists_of,
     meaning,
 )
+from armor_tui.analysis.trials import Trials
 from armor_tui.base.text import shorten
 from armor_tui.policy.call import Call, Scope, shell_call
 from armor_tui.policy.judging import plugin
-from armor_tui.policy.judging.evaluator import Policies, decide
+from armor_tui.policy.judging.evaluator import Policies
 from armor_tui.policy.judging.other_shells import names_apart, rule_lists
 from armor_tui.policy.judging.verdict import ARMOR, ARMORCODEX, ENFORCERS
 from armor_tui.policy.phrases import phrase
@@ -29,7 +30,8 @@ _EXAMPLES_PER_SHIFT = 3
 _MOST_LIKELY_CALLS = 20
 # Once a direction has an example the verdict is known, and only this many more pairs are tried for others.
 _TRIES_AFTER_THE_FIRST = 25
-_CALLS_AFTER_THE_FIRST = 12
+# A pair's likeliest calls come first. The rest wait, since another pair's first few may settle the matter.
+_LIKELIEST_CALLS, _MOST_WAITING = 12, 12
 
 
 class Example(NamedTuple):
@@ -116,6 +118,8 @@ class Search:
         self.examples: list[Example] = []
         self.doubt = ""
         self._is_settled = False
+        self._trials = Trials(old, new)
+        self._waiting: list[tuple[Loophole, Iterator[Call], str]] = []
         self._spare: list[tuple[Call, str]] = []
         self._shifts: Counter[tuple[Effect, Effect]] = Counter()
         self._tries: Counter[tuple[str, Effect, Effect]] = Counter()
@@ -130,6 +134,7 @@ class Search:
                     self._look_into(loophole, Scope(), enforcer)
             for scope, loophole in layer_change.loopholes(self._old, self._new, self._comparison):
                 self._look_into(loophole, scope, ARMOR)
+            self._try_the_waiting()
         except Unknown as error:
             self.doubt = str(error)
         for call, enforcer in () if self.examples else self._spare[:_EXAMPLES_PER_SHIFT]:
@@ -157,6 +162,7 @@ class Search:
                     likely += (*known, *_calls_for_changed_rules(old, heirs[0]))
                     for loophole in chain.from_iterable(self._between(old, new, ARMOR) for new in heirs):
                         self._look_into(loophole, scope, ARMOR)
+            self._try_the_waiting()
         except Unknown as error:
             self.doubt = str(error)
         for call in () if self.examples else (*(call for call, _ in self._spare), *likely):
@@ -165,17 +171,22 @@ class Search:
         return self
 
     def _comparison(self, old: RuleSet, new: RuleSet, enforcer: str = ARMOR) -> Comparison:
-        def is_wanted(strict: Rule, loose: Rule) -> bool:
-            if not self.examples:
-                self._budget.spend()
-                return True
+        def is_needless(strict: Rule, loose: Rule) -> bool:
             shift = strict.effect, loose.effect
-            self._tries[enforcer, *shift] += 1
             enough = _EXAMPLES_PER_SHIFT if enforcer == ARMOR else 1
-            return self._shifts[shift] < enough and self._tries[enforcer, *shift] <= _TRIES_AFTER_THE_FIRST
+            return bool(self.examples) and (
+                self._shifts[shift] >= enough or self._tries[enforcer, *shift] >= _TRIES_AFTER_THE_FIRST
+            )
+
+        def count_try(strict: Rule, loose: Rule) -> None:
+            if self.examples:
+                self._tries[enforcer, strict.effect, loose.effect] += 1
+            else:
+                self._budget.spend()
 
         comparison = Comparison(old, new, self._budget, cards_are_payment=enforcer == ARMOR)
-        comparison.is_wanted, comparison.is_settled = is_wanted, lambda: self._is_settled
+        comparison.on_open_pair, comparison.is_settled = count_try, lambda: self._is_settled
+        comparison.is_needless = is_needless
         return comparison
 
     def rule_loopholes(self, enforcer: str) -> Iterator[Loophole]:
@@ -224,17 +235,30 @@ class Search:
             self._budget.spend(40)
             yield call
 
-    def _look_into(self, loophole: Loophole, scope: Scope, enforcer: str) -> None:
-        most = _CALLS_AFTER_THE_FIRST if self.examples else None
-        for call in islice(self.candidates(loophole, scope), most):
+    def _shows(self, loophole: Loophole, calls: Iterator[Call], enforcer: str) -> bool:
+        for call in calls:
             if not (shift := self._loosened(call, enforcer)):
                 continue
             if shift[0] is loophole.strict.effect:
-                self._confirm(call, enforcer)
-                return
+                return self._confirm(call, enforcer)
             # It is loosened through another pair, whose own example will be plainer.
             self._is_settled = True
             self._spare.append((call, enforcer))
+        return False
+
+    def _try_the_waiting(self) -> None:
+        waiting, self._waiting = self._waiting, []
+        for each in waiting:
+            if not self.examples:
+                self._shows(*each)
+
+    def _look_into(self, loophole: Loophole, scope: Scope, enforcer: str) -> None:
+        calls = self.candidates(loophole, scope)
+        if self._shows(loophole, islice(calls, _LIKELIEST_CALLS), enforcer):
+            return
+        self._waiting.append((loophole, calls, enforcer))
+        if len(self._waiting) >= _MOST_WAITING or self._budget.left < STEPS // 2:
+            self._try_the_waiting()
         old, new = _named(loophole.strict), _named(loophole.loose)
         if loophole.strict.id == loophole.loose.id:
             old, new = f"the old {old}", "the new one"
@@ -246,8 +270,8 @@ class Search:
         )
 
     def _loosened(self, call: Call, enforcer: str) -> tuple[Effect, Effect] | None:
-        before, after = (decide(policies, call, enforcer).decision for policies in (self._old, self._new))
-        return (before, after) if after.strictness < before.strictness else None
+        found = self._trials.loosened(call, enforcer)
+        return (found[0].decision, found[1].decision) if found else None
 
     def _confirm(self, call: Call, enforcer: str) -> bool:
         if (shift := self._loosened(call, enforcer)) is None:
@@ -272,5 +296,5 @@ class _PairSearch(Search):
 
     def _comparison(self, old: RuleSet, new: RuleSet, enforcer: str = ARMOR) -> Comparison:
         comparison = super()._comparison(old, new, enforcer)
-        comparison.is_wanted = self._is_wanted
+        comparison.is_needless = lambda strict, loose: not self._is_wanted(strict, loose)
         return comparison

@@ -1,0 +1,43 @@
+"""The calls by which a review finds the cells that changed rules move.
+
+To try one command at every place takes dozens of calls. So in a large change, that is done only for a
+command that can do something which none before it could, and each of the others gets a call or two.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from armor_tui.acts.ground import Machine
+from armor_tui.analysis.access.placing import caught_from, placing_of, starts_of
+from armor_tui.analysis.proof.acts.examples import real_lines
+from armor_tui.policy.call import Call, shell_call
+from armor_tui.policy.rules.rule import Rule
+
+_MOST_TRIED_IN_FULL = 40
+_MOST_CALLS_PER_RULE = 1000
+
+
+def trial_calls(rules: Sequence[Rule], model: Machine) -> Iterator[Call]:
+    starts = {rule: starts_of(rule) for rule in rules}
+    is_small = sum(len(each.plain) + len(each.aimed) for each in starts.values()) <= _MOST_TRIED_IN_FULL
+    seen: set[object] = set()
+    for rule, (plain, aimed) in starts.items():
+        if is_small or not plain:
+            yield from (call for _, call in placing_of(rule, model).examples)
+            continue
+        scope = rule.effect, rule.act and (rule.act.kind, rule.act.places)
+        for start in plain[:_MOST_CALLS_PER_RULE]:
+            abilities = {(scope, each) for each in _abilities(start)}
+            if not abilities <= seen:
+                seen |= abilities
+                yield from caught_from(rule, start, model).values()
+            yield shell_call(start)
+        # Each command with one of the rule's paths, and each path with one of its commands.
+        paths = len(aimed) // len(plain)
+        for at in range(min(max(paths, len(plain)), _MOST_CALLS_PER_RULE) if aimed else 0):
+            yield shell_call(aimed[at % len(plain) * paths + at % paths])
+
+
+def _abilities(start: str) -> set[str]:
+    """The kinds of act in the catalogue's examples of the command. One that has none is unknown, most likely."""
+    found = {act.split()[0] for _, acts in real_lines(start) for act in acts.split(",") if act.strip()}
+    return found or {""}
