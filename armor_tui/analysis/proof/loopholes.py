@@ -9,7 +9,7 @@ import shlex
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import chain, product, takewhile
+from itertools import chain, islice, product, takewhile
 from typing import NamedTuple
 
 from armor_tui.analysis.proof import shell_facts
@@ -31,7 +31,9 @@ from armor_tui.shell.reader import read_line
 
 _NO_RULE = Rule(None, "no rule", Effect.ALLOW, ANY_TOOL)
 _HELD = Rule(None, "the hold on unreadable commands", Effect.HOLD, SHELL)
-_STEPS_FOR_A_PROOF, _STEPS_FOR_AN_EXAMPLE = 60_000, 4_000
+_STEPS_FOR_A_PROOF, _STEPS_FOR_AN_EXAMPLE, _STEPS_FOR_ONE_MORE = 60_000, 4_000, 400
+# Two text rules most often meet on a line with both texts, so that must be among the first calls tried.
+_BEFORE_JOINED_TEXTS = 6
 _CLASSIFIED = {
     "PCI": "4111111111111111",
     "PAYMENT": "IBAN DE89370400440532013000",
@@ -97,6 +99,8 @@ class Comparison:
         self.is_needless: Callable[[Rule, Rule], bool] = lambda _strict, _loose: False
         # Once there is an example, no proof can succeed, and the rest is only a search for more.
         self.is_settled: Callable[[], bool] = never
+        # Once one is chosen to be shown, more are worth little effort.
+        self.has_examples: Callable[[], bool] = never
 
     def _earlier(self, strict: Rule, loose: Rule) -> list[Earlier]:
         return [
@@ -109,7 +113,7 @@ class Comparison:
             question = question._replace(wanted=[*question.wanted, HasData("PAYMENT")])
         self._budget.spend(5)
         steps = _STEPS_FOR_AN_EXAMPLE if for_example or self.is_settled() else _STEPS_FOR_A_PROOF
-        return Solver(question, self._budget.part(steps)).solve()
+        return Solver(question, self._budget.part(_STEPS_FOR_ONE_MORE if self.has_examples() else steps)).solve()
 
     def _opening(self, strict: Rule, loose: Rule, tool: str | None = None) -> Opening | None:
         if self.is_needless(strict, loose):
@@ -271,10 +275,12 @@ def _texts(*rules: Rule) -> list[str]:
 
 def _shell_calls(opening: Opening, strict: Rule, loose: Rule) -> Iterator[Call]:
     """Whole words and real lines come before the solver's own texts, which are merely short."""
-    yield from examples.shell_calls(opening, _texts(strict, loose))
+    by_acts = examples.shell_calls(opening, _texts(strict, loose))
+    yield from islice(by_acts, None if strict.act or loose.act else _BEFORE_JOINED_TEXTS)
     for guarded, allowed in product(_texts(strict)[:1], _texts(loose)[:2]):
         lines = (allowed, guarded, f"{allowed} {guarded}", f"{guarded} {allowed}", f"{allowed} && {guarded}")
         yield from map(shell_call, lines)
+    yield from by_acts
 
 
 def _has_uncaught_command(line: str, earlier: list[Earlier]) -> bool:

@@ -30,6 +30,8 @@ _EXAMPLES_PER_SHIFT = 3
 _MOST_LIKELY_CALLS = 20
 # Once a direction has an example the verdict is known, and only this many more pairs are tried for others.
 _TRIES_AFTER_THE_FIRST = 25
+# Fewer, where an example already goes from the same verdict to the same.
+_TRIES_FOR_A_LIKE_ONE = 4
 # A pair's likeliest calls come first. The rest wait, since another pair's first few may settle the matter.
 _LIKELIEST_CALLS, _MOST_WAITING = 12, 12
 
@@ -174,9 +176,8 @@ class Search:
         def is_needless(strict: Rule, loose: Rule) -> bool:
             shift = strict.effect, loose.effect
             enough = _EXAMPLES_PER_SHIFT if enforcer == ARMOR else 1
-            return bool(self.examples) and (
-                self._shifts[shift] >= enough or self._tries[enforcer, *shift] >= _TRIES_AFTER_THE_FIRST
-            )
+            most = _TRIES_FOR_A_LIKE_ONE if self._shifts[shift] else _TRIES_AFTER_THE_FIRST
+            return bool(self.examples) and (self._shifts[shift] >= enough or self._tries[enforcer, *shift] >= most)
 
         def count_try(strict: Rule, loose: Rule) -> None:
             if self.examples:
@@ -186,7 +187,7 @@ class Search:
 
         comparison = Comparison(old, new, self._budget, cards_are_payment=enforcer == ARMOR)
         comparison.on_open_pair, comparison.is_settled = count_try, lambda: self._is_settled
-        comparison.is_needless = is_needless
+        comparison.is_needless, comparison.has_examples = is_needless, lambda: bool(self.examples)
         return comparison
 
     def rule_loopholes(self, enforcer: str) -> Iterator[Loophole]:
