@@ -10,6 +10,7 @@ from armor_tui.analysis.proof.budget import Cancelled
 from armor_tui.analysis.proof.samples import samples
 from armor_tui.analysis.proof.search import Example
 from armor_tui.analysis.proof.situations import Situation, situations
+from armor_tui.analysis.trials import shift_of
 from armor_tui.policy.call import Call, Scope, shell_call
 from armor_tui.policy.judging.evaluator import Policies, decide
 from armor_tui.policy.judging.verdict import ARMOR, Verdict
@@ -99,9 +100,9 @@ class Tracer:
     def _traced(
         self, before: Policies, after: Policies, call: Call, source: str, enforcer: str, times: int
     ) -> Consequence | None:
-        was, now = decide(before, call, enforcer), decide(after, call, enforcer)
-        if was.decision is now.decision:
+        if (shift := shift_of(before, after, call, enforcer)) is None:
             return None
+        was, now = shift
         sides = (self._new, [now.rule]), (self._old, [was.rule]), (self._new, _deciders(now))
         causes = (
             row

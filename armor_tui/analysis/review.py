@@ -163,6 +163,9 @@ def review(
     losses = list(dropped(before.rules, rows)) if before.rules is not after.rules else []
     unmended = {finding.entry for finding in losses}
     weaker = weakened([] if change.is_no_looser else rows)
+    calls = _consequences(Tracer(before, after, rows), change, lifts, tests, real, enforcer, is_cancelled)
+    # The cells are found from a sample, which must not leave out a loosening that the review shows.
+    loosened = [each.call for each in calls if each.is_loosened and not any(each.call.scope)]
     return Review(
         before,
         after,
@@ -188,7 +191,9 @@ def review(
             and not (lifts and finding.check == "avoidable-deny")
         ],
         standing=[finding for finding in new if _on_its_rule(finding) in old_names],
-        calls=_consequences(Tracer(before, after, rows), change, lifts, tests, real, enforcer, is_cancelled),
-        cells=[] if before.rules is after.rules and has_same_files else changed_cells(before, after),
+        calls=calls,
+        cells=[]
+        if before.rules is after.rules and has_same_files
+        else changed_cells(before, after, loosened),
         caveats=lost,
     )

@@ -1,32 +1,50 @@
-"""Judging a search's trial calls on both sides of a change. Most show nothing, and are dismissed cheaply."""
+"""Judging trial calls on both sides of a change. Most show nothing, and are dismissed cheaply."""
+
+from collections.abc import Callable
 
 from armor_tui.policy.call import Call
 from armor_tui.policy.judging.evaluator import Policies, decide
 from armor_tui.policy.judging.verdict import Verdict
 from armor_tui.policy.rules.rule import Effect
 
+# The old verdict and the new.
+Shift = tuple[Verdict, Verdict]
+_Finder = Callable[[Policies, Policies, Call, str], Shift | None]
+
+
+def shift_of(old: Policies, new: Policies, call: Call, enforcer: str) -> Shift | None:
+    """None if the decision stays."""
+    return _rules_first(_changed, old, new, call, enforcer)
+
 
 class Trials:
     """It remembers verdicts, which depend on the disk, so it must not outlive one search."""
 
     def __init__(self, old: Policies, new: Policies) -> None:
-        self._sides = old, new
-        # The same self-protection on both sides can hide a loosening, but never make one.
-        is_alike = old.objection == new.objection
-        self._bare = [side._replace(objection=None) if is_alike else side for side in self._sides]
-        self._known: dict[tuple[str, str], tuple[Verdict, Verdict] | None] = {}
+        self._old, self._new = old, new
+        self._known: dict[tuple[str, str], Shift | None] = {}
 
-    def loosened(self, call: Call, enforcer: str) -> tuple[Verdict, Verdict] | None:
-        """The old verdict and the new, if the new is looser."""
+    def loosened(self, call: Call, enforcer: str) -> Shift | None:
         if (key := (repr(call), enforcer)) not in self._known:
-            found = _loosened(self._bare[0], self._bare[1], call, enforcer)
-            if found and (objection := self._sides[0].objection) and objection(call):
-                found = _loosened(*self._sides, call, enforcer)
-            self._known[key] = found
+            self._known[key] = _rules_first(_loosened, self._old, self._new, call, enforcer)
         return self._known[key]
 
 
-def _loosened(old: Policies, new: Policies, call: Call, enforcer: str) -> tuple[Verdict, Verdict] | None:
+def _rules_first(find: _Finder, old: Policies, new: Policies, call: Call, enforcer: str) -> Shift | None:
+    """The same self-protection on both sides can hide a shift, but never make one, so it is asked last."""
+    if old.objection and old.objection == new.objection:
+        found = find(old._replace(objection=None), new._replace(objection=None), call, enforcer)
+        if not (found and old.objection(call)):
+            return found
+    return find(old, new, call, enforcer)
+
+
+def _changed(old: Policies, new: Policies, call: Call, enforcer: str) -> Shift | None:
+    was, now = decide(old, call, enforcer), decide(new, call, enforcer)
+    return None if was.decision is now.decision else (was, now)
+
+
+def _loosened(old: Policies, new: Policies, call: Call, enforcer: str) -> Shift | None:
     if (now := decide(new, call, enforcer)).decision is Effect.DENY:
         return None
     was = decide(old, call, enforcer)

@@ -1,6 +1,6 @@
 """The cells that a change moves."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
@@ -35,26 +35,26 @@ class CellChange(NamedTuple):
         return self.after.strictness < self.before.strictness
 
 
-def changed_cells(before: Policies, after: Policies) -> list[CellChange]:
+def changed_cells(before: Policies, after: Policies, known: Sequence[Call] = ()) -> list[CellChange]:
     """The looser ones first, and whole cells before parts.
 
-    A part is listed only if a call shows it, so an empty list proves nothing.
+    A part is listed only if a call shows it, so an empty list proves nothing. `known` are more calls to try.
     """
     if before.rules_are_shared or after.rules_are_shared:
         # Over a default of hold, only what is new is added: chiefly what the file's allows do.
-        changes, over_hold = (_changes(each.before, each.after) for each in situations(before, after))
+        changes, over_hold = (_changes(each.before, each.after, known) for each in situations(before, after))
         told = {(each.kind, each.place, each.is_looser, each.in_part) for each in changes}
         changes += (
             each for each in over_hold if (each.kind, each.place, each.is_looser, each.in_part) not in told
         )
     else:
-        changes = _changes(before, after)
+        changes = _changes(before, after, known)
     return sorted(
         changes, key=lambda each: (not each.is_looser, each.in_part, SPOTS.index(Spot(each.kind, each.place)))
     )
 
 
-def _changes(before: Policies, after: Policies) -> list[CellChange]:
+def _changes(before: Policies, after: Policies, known: Sequence[Call]) -> list[CellChange]:
     old, new = verdicts_of(before), verdicts_of(after)
     changes = {
         (spot, was, now): CellChange(*spot, was, now)
@@ -62,7 +62,7 @@ def _changes(before: Policies, after: Policies) -> list[CellChange]:
         if (was := old[spot]) is not (now := new[spot])
     }
     if not (before.errors or after.errors):
-        for change in _parts(before, after):
+        for change in _parts(before, after, known):
             changes.setdefault((Spot(change.kind, change.place), change.before, change.after), change)
     return list(changes.values())
 
@@ -79,13 +79,13 @@ def _changed_rules(before: Policies, after: Policies) -> list[Rule]:
     return [rule for tag, a, b, c, d in edits if tag != "equal" for rule in (*new[c:d], *old[a:b])]
 
 
-def _parts(before: Policies, after: Policies) -> Iterator[CellChange]:
+def _parts(before: Policies, after: Policies, known: Sequence[Call]) -> Iterator[CellChange]:
     model = model_of(after.machine)
     changed = _changed_rules(before, after)
     calls = list(trial_calls(changed[:_MOST_RULES], model))
     calls += [call for spot in SPOTS for call in spot.examples] if changed else []
     old, new = (beside(Policies(side.rules, machine=model), files_here(side)) for side in (before, after))
-    for call in {repr(call): call for call in calls}.values():
+    for call in {repr(call): call for call in (*calls, *known)}.values():
         was = {each.act: each.decision for each in judge(old, call).acts}
         for act, now, *_ in judge(new, call).acts:
             if was.get(act, now) is not now and Spot(act.kind, act.place) in SPOTS:

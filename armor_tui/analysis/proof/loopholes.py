@@ -25,6 +25,7 @@ from armor_tui.policy.judging.command_matching import CommandSubject, tests_the_
 from armor_tui.policy.judging.matching import Matching
 from armor_tui.policy.judging.subject import Subject
 from armor_tui.policy.rules.conditions import COMMAND, Condition, HasData, HasText, Operator, Path, Test
+from armor_tui.policy.rules.guards import guard_with_regex
 from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
 from armor_tui.policy.tools import ANY_TOOL, SHELL
 from armor_tui.shell.reader import read_line
@@ -113,7 +114,9 @@ class Comparison:
             question = question._replace(wanted=[*question.wanted, HasData("PAYMENT")])
         self._budget.spend(5)
         steps = _STEPS_FOR_AN_EXAMPLE if for_example or self.is_settled() else _STEPS_FOR_A_PROOF
-        return Solver(question, self._budget.part(_STEPS_FOR_ONE_MORE if self.has_examples() else steps)).solve()
+        if self.has_examples() or (self.is_settled() and _has_a_guard(question)):
+            steps = _STEPS_FOR_ONE_MORE
+        return Solver(question, self._budget.part(steps)).solve()
 
     def _opening(self, strict: Rule, loose: Rule, tool: str | None = None) -> Opening | None:
         if self.is_needless(strict, loose):
@@ -267,6 +270,12 @@ class Comparison:
             others = {key: value for attempt in found for key, value in attempt.items() if key != "note"}
             yield _with_classified_data(others | {"command": line}, wanted, COMMAND)
         yield _with_classified_data({"command": "ls"} | found[0] | found[1], wanted, COMMAND)
+
+
+def _has_a_guard(question: Question) -> bool:
+    """A guard's regex is too large to search for a mere example, and comes with examples of its own."""
+    texts = (each for each in question.wanted if isinstance(each, HasText))
+    return any(guard_with_regex(test.operand) for each in texts for test in each.tests)
 
 
 def _texts(*rules: Rule) -> list[str]:

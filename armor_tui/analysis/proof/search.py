@@ -177,7 +177,9 @@ class Search:
             shift = strict.effect, loose.effect
             enough = _EXAMPLES_PER_SHIFT if enforcer == ARMOR else 1
             most = _TRIES_FOR_A_LIKE_ONE if self._shifts[shift] else _TRIES_AFTER_THE_FIRST
-            return bool(self.examples) and (self._shifts[shift] >= enough or self._tries[enforcer, *shift] >= most)
+            return bool(self.examples) and (
+                self._shifts[shift] >= enough or self._tries[enforcer, *shift] >= most
+            )
 
         def count_try(strict: Rule, loose: Rule) -> None:
             if self.examples:

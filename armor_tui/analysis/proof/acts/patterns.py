@@ -3,6 +3,7 @@
 Each errs to the side that proves nothing.
 """
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from armor_tui.acts.act import Kind, Place
@@ -27,6 +28,7 @@ class Invoked(NamedTuple):
     is_allow: bool
 
 
+@lru_cache(maxsize=16384)
 def can_be_at(text: str, kind: Kind, place: Place | None, *, is_allow: bool) -> bool:
     """Whether a text under `in` could hold for an act of this kind and place."""
     if text in PLACE_NAMES or place is None:
@@ -58,6 +60,7 @@ def targets_may_meet(one: Target, other: Target, kind: Kind) -> bool:
     return True
 
 
+@lru_cache(maxsize=16384)
 def target_implies(known: Target, other: Target, kind: Kind, place: Place | None) -> bool:
     if other.is_allow and not known.is_allow:
         return False

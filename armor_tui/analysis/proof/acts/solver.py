@@ -75,7 +75,8 @@ class ActSolver:
         self, wanted: Sequence[Wanted], earlier: Sequence[Rule], budget: Budget, *, is_plain: bool = False
     ) -> None:
         """With `is_plain`, the act is taken to be one that no flag has added."""
-        self._wanted, self._earlier, self._budget, self._is_plain = wanted, earlier, budget, is_plain
+        self._wanted, self._budget, self._is_plain = wanted, budget, is_plain
+        self._earlier, self._cost = _able_to_catch(wanted, earlier), 1 + len(earlier) // 20
         self._allows = [each.condition for each in wanted if each.is_allow]
         # The rules that ruled out a sketch. If there is none left, they are the reason.
         self.catchers: list[Rule] = []
@@ -84,7 +85,7 @@ class ActSolver:
         """None at all is a proof that there is no such act."""
         for kind, place in cells:
             for parts in product(*(_choices(each, kind, place) for each in self._wanted)):
-                self._budget.spend(1 + len(self._earlier) // 20)
+                self._budget.spend(self._cost)
                 sketch = Sketch(
                     kind,
                     place,
@@ -105,7 +106,14 @@ class ActSolver:
             return False
         if is_allow and not self._can_be_allowed(asked, sketch):
             return False
-        places = (
+        if asked.commands and not any(
+            _implies_one(known, asked.commands, is_allow) for known in sketch.commands
+        ):
+            return False
+        flags = (flag in asked.flags and (is_exact or not is_allow) for flag, is_exact in sketch.flags)
+        if asked.flags and not any(flags):
+            return False
+        return not asked.places or any(
             text == sketch.place
             if text in PLACE_NAMES
             else any(
@@ -113,11 +121,6 @@ class ActSolver:
                 for known in sketch.targets
             )
             for text in asked.places
-        )
-        commands = (_implies_one(known, asked.commands, is_allow) for known in sketch.commands)
-        flags = (flag in asked.flags and (is_exact or not is_allow) for flag, is_exact in sketch.flags)
-        return all(
-            any(holds) for texts, holds in zip(asked[1:], (places, commands, flags), strict=True) if texts
         )
 
     def _can_be_allowed(self, allow: HasAct, sketch: Sketch) -> bool:
@@ -130,6 +133,21 @@ class ActSolver:
             each.is_by_command and (self._is_plain or set(each.flags) <= set(allow.flags))
             for each in self._allows
         )
+
+
+def _able_to_catch(wanted: Sequence[Wanted], rules: Sequence[Rule]) -> list[Rule]:
+    """A rule that asks for a command, a flag or a path is never sure to match an act of which none is known."""
+    asked = [each.condition for each in wanted]
+    has_commands, has_flags = any(each.commands for each in asked), any(each.flags for each in asked)
+    has_targets = any(text not in PLACE_NAMES for each in asked for text in each.places)
+    return [
+        rule
+        for rule in rules
+        if (act := rule.act)
+        and (has_commands or not act.commands)
+        and (has_flags or not act.flags)
+        and (has_targets or not act.places or any(text in PLACE_NAMES for text in act.places))
+    ]
 
 
 @lru_cache(maxsize=65536)

@@ -1,0 +1,54 @@
+"""What a review saves in effort must not hide what a change does."""
+
+from armor_tui.acts.act import Kind
+from armor_tui.acts.ground import Machine
+from armor_tui.analysis.access import changed_cells
+from armor_tui.analysis.access.placing import model_of
+from armor_tui.analysis.access.sampling import trial_calls
+from armor_tui.analysis.checks import lifts_deny
+from armor_tui.analysis.trials import Trials, shift_of
+from armor_tui.policy.call import shell_call
+from armor_tui.policy.judging.evaluator import Policies
+from armor_tui.policy.judging.verdict import ARMOR, Verdict
+from armor_tui.policy.language.parser import parse
+from armor_tui.policy.rules.rule import Effect, RuleSet
+
+MANY = " or ".join(f"task{at}" for at in range(100))
+
+
+def typed(*commands):
+    rules = RuleSet()
+    for command in commands:
+        rules = parse(f"policy {command}").action.apply(rules)
+    return Policies(rules)
+
+
+def test_one_command_among_many_still_shows_its_cells():
+    cells = changed_cells(typed("default hold"), typed("default hold", f"add allow command {MANY} or rm"))
+    assert any(cell.kind is Kind.DELETE and cell.is_looser for cell in cells)
+
+
+def test_commands_and_paths_are_not_tried_in_every_combination():
+    paths = " or ".join(f"~/work{at}" for at in range(20))
+    rules = typed(f"add allow command {MANY} in {paths}").rules
+    lines = [call.line for call in trial_calls(rules.entries, model_of(Machine()))]
+    assert len(lines) < 300
+    assert {"task99", "~/work19"} <= {word for line in lines for word in line.split()}
+
+
+def test_a_text_allow_is_seen_to_lift_a_text_deny_beside_act_rules():
+    start = "default hold", "add deny writing in migrations", "guard secrets"
+    found = lifts_deny.find(typed(*start), typed(*start, 'add allow bash starting with "make docs"'))
+    assert ["guard secrets" in finding.message for finding in found] == [True]
+
+
+def test_self_protection_hides_a_shift_only_where_both_sides_have_it():
+    def objection(call):
+        return Verdict(Effect.DENY, None, "protected") if call.line == "ls" else None
+
+    old, new = (side._replace(objection=objection) for side in (typed("default hold"), typed()))
+    assert Trials(old, new).loosened(shell_call("ls"), ARMOR) is None
+    assert shift_of(old, new, shell_call("ls"), ARMOR) is None
+    assert Trials(old, new).loosened(shell_call("pwd"), ARMOR)
+    was, now = Trials(new, typed()).loosened(shell_call("ls"), ARMOR)
+    assert (was.decision, now.decision) == (Effect.DENY, Effect.ALLOW)
