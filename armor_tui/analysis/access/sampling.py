@@ -4,32 +4,44 @@ To try one command at every place takes dozens of calls. So in a large change, t
 command that can do something which none before it could, and each of the others gets a call or two.
 """
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 
 from armor_tui.acts.ground import Machine
 from armor_tui.analysis.access.placing import caught_from, placing_of, starts_of
+from armor_tui.analysis.access.spots import Spot
 from armor_tui.analysis.proof.acts.examples import real_lines
 from armor_tui.policy.call import Call, shell_call
 from armor_tui.policy.rules.rule import Rule
 
 _MOST_TRIED_IN_FULL = 40
 _MOST_CALLS_PER_RULE = 1000
+# Calls at one spot, for rules with the same effect and tool.
+_MOST_ALIKE = 5
 
 
 def trial_calls(rules: Sequence[Rule], model: Machine) -> Iterator[Call]:
     starts = {rule: starts_of(rule) for rule in rules}
-    is_small = sum(len(each.plain) + len(each.aimed) for each in starts.values()) <= _MOST_TRIED_IN_FULL
+    is_small = sum(len(each.plain) + len(each.aimed) or 1 for each in starts.values()) <= _MOST_TRIED_IN_FULL
     seen: set[object] = set()
+    tries: Counter[object] = Counter()
+
+    def few(rule: Rule, examples: Iterable[tuple[Spot, Call]]) -> Iterator[Call]:
+        for spot, call in examples:
+            tries[key := (rule.effect, rule.tool, spot)] += 1
+            if is_small or tries[key] <= _MOST_ALIKE:
+                yield call
+
     for rule, (plain, aimed) in starts.items():
         if is_small or not plain:
-            yield from (call for _, call in placing_of(rule, model).examples)
+            yield from few(rule, placing_of(rule, model).examples)
             continue
         scope = rule.effect, rule.act and (rule.act.kind, rule.act.places)
         for start in plain[:_MOST_CALLS_PER_RULE]:
             abilities = {(scope, each) for each in _abilities(start)}
             if not abilities <= seen:
                 seen |= abilities
-                yield from caught_from(rule, start, model).values()
+                yield from few(rule, caught_from(rule, start, model).items())
             yield shell_call(start)
         # Each command with one of the rule's paths, and each path with one of its commands.
         paths = len(aimed) // len(plain)

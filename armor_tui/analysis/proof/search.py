@@ -1,7 +1,7 @@
 """The search for calls that one side of a change treats more loosely than the other."""
 
-from collections import Counter
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections import Counter, deque
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, count, islice
 from typing import NamedTuple
@@ -121,7 +121,7 @@ class Search:
         self.doubt = ""
         self._is_settled = False
         self._trials = Trials(old, new)
-        self._waiting: list[tuple[Loophole, Iterator[Call], str]] = []
+        self._waiting: deque[tuple[Loophole, Iterator[Call], str]] = deque()
         self._spare: list[tuple[Call, str]] = []
         self._shifts: Counter[tuple[Effect, Effect]] = Counter()
         self._tries: Counter[tuple[str, Effect, Effect]] = Counter()
@@ -238,7 +238,7 @@ class Search:
             self._budget.spend(40)
             yield call
 
-    def _shows(self, loophole: Loophole, calls: Iterator[Call], enforcer: str) -> bool:
+    def _shows(self, loophole: Loophole, calls: Iterable[Call], enforcer: str) -> bool:
         for call in calls:
             if not (shift := self._loosened(call, enforcer)):
                 continue
@@ -250,10 +250,13 @@ class Search:
         return False
 
     def _try_the_waiting(self) -> None:
-        waiting, self._waiting = self._waiting, []
-        for each in waiting:
-            if not self.examples:
-                self._shows(*each)
+        """In turns, until there is an example or no call is left."""
+        while self._waiting and not self.examples:
+            loophole, calls, enforcer = each = self._waiting.popleft()
+            if (call := next(calls, None)) is not None:
+                self._shows(loophole, [call], enforcer)
+                self._waiting.append(each)
+        self._waiting.clear()
 
     def _look_into(self, loophole: Loophole, scope: Scope, enforcer: str) -> None:
         calls = self.candidates(loophole, scope)
