@@ -68,9 +68,14 @@ class Placing(NamedTuple):
 class Starts(NamedTuple):
     """How the commands that a rule names begin."""
 
-    plain: list[str]
-    # Each of those, followed by each path or host that the rule names.
-    aimed: list[str]
+    commands: list[str]
+    flags: list[str] = []
+    # The paths or hosts that it names.
+    targets: list[str] = []
+
+    def every(self) -> list[str]:
+        plain = [f"{each} {flag}" for each in self.commands for flag in self.flags] or self.commands
+        return [*plain, *(f"{start} {target}" for start in plain for target in self.targets)]
 
 
 def model_of(machine: Machine) -> Machine:
@@ -190,21 +195,18 @@ def _holds(text: str, spot: Spot, model: Machine) -> bool:
 
 def starts_of(rule: Rule) -> Starts:
     if (act := rule.act) is None:
-        return Starts(_starts(rule) if rule.tool == SHELL and not guard_of(rule) else [], [])
+        return Starts(_starts(rule) if rule.tool == SHELL and not guard_of(rule) else [])
     if any("*" in command.split()[0] for command in act.commands):
-        return Starts([], [])
-    flags = [f" {flag}" for flag in act.flags] or [""]
-    starts = [command.replace("*", "all") + flag for command in act.commands for flag in flags]
+        return Starts([])
     named = [_target(text, act.kind) for text in act.places if text not in PLACE_NAMES]
-    return Starts(starts, [f"{start} {each}" for start in starts for each in named])
+    return Starts([command.replace("*", "all") for command in act.commands], list(act.flags), named)
 
 
 def _by_command(rule: Rule, act: HasAct, model: Machine) -> Placing:
-    plain, aimed = starts_of(rule)
-    if not plain:
+    if not (starts := starts_of(rule).every()):
         possible = _by_place(rule, model).spots if act.kind or act.places else frozenset()
         return Placing(possible, frozenset([SHELL]))
-    found = _by_starts(rule, [*plain, *aimed], model)
+    found = _by_starts(rule, starts, model)
     possible = _by_place(rule, model).spots
     return found._replace(spots=found.spots & possible or (possible if act.kind else frozenset()))
 

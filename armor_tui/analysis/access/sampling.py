@@ -6,23 +6,23 @@ command that can do something which none before it could, and each of the others
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import cycle, islice
 
 from armor_tui.acts.ground import Machine
-from armor_tui.analysis.access.placing import caught_from, placing_of, starts_of
+from armor_tui.analysis.access.placing import Starts, caught_from, placing_of, starts_of
 from armor_tui.analysis.access.spots import Spot
 from armor_tui.analysis.proof.acts.examples import real_lines
 from armor_tui.policy.call import Call, shell_call
 from armor_tui.policy.rules.rule import Rule
 
 _MOST_TRIED_IN_FULL = 40
-_MOST_CALLS_PER_RULE = 1000
 # Calls at one spot, for rules with the same effect and tool.
 _MOST_ALIKE = 5
 
 
 def trial_calls(rules: Sequence[Rule], model: Machine) -> Iterator[Call]:
     starts = {rule: starts_of(rule) for rule in rules}
-    is_small = sum(len(each.plain) + len(each.aimed) or 1 for each in starts.values()) <= _MOST_TRIED_IN_FULL
+    is_small = sum(map(_combinations, starts.values())) <= _MOST_TRIED_IN_FULL
     seen: set[object] = set()
     tries: Counter[object] = Counter()
 
@@ -32,21 +32,28 @@ def trial_calls(rules: Sequence[Rule], model: Machine) -> Iterator[Call]:
             if is_small or tries[key] <= _MOST_ALIKE:
                 yield call
 
-    for rule, (plain, aimed) in starts.items():
-        if is_small or not plain:
+    for rule, (commands, flags, targets) in starts.items():
+        if is_small or not commands:
             yield from few(rule, placing_of(rule, model).examples)
             continue
         scope = rule.effect, rule.act and (rule.act.kind, rule.act.places)
-        for start in plain[:_MOST_CALLS_PER_RULE]:
+        for start in (plain := _paired(commands, flags) or commands):
             abilities = {(scope, each) for each in _abilities(start)}
             if not abilities <= seen:
                 seen |= abilities
                 yield from few(rule, caught_from(rule, start, model).items())
             yield shell_call(start)
-        # Each command with one of the rule's paths, and each path with one of its commands.
-        paths = len(aimed) // len(plain)
-        for at in range(min(max(paths, len(plain)), _MOST_CALLS_PER_RULE) if aimed else 0):
-            yield shell_call(aimed[at % len(plain) * paths + at % paths])
+        yield from map(shell_call, _paired(plain, targets))
+
+
+def _combinations(starts: Starts) -> int:
+    return max(1, len(starts.commands) * max(1, len(starts.flags)) * (1 + len(starts.targets)))
+
+
+def _paired(starts: list[str], endings: list[str]) -> list[str]:
+    """Each start with some ending, and each ending with some start."""
+    pairs = islice(zip(cycle(starts), cycle(endings)), max(len(starts), len(endings)))
+    return list(map(" ".join, pairs))
 
 
 def _abilities(start: str) -> set[str]:
