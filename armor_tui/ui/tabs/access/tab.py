@@ -224,8 +224,6 @@ class AccessGrid(TabList[None]):
         cell = self._now().cells[self.spot]
         if (rule := cell.rule or next(iter(cell.exceptions), None)) is None:
             raise Refusal(f"No rule decides this. {self.editor.keymap[Action.CYCLE]} drafts one.")
-        if origin := self._now().origins.get(rule):
-            raise Refusal(f"A rule of {origin.path} decides this. It is listed under your own.")
         screen = cast(_HasTabs, self.screen)
         await screen.show_tab(screen.rules)
         screen.rules.redraw()
