@@ -16,7 +16,6 @@ from armor_tui.workflow.actor import who
 from armor_tui.workflow.assessment import Assessment
 from armor_tui.workflow.open_policy import OpenPolicy
 from armor_tui.workflow.session import Session
-from armor_tui.workflow.views.review import verdict_cell
 from armor_tui.workflow.views.shared_rules import fault_of, file_name
 from armor_tui.workflow.views.table import Cell
 
@@ -45,7 +44,12 @@ def status(open_policy: OpenPolicy[Any], assessment: Assessment) -> Status:
     is_current = (
         assessment.of is not None and open_policy.format.of(assessment.of) is open_policy.draft.policy
     )
-    verdict = verdict_cell(proof) if proof and is_current else Cell("proving…", "muted")
+    verdict = Cell("proving…", "muted")
+    if proof and is_current:
+        # Here, so that the first frame does not wait for the analysis.
+        from armor_tui.workflow.views.review import verdict_cell
+
+        verdict = verdict_cell(proof)
     if open_policy.is_staged and open_policy.proposal:
         return Status(
             Cell("STAGED", "hold"),
