@@ -3,9 +3,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from armor_tui.analysis.checks import run_checks
-from armor_tui.analysis.proof.automaton import END, MATCHED, automaton_for
 from armor_tui.analysis.proof.budget import Budget
 from armor_tui.analysis.proof.change import compare
+from armor_tui.analysis.proof.texts.automaton import END, MATCHED, automaton_for
 from armor_tui.base import regex
 from armor_tui.base.regex_syntax import units
 from armor_tui.policy.call import Call, Scope, shell_call

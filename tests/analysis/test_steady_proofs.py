@@ -5,7 +5,7 @@ import pytest
 from armor_tui.analysis.proof.budget import Budget, Unknown
 from armor_tui.analysis.proof.known_texts import known_text
 from armor_tui.analysis.proof.stalling import stalling_text
-from armor_tui.analysis.proof.text_solver import find_text
+from armor_tui.analysis.proof.texts.text_solver import find_text
 from armor_tui.base import regex
 from armor_tui.policy.rules import conditions
 from armor_tui.policy.rules.patterns import Glob

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from armor_tui.analysis.drafting import starting_with_words
-from armor_tui.analysis.proof.prefixes import leads
+from armor_tui.analysis.proof.texts.prefixes import leads
 from armor_tui.base import regex
 from armor_tui.policy.rules import conditions
 from armor_tui.policy.rules.patterns import SPACE_END, Glob, Host, Prefix, Starred, merged, read_back

@@ -11,7 +11,7 @@ from typing import NamedTuple, assert_never
 from armor_tui.analysis.proof.budget import Budget, Unknown
 from armor_tui.analysis.proof.known_texts import known_text
 from armor_tui.analysis.proof.stalling import stalling_text
-from armor_tui.analysis.proof.text_solver import Tests
+from armor_tui.analysis.proof.texts.text_solver import Tests
 from armor_tui.base import js
 from armor_tui.base.js import Json
 from armor_tui.policy.judging.index import index_of

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from armor_tui.analysis.proof.budget import Budget, Unknown
-from armor_tui.analysis.proof.text_solver import Tests, find_text
+from armor_tui.analysis.proof.texts.text_solver import Tests, find_text
 
 _MOST_ANSWERS = 65536
 

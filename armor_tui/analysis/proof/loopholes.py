@@ -17,8 +17,8 @@ from armor_tui.analysis.proof.acts import examples
 from armor_tui.analysis.proof.acts.pairs import Opening, find_opening, may_stop_counting
 from armor_tui.analysis.proof.budget import Budget, Unknown, never
 from armor_tui.analysis.proof.call_solver import Earlier, Question, Solver, atoms_of, is_slow_allow
-from armor_tui.analysis.proof.prefixes import leads
 from armor_tui.analysis.proof.samples import samples
+from armor_tui.analysis.proof.texts.prefixes import leads
 from armor_tui.base.js import Json
 from armor_tui.policy.call import Call, shell_call
 from armor_tui.policy.judging.command_matching import CommandSubject, tests_the_command, whole_line

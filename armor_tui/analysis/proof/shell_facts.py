@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from armor_tui.analysis.proof.prefixes import Lead, leads, may_overlap
 from armor_tui.analysis.proof.stalling import stalling_text
+from armor_tui.analysis.proof.texts.prefixes import Lead, leads, may_overlap
 from armor_tui.policy.judging.command_matching import tests_the_command, whole_line, written_texts
 from armor_tui.policy.judging.doings import words_after
 from armor_tui.policy.rules.conditions import COMMAND, HasText

@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from armor_tui.analysis.proof.budget import Budget
-from armor_tui.analysis.proof.operator_trees import tree_for
+from armor_tui.analysis.proof.texts.operator_trees import tree_for
 from armor_tui.base.regex_syntax import WORD, Anchor, Chars, Either, Look, Node, Opaque, Repeat, Sequence
 from armor_tui.policy.rules.conditions import Test
 

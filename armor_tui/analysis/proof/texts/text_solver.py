@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from itertools import combinations
 
-from armor_tui.analysis.proof.automaton import END, MATCHED, State, automaton_for
 from armor_tui.analysis.proof.budget import Budget, Unknown
-from armor_tui.analysis.proof.prefixes import exclude_each_other
 from armor_tui.analysis.proof.samples import nicest, readability, samples
+from armor_tui.analysis.proof.texts.automaton import END, MATCHED, State, automaton_for
+from armor_tui.analysis.proof.texts.prefixes import exclude_each_other
 from armor_tui.base.text import shorten
 from armor_tui.policy.judging.matching import Matching
 from armor_tui.policy.rules.conditions import Operator, Test, path_needle
