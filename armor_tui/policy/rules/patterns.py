@@ -14,7 +14,7 @@ from armor_tui.base.regex import escape
 
 WORD_END = r"(\s|$)"
 SPACE_END = "( |$)"
-# Each ends in two ways, and `analysis/proof/prefixes.py` follows 200 texts.
+# Each ends in two ways, and `analysis/proof/texts/prefixes.py` follows 200 texts.
 _MOST_MERGED = 100
 
 _ANYTHING = "[^]*"
