@@ -1,7 +1,7 @@
 """Import, checks and tidy on ten times the entries, each in a new process so that nothing is cached."""
 
-import resource
 import time
+import tracemalloc
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
@@ -20,18 +20,24 @@ _JOBS = {
 }
 
 
-def _cost(job: str, entries: int) -> tuple[float, float]:
+def _cost(job: str, entries: int, unit: str) -> float:
     _JOBS[job](20, realistic.imported(20))  # Imports and the catalogue are not part of the measure.
     rules = None if job == "Import" else realistic.imported(entries)
+    if unit == "MiB":
+        tracemalloc.start()
     started = time.process_time()
     _JOBS[job](entries, rules)
-    return (time.process_time() - started) * 1000, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    return (
+        tracemalloc.get_traced_memory()[1] / 2**20
+        if unit == "MiB"
+        else (time.process_time() - started) * 1000
+    )
 
 
 def measure() -> Iterator[Ratio]:
+    sizes = 10 * realistic.ENTRIES, realistic.ENTRIES
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
         for job in _JOBS:
-            costs = pool.map(_cost, [job] * 2, (10 * realistic.ENTRIES, realistic.ENTRIES))
-            times, memory = zip(*costs, strict=True)
-            yield Ratio(f"{job}, time: ten times the entries / once", *times, 15)
-            yield Ratio(f"{job}, memory: ten times the entries / once", *memory, 10, "MiB")
+            for name, unit, target in (("time", "ms", 15), ("memory", "MiB", 10)):
+                costs = pool.map(_cost, [job] * 2, sizes, [unit] * 2)
+                yield Ratio(f"{job}, {name}: ten times the entries / once", *costs, target, unit)

@@ -149,17 +149,26 @@ class Verdict(NamedTuple):
             return "allowed: no rule matches"
         if self.rule is self.rules.default_rule and not self.source:
             return f"{PAST[self.decision]} by the default, rule {self.rules.label(self.rule)}"
-        from armor_tui.policy.phrases import sentence
-
         if self.source:
             said = f"{PAST[self.decision]} by rule #{self.rules.positions[self.rule]} of {self.source}"
             # Until a person has read the file, none of its words may reach the agent.
             return (
-                f"{said}: {sentence(self.rule)}"
+                f"{said}: {_sentence(self.rule)}"
                 if self.is_trusted
                 else f"{said}, which is not trusted as it is"
             )
-        return f"{PAST[self.decision]} by rule {self.rules.label(self.rule)}: {sentence(self.rule)}"
+        return f"{PAST[self.decision]} by rule {self.rules.label(self.rule)}: {_sentence(self.rule)}"
+
+
+def _sentence(rule: Rule) -> str:
+    # Only a text rule can need its regex read back, which the hook is spared otherwise.
+    if not rule.texts:
+        from armor_tui.policy.rules.wording import headline
+
+        return headline(rule)
+    from armor_tui.policy.phrases import sentence
+
+    return sentence(rule)
 
 
 def _named(part: "Part") -> str:
