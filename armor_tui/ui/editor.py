@@ -20,9 +20,9 @@ from armor_tui.workflow.assessment import Assessment, Assessor
 from armor_tui.workflow.session import Session
 
 Result = TypeVar("Result")
-# Long enough for the key's own paint to go first.
+# Long enough for the key's own paint to go first, and for a held key to start no work.
 # A longer policy takes longer to assess, so it waits for a longer pause.
-_SETTLE_SECONDS, _SETTLE_SECONDS_PER_RULE = 0.015, 0.00004
+_SETTLE_SECONDS, _SETTLE_SECONDS_PER_RULE = 0.04, 0.00006
 _READING_SECONDS = 1
 
 
