@@ -70,12 +70,10 @@ def hooks_in(settings: dict[str, Json]) -> Iterator[Hook]:
                 yield Hook(event, (at, number), group, handler)
 
 
-def hooks_change(path: Path, wanted: dict[str, Json]) -> FileChange:
-    settings = read_settings(path)
-    events = settings.setdefault("hooks", {})
-    # An agent may trust a hook by its position, so ours goes back where it was, or else last.
-    places = {}
-    for hook in reversed([hook for hook in hooks_in(settings) if hook.our_flags is not None]):
+def replace_hooks(settings: Json, ours: list[Hook], wanted: dict[str, Json]) -> None:
+    """An agent may trust a hook by its position, so ours goes back where it was, or else last."""
+    events, places = settings.setdefault("hooks", {}), {}
+    for hook in reversed(ours):
         del hook.group["hooks"][hook.place[1]]
         if not hook.group["hooks"]:
             places[hook.event] = hook.place[0]
@@ -84,6 +82,11 @@ def hooks_change(path: Path, wanted: dict[str, Json]) -> FileChange:
         groups = events.setdefault(event, [])
         groups.insert(places.get(event, len(groups)), group)
     settings["hooks"] = {event: groups for event, groups in events.items() if groups or event not in places}
+
+
+def hooks_change(path: Path, wanted: dict[str, Json]) -> FileChange:
+    settings = read_settings(path)
+    replace_hooks(settings, [hook for hook in hooks_in(settings) if hook.our_flags is not None], wanted)
     return json_change(path, {key: value for key, value in settings.items() if value or key != "hooks"})
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from armor_tui.agents.agent import Agent
 from armor_tui.agents.gemini.basics import BLOCK_ON_FAILURE
 from armor_tui.agents.gemini.commented_json import rewritten, without_comments
-from armor_tui.agents.settings import FileChange, Hook, hooks_in, set_server
+from armor_tui.agents.settings import FileChange, Hook, hooks_in, replace_hooks, set_server
 from armor_tui.base.errors import ArmorError
 from armor_tui.base.js import Json
 from armor_tui.storage.decoding import decode, parse_json
@@ -70,16 +70,7 @@ def settings_change(path: Path, wanted: dict[str, Json]) -> FileChange:
     before = read_bytes(path)
     settings = _parse(path, before)
     ours = [hook for hook in _hooks(path, settings) if hook.our_flags is not None]
-    events, places = settings.setdefault("hooks", {}), {}
-    for hook in reversed(ours):
-        del hook.group["hooks"][hook.place[1]]
-        if not hook.group["hooks"]:
-            places[hook.event] = hook.place[0]
-            del events[hook.event][hook.place[0]]
-    for event, group in wanted.items():
-        groups = events.setdefault(event, [])
-        groups.insert(places.get(event, len(groups)), group)
-    settings["hooks"] = {event: groups for event, groups in events.items() if groups or event not in places}
+    replace_hooks(settings, ours, wanted)
     if not settings["hooks"] and (ours or "hooks" not in _parse(path, before)):
         del settings["hooks"]
     added = next(hooks_in({"hooks": {event: [group] for event, group in wanted.items()}}), None)
