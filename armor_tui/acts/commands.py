@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from operator import attrgetter
 
 from armor_tui.acts.act import MADE, Act, Invocation, Kind, Place
 from armor_tui.acts.arguments import UNKNOWN, Arg, Values, expand
@@ -23,6 +24,8 @@ _SYSTEM_FOLDERS = (
     "/usr/local/sbin",
     "/opt/homebrew/bin",
 )
+_text_of = attrgetter("text")
+_DECLARERS = ("export", "local", "declare", "readonly", "typeset")
 _AS_ANOTHER_USER = ("sudo", "doas", "pkexec")
 # The wrappers that change nothing of what a command does, and the options with which that stays so.
 _QUIET = {
@@ -100,6 +103,8 @@ def _wrapper_acts(words: Sequence[Word], folders: tuple[str, ...], ground: Groun
 def surrounding_acts(command: Command, values: Values, folders: tuple[str, ...], ground: Ground) -> list[Act]:
     """All but the real program's: those of its assignments, wrappers and redirects."""
     words, stages = command.all_words, command.stages
+    if stages == (0,) and not (command.wrappers or command.redirects):
+        return []
     acts = [
         Act(
             Kind.HARMLESS,
@@ -128,22 +133,19 @@ def heading_act(command: Command) -> Act:
 
 def use_of(command: Command, values: Values, folders: tuple[str, ...], ground: Ground) -> Use:
     """The real program's use, with its acts found."""
+    declares = command.words[0].value in _DECLARERS
     first, *args = [
         arg
         for word in command.words
-        for arg in expand(
-            word,
-            values,
-            in_one_piece=word.is_assignment
-            and command.words[0].value in ("export", "local", "declare", "readonly", "typeset"),
-        )
+        for arg in expand(word, values, in_one_piece=declares and word.is_assignment)
     ] or [UNKNOWN]
     folder, slash, name = first.text.rpartition("/")
     use = Use(name, args, folders, ground)
     use.bodies, use.has_script = command.bodies, command.has_script
-    use.has_made_input = any(each.body and each.body.expands for each in command.redirects)
-    inputs = (each.target for each in command.redirects if each.operator == "<" and each.feeds_input)
-    use.input = next((arg for word in inputs for arg in expand(word, values)), None)
+    if command.redirects:
+        use.has_made_input = any(each.body and each.body.expands for each in command.redirects)
+        inputs = (each.target for each in command.redirects if each.operator == "<" and each.feeds_input)
+        use.input = next((arg for word in inputs for arg in expand(word, values)), None)
     is_system = not slash or folder in _SYSTEM_FOLDERS
     if is_system or use.program:
         use.read()
@@ -170,7 +172,8 @@ def use_of(command: Command, values: Values, folders: tuple[str, ...], ground: G
         for act in use.acts
     ):
         use.acts = [act for act in use.acts if act.kind is not Kind.HARMLESS]
-    use.add(*[Act(Kind.HARMLESS, is_tentative=True)] * bool(use.inner))
+    if use.inner:
+        use.add(Act(Kind.HARMLESS, is_tentative=True))
     invocation = _invocation(use, is_system=is_system)
     use.acts = [act._replace(invocation=invocation) for act in use.acts]
     return use
@@ -178,15 +181,18 @@ def use_of(command: Command, values: Values, folders: tuple[str, ...], ground: G
 
 def _invocation(use: Use, *, is_system: bool) -> Invocation:
     found = use.sorted
-    after_script = use.args[use.args.index(use.script) + 1 :] if use.script in use.args else use.args
-    scripts = set(use.paths(use.script)) if use.script else set()
-    return Invocation(
+    invocation = Invocation(
         use.name,
         is_system,
-        (*found.subcommands, *(arg.text for arg in found.rest)),
-        (*found.subcommands, *(arg.text for arg in found.operands)),
+        found.subcommands + tuple(map(_text_of, found.rest)),
+        found.subcommands + tuple(map(_text_of, found.operands)),
         frozenset(found.written),
         frozenset(flag.name for flag in use.flags if not flag.is_listed),
-        scripts.pop() if len(scripts) == 1 else "",
-        tuple(arg.text for arg in after_script) if use.script else (),
+    )
+    if not use.script:
+        return invocation
+    after_script = use.args[use.args.index(use.script) + 1 :] if use.script in use.args else use.args
+    scripts = set(use.paths(use.script))
+    return invocation._replace(
+        script=scripts.pop() if len(scripts) == 1 else "", script_words=tuple(map(_text_of, after_script))
     )

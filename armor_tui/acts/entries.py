@@ -68,6 +68,16 @@ class Entry:
         ]
 
     @cached_property
+    def telling_flags(self) -> list[str]:
+        """Those that change its acts."""
+        with_effects = (name for name, use in self.flags.items() if use.effects)
+        return [*with_effects, *(name for names, _ in self.modes for name in names)]
+
+    @cached_property
+    def takes_only_text(self) -> bool:
+        return set(self.fields.get("operands", "").replace(".", "").split()) <= {"text", "print"}
+
+    @cached_property
     def is_inert(self) -> bool:
         """Whether no flag at all could make it do more than read."""
         effects = {effect for use in self.flags.values() for effect in use.effects}

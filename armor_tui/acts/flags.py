@@ -1,5 +1,6 @@
 """Sorting a program's arguments into subcommands, flags and operands, by its entries."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from armor_tui.acts.act import MADE
@@ -15,13 +16,14 @@ class Flag(NamedTuple):
     is_listed: bool = True
 
 
-def operand_roles(roles: str, count: int) -> list[str]:
+@lru_cache(maxsize=1024)
+def operand_roles(roles: str, count: int) -> tuple[str, ...]:
     """The role of each of so many operands. It is empty for one that has none."""
     names = roles.split()
     at = next((at for at, name in enumerate(names) if name.endswith("...")), None)
     if at is not None:
         names[at : at + 1] = [names[at][:-3]] * max(count - len(names) + 1, 0)
-    return [*names, *[""] * count][:count]
+    return (*names, *[""] * count)[:count]
 
 
 class Sorted:
@@ -46,11 +48,16 @@ class Sorted:
         while self._waiting and not self.entry.fields.get("raw"):
             self._take(self._waiting.pop(), program)
 
+    @property
+    def unlisted(self) -> list[Flag]:
+        return [flag for flag in self.flags if not flag.is_listed]
+
     def setting(self, key: str, default: bool = False) -> bool:
         """Of the nearest entry that has it, for what holds for a whole program."""
-        return next(
-            (bool(entry.fields[key]) for entry in reversed(self.entries) if key in entry.fields), default
-        )
+        for entry in reversed(self.entries):
+            if key in entry.fields:
+                return bool(entry.fields[key])
+        return default
 
     def _take(self, arg: Arg, program: Program | None) -> None:
         takes_flags = self.dashes_at is None
@@ -87,6 +94,8 @@ class Sorted:
         return [self.entry, *(entry for entry in self.entries[-2::-1] if entry.fields.get("inherited"))]
 
     def _use_of(self, name: str) -> FlagUse | None:
+        if name in self.entry.flags:
+            return self.entry.flags[name]
         return next((entry.flags[name] for entry in self._tables() if name in entry.flags), None)
 
     def _flag(self, arg: Arg) -> None:

@@ -1,7 +1,7 @@
 """Following the folder and the variables through a line, so that each command's paths can be placed."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import islice, product
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from armor_tui.acts.runners import RUNNERS, base_name
 from armor_tui.acts.use import Inner, Use
 from armor_tui.shell.command import Command
 from armor_tui.shell.reader import Flow, ShellLine, read_line
-from armor_tui.shell.syntax import Made, Order, Text, Variable, Word
+from armor_tui.shell.syntax import Block, Made, Order, Text, Variable, Word
 
 _MOST_CHOICES, _MOST_FOLDERS, _MOST_STEPS, _MOST_RUNNERS = 64, 12, 6000, 6
 _SETTERS = (
@@ -50,6 +50,8 @@ Outcome = tuple[State | None, State | None]
 
 
 def _either(*states: State | None) -> State | None:
+    if states and states.count(states[0]) == len(states):
+        return states[0]
     live = list(filter(None, states))
     if not live or live.count(live[0]) == len(live):
         return live[0] if live else None
@@ -69,6 +71,14 @@ def _widened(before: State, after: State) -> State:
         for name, values in after.variables.items()
     }
     return State(after.folders if after.folders == before.folders else (*after.folders, MADE), kept)
+
+
+def _is_transparent(block: Block) -> bool:
+    return block.order in (Order.IN_TURN, Order.LINE) and not block.redirects
+
+
+def _made_parts(words: Iterable[Word]) -> list[Variable | Made]:
+    return [part for word in words if word.expands for part in word.all_parts() if not isinstance(part, Text)]
 
 
 class TooMany(Exception):
@@ -113,19 +123,24 @@ class Follower:
         )
 
     def _in_turn(self, items: Sequence[Command | Flow], state: State) -> Outcome:
-        outcome: Outcome = state, state
-        for item in items:
+        outcome = self._step(items[0], state) if items else (state, state)
+        for item in items[1:]:
             # What follows an `exit` is judged all the same, since that might not be the builtin.
             state = _either(*outcome) or state
-            ends = outcome == (None, None)
-            outcome = self._flow(item, state) if isinstance(item, Flow) else self._command(item, state)
-            outcome = (None, None) if ends else outcome
+            after = self._step(item, state)
+            outcome = after if any(outcome) else outcome
         return outcome
+
+    def _step(self, item: Command | Flow, state: State) -> Outcome:
+        # Most blocks only wrap one thing.
+        while isinstance(item, Flow) and len(item.items) == 1 and _is_transparent(item.block):
+            item = item.items[0]
+        return self._flow(item, state) if isinstance(item, Flow) else self._command(item, state)
 
     def _flow(self, flow: Flow, state: State) -> Outcome:
         block, order = flow.block, flow.block.order
         for values in (
-            self._choices([each.body or each.target for each in block.redirects], state)
+            self._choices(_made_parts(each.body or each.target for each in block.redirects), state)
             if block.redirects
             else ()
         ):
@@ -174,10 +189,10 @@ class Follower:
         )
 
     def _chain(self, flow: Flow, state: State) -> Outcome:
-        success, failure = self._in_turn(flow.items[:1], state)
+        success, failure = self._step(flow.items[0], state)
         for operator, item in zip(flow.block.operators, flow.items[1:], strict=True):
             start = success if operator == "&&" else failure
-            passed, failed = self._in_turn([item], start or state)
+            passed, failed = self._step(item, start or state)
             if start and operator == "&&":
                 success, failure = passed, _either(failure, failed)
             elif start:
@@ -189,7 +204,7 @@ class Follower:
         for item in flow.items:
             only = item.items[0] if isinstance(item, Flow) and item.items else None
             is_xargs = isinstance(only, Command) and only.text.startswith("xargs ")
-            outcome = self._in_turn([item], state.having("", handed) if handed and is_xargs else state)
+            outcome = self._step(item, state.having("", handed) if handed and is_xargs else state)
             is_alone = isinstance(item, Flow) and len(item.items) == 1
             own = self._found.get(id(only), ()) if is_alone else ()
             if (handed or own) and not (isinstance(only, Command) and re.fullmatch(_LINE_FILTERS, only.text)):
@@ -202,7 +217,7 @@ class Follower:
         block = flow.block
         items = [
             arg._replace(source="", splits=False)
-            for values in self._choices(block.words, state)
+            for values in self._choices(_made_parts(block.words), state)
             for word in block.words
             for arg in expand(word, values)
         ]
@@ -217,12 +232,10 @@ class Follower:
             return once_more(_widened(after, again))
         return after
 
-    def _choices(self, words: Iterable[Word], state: State) -> Iterator[Values]:
-        """Each way in which the variables of these words may be set."""
-        parts = [part for word in words for part in word.all_parts() if not isinstance(part, Text)]
+    def _choices(self, parts: list[Variable | Made], state: State) -> list[Values]:
+        """Each way in which the variables of these parts may be set."""
         if not parts:
-            yield {}
-            return
+            return [{}]
         names = {
             part.name
             if isinstance(part, Variable)
@@ -234,32 +247,37 @@ class Follower:
         known = {"PWD": tuple(map(Arg, state.folders)), **state.variables}
         options = {name: known[name] for name in names if name in known}
         ways = list(islice(product(*options.values()), _MOST_CHOICES + 1))
-        for way in ways[:_MOST_CHOICES]:
-            yield dict(zip(options, way, strict=True))
-        if len(ways) > _MOST_CHOICES:
-            yield {}
+        choices: list[Values] = [dict(zip(options, way, strict=True)) for way in ways[:_MOST_CHOICES]]
+        return choices + [{}] * (len(ways) > _MOST_CHOICES)
 
     def _command(self, command: Command, state: State) -> Outcome:
         acts = self._acts.setdefault(id(command), {})
-        acts |= dict.fromkeys(self._opened)
-        self._opened, outcomes = [], []
-        for values in self._choices(
-            [*command.all_words, *(each.body or each.target for each in command.redirects)], state
-        ):
+        if self._opened:
+            acts |= dict.fromkeys(self._opened)
+            self._opened = []
+        parts, outcomes = _made_parts(command.all_words), []
+        redirected = (
+            _made_parts(each.body or each.target for each in command.redirects) if command.redirects else []
+        )
+        for values in self._choices(parts + redirected, state):
             self._steps[0] += 1 + len(command.all_words) // 20
             if self._steps[0] > _MOST_STEPS:
                 raise TooMany
-            use, found = None, list[Act]()
+            use: Use | None = None
+            found: list[Act] = []
             if command.words and command.words[0].value:
                 use = commands.use_of(command, values, state.folders, self._ground)
-                found = [*use.acts, *(act for inner in use.inner for act in self._inner(command, use, inner))]
+                found += use.acts
+                for inner in use.inner:
+                    found += self._inner(command, use, inner)
                 self._found.setdefault(id(command), []).extend(use.hands_on)
             elif command.words:
                 found = [commands.heading_act(command)]
-            acts |= dict.fromkeys(
-                (*found, *commands.surrounding_acts(command, values, state.folders, self._ground))
-            )
-            outcomes.append(self._after(command, use, values, state))
+            found += commands.surrounding_acts(command, values, state.folders, self._ground)
+            acts |= dict.fromkeys(found)
+            outcomes.append(self._after(command, use, values, _after_expanding(parts, state)))
+        if len(outcomes) == 1:
+            return outcomes[0]
         return _either(*(each[0] for each in outcomes)), _either(*(each[1] for each in outcomes))
 
     def _inner(self, command: Command, use: Use, inner: Inner) -> list[Act]:
@@ -299,11 +317,6 @@ class Follower:
         ]
 
     def _after(self, command: Command, use: Use | None, values: Values, state: State) -> Outcome:
-        made = (part for word in command.all_words for part in word.all_parts() if isinstance(part, Made))
-        for name in (
-            name for part in made for name in (part.sets, *(word.source for word in part.evaluates)) if name
-        ):
-            state = state.having(name, [UNKNOWN])
         if use is None or use.name in _SETTERS:
             state = _assigned(command, use, values, state)
         if use and use.name in ("exit", "logout") and command.stages == (0,):
@@ -342,6 +355,14 @@ class Follower:
             self._ground.machine.resolve(path) for path in paths if use.has("-P") and MADE not in path
         ]
         return tuple(dict.fromkeys((*map(normal, paths), *physical)))
+
+
+def _after_expanding(parts: list[Variable | Made], state: State) -> State:
+    for part in parts:
+        names = (part.sets, *(word.source for word in part.evaluates)) if isinstance(part, Made) else ()
+        for name in filter(None, names):
+            state = state.having(name, [UNKNOWN])
+    return state
 
 
 def _assigned(command: Command, use: Use | None, values: Values, state: State) -> State:

@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from armor_tui.base.js import Json
@@ -50,20 +51,24 @@ def is_within(path: str, folder: str) -> bool:
     return path == folder or path.startswith(folder.rstrip("/") + "/")
 
 
+@lru_cache(maxsize=256)
+def _absolute(path: str, home: str, cwd: str) -> str:
+    path = home + path[1:] if path == "~" or path.startswith("~/") else path
+    return "/" + posixpath.normpath(posixpath.join(cwd, path)).lstrip("/")
+
+
+@lru_cache(maxsize=64)
+def _holds_home(folder: str, home: str, resolve: Callable[[str], str]) -> bool:
+    """Links to a project or a home are followed once in a process, and the hook is a new one for each call."""
+    return is_within(home, folder) or is_within(resolve(home), resolve(folder))
+
+
 def ground_of(
     machine: Machine, cwd: str | None = None, root: str | None = None, session_folder: str | None = None
 ) -> Ground:
-    def absolute(path: str) -> str:
-        path = machine.home + path[1:] if path == "~" or path.startswith("~/") else path
-        return "/" + posixpath.normpath(posixpath.join(machine.cwd, path)).lstrip("/")
-
-    def holds_home(folder: str) -> bool:
-        return is_within(machine.home, folder) or is_within(
-            machine.resolve(machine.home), machine.resolve(folder)
-        )
-
-    began_in = absolute(session_folder or cwd or root or machine.cwd)
+    home = machine.home
+    began_in = _absolute(session_folder or cwd or root or machine.cwd, home, machine.cwd)
     # A home folder can be a work tree itself, for its dotfiles.
-    folders = [absolute(root)] if root else [machine.work_tree_of(began_in), began_in]
-    project = next((folder for folder in folders if not holds_home(folder)), None)
-    return Ground(machine, absolute(cwd) if cwd else began_in, project)
+    folders = [_absolute(root, home, machine.cwd)] if root else [machine.work_tree_of(began_in), began_in]
+    project = next((folder for folder in folders if not _holds_home(folder, home, machine.resolve)), None)
+    return Ground(machine, _absolute(cwd, home, machine.cwd) if cwd else began_in, project)

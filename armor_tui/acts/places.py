@@ -97,32 +97,32 @@ def path_acts(
     kind: Kind, arg: Arg, folders: Iterable[str], ground: Ground, *, is_tree: bool = False
 ) -> list[Act]:
     """The acts on one path. There are none for `/dev/null` and the like."""
-    acts = []
+    acts: list[Act] = []
     for whole in dict.fromkeys(joined(arg.text, folder, ground.machine.home) for folder in folders):
         if whole.startswith("/dev/") and re.fullmatch(_NO_FILES, whole):
             acts += [Act(Kind.RUN, Place.UNKNOWN)] * (kind is Kind.RUN)
             continue
         for path in _spellings(whole, ground, is_glob=arg.is_glob):
-            places = _places(path, ground, is_glob=arg.is_glob)
-            # What is in a temporary folder is temporary, but the folder itself is the system's.
-            places += [Place.SYSTEM] * (is_tree and kind is Kind.DELETE and path in ground.machine.temp)
-            acts += (Act(kind, place, path, is_glob=arg.is_glob, is_tree=is_tree) for place in places)
             # A run-time part may be empty, so the name is also judged without it.
             name = posixpath.normpath(whole.replace(MADE, "")) if path.startswith(MADE) else path
-            changes = kind in (Kind.WRITE, Kind.DELETE)
-            if is_secret(_as_in_any_home(name, ground), is_glob=arg.is_glob):
-                acts.append(
-                    Act(
-                        kind if changes else Kind.READ,
-                        Place.SECRETS,
-                        path,
-                        is_glob=arg.is_glob,
-                        is_tree=is_tree,
-                    )
-                )
-            if changes and is_control(name, is_glob=arg.is_glob):
-                acts.append(Act(kind, Place.CONTROLS, path, is_glob=arg.is_glob, is_tree=is_tree))
+            acts += _placed(Act(kind, None, path, is_glob=arg.is_glob, is_tree=is_tree), name, ground)
     return acts
+
+
+@lru_cache(maxsize=128)
+def _placed(act: Act, name: str, ground: Ground) -> tuple[Act, ...]:
+    """The act at each place that its target is in. Most commands name the same few folders."""
+    kind, path, is_glob = act.kind, act.target, act.is_glob
+    changes = kind in (Kind.WRITE, Kind.DELETE)
+    found = [(kind, place) for place in _places(path, ground, is_glob=is_glob)]
+    # What is in a temporary folder is temporary, but the folder itself is the system's.
+    if act.is_tree and kind is Kind.DELETE and path in ground.machine.temp:
+        found.append((kind, Place.SYSTEM))
+    if is_secret(_as_in_any_home(name, ground), is_glob=is_glob):
+        found.append((kind if changes else Kind.READ, Place.SECRETS))
+    if changes and is_control(name, is_glob=is_glob):
+        found.append((kind, Place.CONTROLS))
+    return tuple(Act(*each, path, is_glob=is_glob, is_tree=act.is_tree) for each in found)
 
 
 def _as_in_any_home(path: str, ground: Ground) -> str:

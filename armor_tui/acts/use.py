@@ -6,7 +6,8 @@ The flags' own effects have been added by then.
 
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache
 from importlib import import_module
 from typing import NamedTuple
 
@@ -38,6 +39,20 @@ class Inner(NamedTuple):
     is_line: bool = False
     # Its acts do not count, since it is not known to be that program. Text denies still meet it.
     is_guess: bool = False
+
+
+@lru_cache(maxsize=1024)
+def _written_acts(text: str) -> list[tuple[Kind, str]]:
+    return [(Kind(name), where) for name, _, where in (act.partition(" ") for act in listed(text))]
+
+
+@cache
+def _reader_named(name: str) -> Callable[["Use"], None]:
+    module, _, function = name.partition(".")
+    reader: Callable[[Use], None] = getattr(
+        import_module(f"armor_tui.acts.readers.{module}"), function or "read"
+    )
+    return reader
 
 
 class Use:
@@ -95,9 +110,8 @@ class Use:
 
     def does(self, acts: str, flag: str = "") -> None:
         """Acts as an entry writes them, such as "read here, fetch service"."""
-        for act in listed(acts):
-            name, _, where = act.partition(" ")
-            kind, root = Kind(name), self.ground.root
+        root = self.ground.root
+        for kind, where in _written_acts(acts):
             if where == "here":
                 self.path(kind, Arg("."), flag, is_tree=kind is Kind.DELETE)
             elif where == "repo":
@@ -240,18 +254,16 @@ class Use:
     def by_entry(self) -> None:
         """Add the acts that the entry's `does`, `bare`, `operands` and `when` give."""
         modes = [(flag, mode) for names, mode in self.sorted.entry.modes if (flag := self.has(*names))]
-        for flag, mode in modes or [("", {})]:
+        if not modes:
+            self._as_described(self.fields)
+        for flag, mode in modes:
             start = len(self.acts)
             self._as_described({**self.fields, **({"bare": ""} if "does" in mode else {}), **mode})
-            if flag:
-                plain = {
-                    "harmless",
-                    "read",
-                    *re.findall(r"\w+", f"{self.fields.get('does', '')} {self.fields.get('operands', '')}"),
-                }
-                self.acts[start:] = [
-                    act if act.kind in plain else act._replace(flag=flag) for act in self.acts[start:]
-                ]
+            usual = re.findall(r"\w+", f"{self.fields.get('does', '')} {self.fields.get('operands', '')}")
+            self.acts[start:] = [
+                act if act.kind in ("harmless", "read", *usual) else act._replace(flag=flag)
+                for act in self.acts[start:]
+            ]
 
     def _as_described(self, fields: Json) -> None:
         written = fields.get("operands", "")
@@ -282,7 +294,10 @@ class Use:
             for arg in self.args:
                 self.possible_read(arg)
             return
-        if [arg.text for arg in self.args[len(self.sorted.subcommands) :]] in (["--help"], ["--version"]):
+        if len(self.args) == len(self.sorted.subcommands) + 1 and self.args[-1].text in (
+            "--help",
+            "--version",
+        ):
             self.does("harmless")
             return
         # The folder and the hosts first, since the other acts depend on them.
@@ -291,8 +306,7 @@ class Use:
             self._effect(flag, effect)
         self._doubts()
         if reader := self.fields.get("reader"):
-            module, _, function = reader.partition(".")
-            getattr(import_module(f"armor_tui.acts.readers.{module}"), function or "read")(self)
+            _reader_named(reader)(self)
         elif not self.inner:
             self.by_entry()
         if not any(not (act.is_tentative or act.flag) for act in self.acts) and not self.inner:
@@ -311,22 +325,20 @@ class Use:
 
     def _doubts(self) -> None:
         entry = self.sorted.entry
-        telling = [name for name, use in entry.flags.items() if use.effects] + [
-            name for names, _ in entry.modes for name in names
-        ]
-        for flag in (flag for flag in self.flags if not flag.is_listed):
+        for flag in self.sorted.unlisted:
             may_abbreviate = flag.name.startswith("--") and any(
-                name.startswith(flag.name) for name in telling
+                name.startswith(flag.name) for name in entry.telling_flags
             )
             if (
                 not entry.fields.get("any_flag")
                 or may_abbreviate
-                or flag.name in telling
+                or flag.name in entry.telling_flags
                 or MADE in flag.name
             ):
                 self.unknown(flag.name, flag.name)
             if flag.value:
                 self.possible_read(flag.value)
-        only_text = set(entry.fields.get("operands", "").replace(".", "").split()) <= {"text", "print"}
-        if (arg := self.sorted.doubtful) and not (entry.is_inert and (only_text or not arg.splits)):
+        if (arg := self.sorted.doubtful) and not (
+            entry.is_inert and (entry.takes_only_text or not arg.splits)
+        ):
             self.unknown(arg.source or arg.text, MADE)

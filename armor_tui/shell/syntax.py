@@ -95,7 +95,10 @@ class Word(NamedTuple):
     @property
     def expands(self) -> bool:
         """Whether its real value is made at run time."""
-        return any(not isinstance(part, Text) for part in self.parts)
+        for part in self.parts:  # noqa: SIM110 - asked of every word, several times
+            if not isinstance(part, Text):
+                return True
+        return False
 
     @property
     def is_literal(self) -> bool:

@@ -29,8 +29,10 @@ def _has_a_link(path: str) -> bool:
 def _resolve(path: str) -> str:
     try:
         # Most paths are real as they stand, which takes half as long to find out.
-        is_normal = path.startswith("/") and "//" not in path and path == os.path.normpath(path)
-        return path if is_normal and not _has_a_link(path) else os.path.realpath(path)
+        is_direct = path.startswith("/") and "//" not in path and "/.." not in path
+        if is_direct and not _has_a_link(normal := os.path.normpath(path)):
+            return normal
+        return os.path.realpath(path)
     except (OSError, ValueError):
         return os.path.normpath(path)
 

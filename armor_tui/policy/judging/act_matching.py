@@ -26,7 +26,12 @@ class ActSubject:
         return self._lack(rule.act, rule.effect is Effect.ALLOW) if rule.act else ""
 
     def first_match(self, rules: Iterable[Rule]) -> Rule | None:
-        return next(filter(self.matches, rules), None)
+        # Most rules are for another kind, which is quicker to see here.
+        kinds = (None, self.act.kind, Kind.WRITE if self.act.kind is Kind.DELETE else None)
+        for rule in rules:
+            if rule.act and rule.act.kind in kinds and not self._lack(rule.act, rule.effect is Effect.ALLOW):
+                return rule
+        return None
 
     def is_named_by(self, rule: Rule | None) -> bool:
         """Whether a tentative act counts, given its first match."""
@@ -85,11 +90,11 @@ def is_narrow(text: str) -> bool:
 
 def acts_to_judge(doing: Doing, *, is_unreadable: bool) -> Iterator[Act]:
     """Proofs rely on what this makes sure of, whatever a user's catalogue says."""
-    certain = [act.invocation for act in doing.acts if not act.is_tentative]
     for act in doing.acts:
         if not act.is_tentative and (is_unreadable or act.is_unreadable):
             yield act._replace(kind=Kind.UNKNOWN, place=None, is_unreadable=True)
         elif act.is_tentative:
+            certain = (each.invocation for each in doing.acts if not each.is_tentative)
             is_stray = act.kind is not Kind.HARMLESS and act.invocation not in certain
             yield act._replace(invocation=None if is_stray else act.invocation, is_unreadable=False)
         else:

@@ -46,20 +46,20 @@ def judge_acts(
     rules: RuleSet, act_rules: Sequence[Rule], by_text: ByText, doing: Doing, ground: Ground
 ) -> Iterator[ActVerdict]:
     """The acts that count. `act_rules` are those of `rules` that apply, in order."""
-    if by_text.rule:
+    if by_text.rule and act_rules and rules.positions[by_text.rule] < rules.positions[act_rules[-1]]:
         act_rules = [rule for rule in act_rules if rules.positions[rule] < rules.positions[by_text.rule]]
     for act in acts_to_judge(doing, is_unreadable=bool(by_text.command and by_text.command.unreadable)):
         subject = ActSubject(act, ground)
         first = subject.first_match(act_rules) or by_text.rule
         if not act.is_tentative:
-            is_in_doubt = by_text.is_in_doubt or (act.is_unreadable and rules.guards_acts)
-            yield ActVerdict(
-                act, *by_text._replace(is_in_doubt=is_in_doubt).verdict(rules, first), by_text.command
-            )
+            said = by_text._replace(is_in_doubt=True) if act.is_unreadable and rules.guards_acts else by_text
+            yield ActVerdict(act, *said.verdict(rules, first), by_text.command)
         elif first and subject.is_named_by(first):
             yield ActVerdict(act, first.effect, first, by_text.command)
 
 
 def strictest_act(acts: Sequence[ActVerdict]) -> ActVerdict:
     """Among equals, one that a rule names tells more than one that is left to the default."""
+    if len(acts) == 1:
+        return acts[0]
     return max(acts, key=lambda each: (each.decision.strictness, bool(each.rule and each.rule.conditions)))

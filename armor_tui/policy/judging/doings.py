@@ -1,6 +1,6 @@
 """What a call does, worked out only when something asks, since that loads the catalogue."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from armor_tui.acts.act import Doing, Kind
 from armor_tui.acts.ground import Ground, Machine, ground_of
@@ -14,11 +14,12 @@ from armor_tui.shell.wrappers import program_name
 _KINDS_OF_TOOLS = dict.fromkeys(("webfetch", "websearch"), (Kind.FETCH,))
 
 
-def words_after(program: str) -> list[str]:
+@lru_cache(maxsize=1024)
+def words_after(program: str) -> tuple[str, ...]:
     """The second word of each runner that this program starts. An empty one stands for any."""
     name = base_name(program.lower())
     runners = (runner.split() for runner in (*RUNNERS, *REMOTE_RUNNERS)) if name in RUNNER_PROGRAMS else ()
-    return ["".join(words[1:2]) for words in runners if words[0] == name]
+    return tuple("".join(words[1:2]) for words in runners if words[0] == name)
 
 
 def _may_run_another(command: Command) -> bool:
@@ -59,6 +60,8 @@ class Doings:
 
     def seen_through(self, shell_line: ShellLine) -> ShellLine:
         """The line with what each runner runs among that command's forms."""
+        if not any(map(_may_run_another, shell_line.commands)):
+            return shell_line
         commands = (
             command._replace(forms=(*command.forms, *self.each[at].inner_forms))
             if _may_run_another(command)

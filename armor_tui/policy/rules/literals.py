@@ -99,7 +99,8 @@ def _required(node: Node | str) -> Iterator[frozenset[str]]:
         yield from _required(node.item)
     elif isinstance(node, Either):
         best = [
-            max(_required(item), key=lambda texts: min(map(len, texts)), default=None) for item in node.items
+            max(_required(item), key=lambda texts: sorted(map(len, texts)), default=None)
+            for item in node.items
         ]
         if all(best):
             yield frozenset(text for texts in best for text in texts or ())
