@@ -35,6 +35,7 @@ def read_pattern(text: str) -> PathPattern:
     return PathPattern(base, (ANY_FOLDERS, *segments) if floats else segments)
 
 
+@lru_cache(maxsize=4096)
 def _split(path: str) -> Segments:
     return tuple(segment for segment in path.split("/") if segment not in ("", "."))
 
@@ -95,6 +96,7 @@ def _walk(pattern: Segments, path: Segments, *, surely: bool, is_glob: bool) -> 
     return states
 
 
+@lru_cache(maxsize=64)
 def _roots(ground: Ground) -> list[str]:
     """The project's folder as written and as resolved, the longer first."""
     spellings = {ground.root, ground.machine.resolve(ground.root)} if ground.root else ()

@@ -4,6 +4,7 @@ import json
 import math
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 Json = Any
@@ -70,7 +71,8 @@ def strictly_equal(left: Json, right: Json) -> bool:
 
 def ordered_keys(mapping: dict[str, Json]) -> list[str]:
     """Array indexes first and ascending, then the rest as written."""
-    indexes = {key for key in mapping if re.fullmatch("0|[1-9][0-9]{0,9}", key) and int(key) < 2**32 - 1}
+    numbers = filter(str.isdigit, mapping)
+    indexes = {key for key in numbers if re.fullmatch("0|[1-9][0-9]{0,9}", key) and int(key) < 2**32 - 1}
     return sorted(indexes, key=int) + [key for key in mapping if key not in indexes]
 
 
@@ -85,9 +87,14 @@ def stringify(value: Json) -> str:
     return dumps(value)
 
 
+@cache
+def _encoder(indent: int | None) -> json.JSONEncoder:
+    return json.JSONEncoder(indent=indent, ensure_ascii=False)
+
+
 def dumps(value: Json, indent: int | None = None) -> str:
     """Readable JSON that always encodes as UTF-8: only lone surrogates are escaped."""
-    text = json.dumps(value, indent=indent, ensure_ascii=False)
+    text = _encoder(indent).encode(value)
     return text if text.isascii() else text.encode("utf-8", "backslashreplace").decode()
 
 

@@ -4,24 +4,20 @@ import gc
 import os
 import sys
 
-# More objects than a usual hook call makes, so only a long wait or a huge call collects any garbage.
+# More objects than a usual hook call makes. With Python's own 700, collecting is a tenth of a command's time.
 _OBJECTS_BEFORE_COLLECTING = 200_000
 
 
 def _hook(name: str, flags: list[str], *, owns_the_process: bool) -> int | None:
-    """None if there is no such agent. Collecting garbage and Python's shutdown would be a fifth of its time."""
-    usual = gc.get_threshold()
-    if owns_the_process:
-        gc.set_threshold(_OBJECTS_BEFORE_COLLECTING)
+    """None if there is no such agent."""
     from armor_tui.agents import hook
     from armor_tui.agents.registry import AGENTS
 
     if name not in AGENTS:
-        gc.set_threshold(*usual)
         return None
     code = hook.main(AGENTS[name], flags)
     if owns_the_process:
-        # The hook has closed every file that it wrote.
+        # The hook has closed every file that it wrote, and has no time for Python's shutdown.
         sys.stdout.flush()
         os._exit(code)
     return code
@@ -29,9 +25,18 @@ def _hook(name: str, flags: list[str], *, owns_the_process: bool) -> int | None:
 
 def main(argv: list[str] | None = None) -> int:
     """With no `argv`, this is the program itself, and the hook does not return."""
-    words = sys.argv[1:] if argv is None else argv
+    if argv is not None:
+        return _run(argv, owns_the_process=False)
+    gc.set_threshold(_OBJECTS_BEFORE_COLLECTING)
+    code = _run(sys.argv[1:], owns_the_process=True)
+    # Or Python would go through every object again as it shuts down.
+    gc.freeze()
+    return code
+
+
+def _run(words: list[str], *, owns_the_process: bool) -> int:
     is_hook = words[:1] == ["hook"] and words[1:] and not {"-h", "--help"} & set(words)
-    if is_hook and (code := _hook(words[1], words[2:], owns_the_process=argv is None)) is not None:
+    if is_hook and (code := _hook(words[1], words[2:], owns_the_process=owns_the_process)) is not None:
         return code
     from armor_tui.base.errors import ArmorError
     from armor_tui.base.text import visible

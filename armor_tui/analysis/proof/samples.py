@@ -16,11 +16,18 @@ _MOST_SAMPLES = 6
 
 def nicest(mask: int) -> int | None:
     """The most readable character of a set."""
-    for char in _FAVOURITES:
-        if mask >> ord(char) & 1:
-            return ord(char)
-    rest = mask & _PRINTABLE or mask & _EVERY_UNIT
-    return (rest & -rest).bit_length() - 1 if rest else None
+    if printable := mask & _PRINTABLE:
+        return _nicest_printable(printable)
+    return _lowest(mask & _EVERY_UNIT)
+
+
+@lru_cache(maxsize=4096)
+def _nicest_printable(mask: int) -> int | None:
+    return next((code for code in map(ord, _FAVOURITES) if mask >> code & 1), _lowest(mask))
+
+
+def _lowest(mask: int) -> int | None:
+    return (mask & -mask).bit_length() - 1 if mask else None
 
 
 def readability(code: int) -> int:
@@ -45,8 +52,8 @@ def texts_of(node: Node) -> list[str]:
             else [""]
         )
     texts = [""]
-    for item in node.items if isinstance(node, Sequence) else ():
-        endings = texts_of(item)
+    for piece in node.pieces if isinstance(node, Sequence) else ():
+        endings = [piece] if isinstance(piece, str) else texts_of(piece)
         texts = [text + ending for ending in endings for text in texts][:_MOST_SAMPLES]
     return texts
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Hashable, Iterator, Sequence
 from enum import StrEnum
+from functools import cached_property
 
 from armor_tui.analysis.tidy.entries import (
     Entry,
@@ -127,10 +128,11 @@ class Coverage:
     """Tells a deny or hold that is gone from one that lives on in a merged or wider rule."""
 
     def __init__(self, rules: Sequence[Rule]) -> None:
-        entries = (
-            entry for rule in rules if not (rule.error or rule.is_catch_all) for entry in entries_of(rule)
-        )
-        self._keys = {(entry.rule.effect, key_of(entry)) for entry in entries}
+        self._rules = [rule for rule in rules if not (rule.error or rule.is_catch_all)]
+
+    @cached_property
+    def _keys(self) -> set[tuple[Effect, Hashable]]:
+        return {(rule.effect, key_of(entry)) for rule in self._rules for entry in entries_of(rule)}
 
     def includes(self, rule: Rule) -> bool:
         return all(

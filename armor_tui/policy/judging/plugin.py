@@ -115,6 +115,7 @@ def enforced(rules: RuleSet) -> RuleSet:
     return read if len(kept) == len(read.entries) else RuleSet(kept)
 
 
+@lru_cache(maxsize=16)
 def policy_hash(rules: RuleSet) -> str:
     """The plugin's hash. It is blind to the rules that the plugin drops, so it is never our only check."""
     import hashlib

@@ -5,6 +5,7 @@ from typing import assert_never
 
 from armor_tui.base import regex
 from armor_tui.base.regex_syntax import (
+    SPACES,
     Anchor,
     Chars,
     Either,
@@ -39,7 +40,8 @@ def _case_groups() -> list[int]:
 @lru_cache(maxsize=4096)
 def _either_case(mask: int) -> int:
     mask |= (mask & _UPPER) << 32 | (mask & _LOWER) >> 32
-    if mask >> 128 not in (0, -1):
+    # Spaces have no case, and are all that most sets have, or lack, beyond ASCII.
+    if ((mask if mask >= 0 else ~mask) & ~SPACES) >> 128:
         for group in _case_groups():
             mask |= group if mask & group else 0
     return mask
