@@ -9,7 +9,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from armor_tui.acts.act import MADE, Act, Place
-from armor_tui.acts.ground import Ground, is_within
+from armor_tui.acts.ground import Ground, Machine, is_within
 
 Segments = tuple[str, ...]
 ANY_FOLDERS = "**"
@@ -44,8 +44,9 @@ def is_wild(text: str) -> bool:
     return "*" in text or "?" in text or "[" in text
 
 
-def _escaped(path: str) -> str:
-    return re.sub(r"[*?\[]", r"[\g<0>]", path)
+@lru_cache(maxsize=4096)
+def _escaped(path: str) -> Segments:
+    return _split(re.sub(r"[*?\[]", r"[\g<0>]", path))
 
 
 def may_meet(one: str, other: str) -> bool:
@@ -69,6 +70,8 @@ def may_meet(one: str, other: str) -> bool:
 
 def _walk(pattern: Segments, path: Segments, *, surely: bool, is_glob: bool) -> set[int]:
     """How much of the pattern the path can have used up. All of it means that the path is covered."""
+    if pattern and path and pattern[0] != path[0] and not is_wild(pattern[0] + path[0]):
+        return set()
 
     def fits(wanted: str, segment: str) -> bool:
         if not (is_glob and is_wild(segment)):
@@ -97,10 +100,14 @@ def _walk(pattern: Segments, path: Segments, *, surely: bool, is_glob: bool) -> 
 
 
 @lru_cache(maxsize=64)
+def _bases(folder: str | None, machine: Machine) -> list[str]:
+    """The project's or the home folder as written and as resolved, the longer first."""
+    spellings = {folder, machine.resolve(folder)} if folder else ()
+    return sorted(spellings, key=lambda each: (-len(each), each))
+
+
 def _roots(ground: Ground) -> list[str]:
-    """The project's folder as written and as resolved, the longer first."""
-    spellings = {ground.root, ground.machine.resolve(ground.root)} if ground.root else ()
-    return sorted(spellings, key=lambda root: (-len(root), root))
+    return _bases(ground.root, ground.machine)
 
 
 def _inside(path: str, roots: list[str]) -> Segments | None:
@@ -109,17 +116,22 @@ def _inside(path: str, roots: list[str]) -> Segments | None:
 
 def spellings(pattern: PathPattern, ground: Ground, *, through_links: bool = False) -> Iterator[Segments]:
     """The pattern from `/` on. Only with `through_links` is a link followed that lies below its base."""
-    machine, segments = ground.machine, pattern.segments
-    folders = {"/": ["/"], "~": [machine.home, machine.resolve(machine.home)]}.get(pattern.base) or _roots(
-        ground
-    )
-    plain = tuple(takewhile(lambda segment: not is_wild(segment), segments))
-    for folder in dict.fromkeys(folders):
-        start = posixpath.normpath(posixpath.join(folder, *plain))
+    machine = ground.machine
+    folders = ["/"] if pattern.base == "/" else _bases(machine.home if pattern.base else ground.root, machine)
+    for folder in folders:
+        start, wild = _plain_start(pattern.segments, folder)
         # On macOS, /tmp and /etc are links.
         top, slash, rest = start[1:].partition("/")
         resolved = machine.resolve(start) if through_links else machine.resolve(f"/{top}") + slash + rest
-        yield from ((*_split(_escaped(each)), *segments[len(plain) :]) for each in {start, resolved})
+        for each in {start, resolved}:
+            yield _escaped(each) + wild
+
+
+@lru_cache(maxsize=4096)
+def _plain_start(segments: Segments, folder: str) -> tuple[str, Segments]:
+    """The path up to the first wildcard, and the segments from there on."""
+    plain = tuple(takewhile(lambda segment: not is_wild(segment), segments))
+    return posixpath.normpath(posixpath.join(folder, *plain)), segments[len(plain) :]
 
 
 def names_such_a_file(text: str, place: Place | None) -> bool:

@@ -71,13 +71,16 @@ def strictly_equal(left: Json, right: Json) -> bool:
 
 def ordered_keys(mapping: dict[str, Json]) -> list[str]:
     """Array indexes first and ascending, then the rest as written."""
-    numbers = filter(str.isdigit, mapping)
+    if not (numbers := list(filter(str.isdigit, mapping))):
+        return list(mapping)
     indexes = {key for key in numbers if re.fullmatch("0|[1-9][0-9]{0,9}", key) and int(key) < 2**32 - 1}
     return sorted(indexes, key=int) + [key for key in mapping if key not in indexes]
 
 
 def stringify(value: Json) -> str:
     """`JSON.stringify(value)`."""
+    if isinstance(value, str):
+        return dumps(value)
     if isinstance(value, dict):
         return "{" + ",".join(f"{dumps(key)}:{stringify(value[key])}" for key in ordered_keys(value)) + "}"
     if isinstance(value, list):

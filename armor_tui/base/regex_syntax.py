@@ -120,6 +120,12 @@ def _literal(char: str) -> Chars:
     return Chars(1 << ord(char))
 
 
+@lru_cache(maxsize=1024)
+def _class_of(inside: str) -> Chars:
+    """A long regex has the same few classes many times."""
+    return _Parser(inside).class_inside()
+
+
 class _Parser:
     def __init__(self, pattern: str) -> None:
         self.pattern, self.at = pattern, 0
@@ -165,13 +171,13 @@ class _Parser:
             return Anchor(char)
         if char == ".":
             return Chars(_LINE_ENDS, negated=True)
-        if char == "[":
-            return self._class()
+        if char == "[" and (inside := self._take(r"(?:\\.|[^\]\\])*+\]")):
+            return _class_of(inside[0])
         if char == "(":
             opening = self._take(r"\?(?:(<?)([=!])|:|<[^>]*>)")
-            inside = self.either()
+            group = self.either()
             self.at += 1
-            return Look(inside, not opening[1], opening[2] == "!") if opening and opening[2] else inside
+            return Look(group, not opening[1], opening[2] == "!") if opening and opening[2] else group
         if char != "\\":
             return _literal(char)
         if found := self._take("[bB]"):
@@ -196,7 +202,7 @@ class _Parser:
             return 1 << ord(char)
         return 1 << 8 if self._take("b") else self._escape(r"\w")
 
-    def _class(self) -> Chars:
+    def class_inside(self) -> Chars:
         negated, mask = bool(self._take(r"\^")), 0
         while not self._take(r"\]"):
             first = self._class_atom()

@@ -13,7 +13,7 @@ from armor_tui.storage.clock import Clock, system_clock
 from armor_tui.storage.machine import this_machine
 from armor_tui.storage.paths import Paths, catalogue_files
 from armor_tui.storage.policies import policy_file
-from armor_tui.storage.policies.formats import COMMANDS, FORMATS, RULES, PolicyFormat, locate
+from armor_tui.storage.policies.formats import FORMATS, RULES, PolicyFormat, locate
 from armor_tui.storage.policies.pending import Proposal, read_proposal
 from armor_tui.storage.policies.policy_file import Stored
 from armor_tui.storage.policies.tickets import load_tickets
@@ -54,9 +54,14 @@ class Context(NamedTuple):
             return policy_file.load_shared(self.paths.policy, previous)
         return policy_file.load(policy_format, locate(self.paths, policy_format).file, previous)
 
-    def policies(self, *, sound: bool = True) -> Policies:
-        """The active policies. With `sound`, one that cannot be understood is an error."""
-        rules, commands = self.load(RULES), self.load(COMMANDS)
+    def policies(self, *, sound: bool = True, known: Stored[Any] | None = None) -> Policies:
+        """The active policies. With `sound`, one that cannot be understood is an error.
+
+        `known` is one of the files as it was read before, which is not parsed again if it is unchanged.
+        """
+        rules, commands = (
+            self.load(each, known if known and known.format is each else None) for each in FORMATS
+        )
         for stored in (rules, commands):
             if sound or stored.protected:
                 stored.require_sound()

@@ -16,7 +16,7 @@ def matching(pattern):
 
 
 def is_slow(pattern):
-    return stalling_text([conditions.HasText(conditions.COMMAND, matching(pattern))]) is not None
+    return stalling_text((conditions.HasText(conditions.COMMAND, matching(pattern)),)) is not None
 
 
 def test_time_lost_to_other_work_makes_no_regex_slow(monkeypatch):

@@ -11,6 +11,7 @@ from armor_tui.analysis.access.spots import SPOTS, Spot
 from armor_tui.analysis.proof.situations import beside, files_here, lists_of
 from armor_tui.base.js import Json
 from armor_tui.policy.judging.evaluator import Policies
+from armor_tui.policy.rules.conditions import PLACE_NAMES
 from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
 from armor_tui.policy.shared.model import Shared, State
 from armor_tui.policy.tools import ANY_TOOL, SHELL
@@ -110,7 +111,10 @@ def verdicts_of(policies: Policies) -> dict[Spot, Effect]:
 
 
 def _is_wide(rule: Rule) -> bool:
-    return not (rule.act.is_by_command if rule.act else rule.conditions)
+    """Whether it can catch a whole cell."""
+    if rule.act is None:
+        return not rule.conditions
+    return not rule.act.is_by_command and not (rule.act.places and PLACE_NAMES.isdisjoint(rule.act.places))
 
 
 def _fault(policies: Policies, files: Sequence[Shared]) -> str:

@@ -95,7 +95,7 @@ def _fix(audit: Audit, rule: Rule, test: Test) -> Fix | None:
         else each
         for each in rule.conditions
     ]
-    if stalling_text(conditions):
+    if stalling_text(tuple(conditions)):
         return None
     return audit.replacing("keep it within one command", rule, editing.with_conditions(rule, conditions))
 

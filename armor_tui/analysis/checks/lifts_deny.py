@@ -8,6 +8,7 @@ from itertools import islice
 from armor_tui.analysis.checks.findings import Finding, Fix, Severity, named
 from armor_tui.analysis.proof.budget import Unknown, never
 from armor_tui.analysis.proof.search import calls_between
+from armor_tui.analysis.proof.shell_facts import are_for_other_programs
 from armor_tui.analysis.trials import Trials
 from armor_tui.policy.call import Call
 from armor_tui.policy.judging.evaluator import Policies, matches_alone
@@ -93,12 +94,13 @@ def find(
             lifted.setdefault(pair[1], {})[pair[0]] = call, now.decision
         return pair is not None
 
+    def is_wanted(strict: Rule, loose: Rule) -> bool:
+        return open_pair(strict, loose) is not None and not are_for_other_programs(strict, loose)
+
     for call in known:
         shows_a_lift(call)
     with suppress(Unknown):
-        for calls in calls_between(
-            before, after, lambda *pair: bool(open_pair(*pair)), enforcer, is_cancelled
-        ):
+        for calls in calls_between(before, after, is_wanted, enforcer, is_cancelled):
             any(map(shows_a_lift, islice(calls, _TRIES_PER_PAIR)))
     return [_finding(new, rule, lifted[rule]) for rule in sorted(lifted, key=new.positions.__getitem__)]
 

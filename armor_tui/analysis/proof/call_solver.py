@@ -110,7 +110,7 @@ class Solver:
     def solve(self, refuted: Iterable[Condition] = ()) -> dict[str, Json] | None:
         """An input, less any classified data that it must also hold. None is a proof that there is none."""
         # A deny or hold also matches every text on which it runs out of time, and no automaton knows those.
-        if stalling_text(self._question.wanted):
+        if stalling_text(tuple(self._question.wanted)):
             raise Unknown("a slow regex can run out of time")
         refuted = list(refuted)
         while (attempt := self._build(refuted)) is not None:

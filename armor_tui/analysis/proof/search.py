@@ -210,10 +210,13 @@ class Search:
             yield from comparison.unreadable_acts()
             yield from self._other_shell_openings(old, new)
         for tool in tools:
-            if enforcer == ARMOR or tool not in plugin.EXEMPT_TOOLS:
+            if self._takes_whole(tool, enforcer):
                 # A pair of `*` rules is at its most open for the tool that no other rule covers.
                 skip_wide = tool != widest and (tool != SHELL or enforcer == ARMOR)
                 yield from comparison.whole_input(tool, old_for(tool), new_for(tool), skip_wide=skip_wide)
+
+    def _takes_whole(self, tool: str, enforcer: str) -> bool:
+        return enforcer == ARMOR or tool not in plugin.EXEMPT_TOOLS
 
     def _other_shell_openings(self, old: RuleSet, new: RuleSet) -> Iterator[Loophole]:
         """The strictest of several lists decides, so it is enough that none of them is loosened."""
@@ -299,6 +302,10 @@ class _PairSearch(Search):
     ) -> None:
         super().__init__(old, new, budget)
         self._is_wanted, self._is_settled = is_wanted, True
+
+    def _takes_whole(self, tool: str, enforcer: str) -> bool:
+        # Our hook denies a shell call that has no line, so such a call is never an example.
+        return (tool, enforcer) != (SHELL, ARMOR) and super()._takes_whole(tool, enforcer)
 
     def _comparison(self, old: RuleSet, new: RuleSet, enforcer: str = ARMOR) -> Comparison:
         comparison = super()._comparison(old, new, enforcer)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
+from armor_tui.acts.runners import base_name
 from armor_tui.analysis.proof.stalling import stalling_text
 from armor_tui.analysis.proof.texts.prefixes import Lead, leads, may_overlap
 from armor_tui.policy.judging.command_matching import tests_the_command, whole_line, written_texts
@@ -34,6 +35,7 @@ def names_a_compound_line(rule: Rule) -> bool:
     )
 
 
+@lru_cache(maxsize=65536)
 def _plain_leads(rule: Rule) -> list[Lead] | None:
     if stalling_text(rule.conditions):
         return None
@@ -57,11 +59,25 @@ def _plain_leads(rule: Rule) -> list[Lead] | None:
     return found
 
 
-def _may_be_a_runner(lead: Lead) -> bool:
+def _may_be_a_runner(start: str) -> bool:
     """A deny or hold also matches what such a command runs."""
-    program, *rest = lead.words.split()
+    program, *rest = start.split()
     return any(
         not rest or rest[0].startswith("-") or may_overlap(rest[0], each) for each in words_after(program)
+    )
+
+
+def are_for_other_programs(guard: Rule, allow: Rule) -> bool:
+    """Whether a text rule and a rule by `command` name plain programs that differ, so that no example has both."""
+    commands = [text.lower() for text in allow.act.commands] if allow.act else []
+    if not (commands and (own := _plain_leads(guard))):
+        return False
+    starts = [*commands, *(lead.words for lead in own)]
+    programs = {base_name(text.split()[0]) for text in commands}
+    return (
+        all(lead.first_is_whole and base_name(lead.words.split()[0]) not in programs for lead in own)
+        and all(re.fullmatch(r"[\w.+-]+", program) and program not in RUNS_OTHERS for program in programs)
+        and not any(map(_may_be_a_runner, starts))
     )
 
 
@@ -88,7 +104,7 @@ def cannot_be_passed(guard: Rule, rules: Sequence[Rule], twin: int | None) -> bo
         if not others or names_a_compound_line(rule) or not all(lead.first_is_whole for lead in others):
             return False
         # A hold sees through runners too, and one `ssh` can run both its command and the guard's.
-        if rule.effect is Effect.HOLD or any(map(_may_be_a_runner, others)):
+        if rule.effect is Effect.HOLD or any(_may_be_a_runner(lead.words) for lead in others):
             return False
         if any(may_overlap(ours.words, theirs.words) for ours in own for theirs in others):
             return False

@@ -1,7 +1,7 @@
 """Whether some text makes a regex run out of time. It is tried on texts built to do that."""
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
 from math import inf
@@ -109,12 +109,10 @@ def _stalls(test: Test, text: str) -> bool:
 
 @lru_cache(maxsize=65536)
 def _stalling_text(test: Test) -> str | None:
-    if (tree := tree_of(test)) is None:
+    if guard_with_regex(test.operand) or (tree := tree_of(test)) is None:
         return None
     repeated = _repeated(tree)
-    if (len(repeated) < 3 and all(isinstance(item, Chars) for item in repeated)) or guard_with_regex(
-        test.operand
-    ):
+    if len(repeated) < 3 and all(isinstance(item, Chars) for item in repeated):
         return None
     runs: dict[str, str] = {}
     for before, loop in islice(_loops(tree), 20):
@@ -125,7 +123,8 @@ def _stalling_text(test: Test) -> str | None:
     return None
 
 
-def stalling_text(conditions: Iterable[Condition]) -> str | None:
+@lru_cache(maxsize=65536)
+def stalling_text(conditions: tuple[Condition, ...]) -> str | None:
     """The start of a text on which one of their regexes runs out of time."""
     tests = (test for _, group in filter(None, map(as_text, conditions)) for test in group)
     return next((text for test in tests if (text := _stalling_text(test))), None)

@@ -15,6 +15,7 @@ DATA_CLASSES = ("PCI", "PAYMENT", "PII", "PHI")
 # Release 0.1.0 imported a justification as the second.
 NOTE_KEYS = ("note", "comment")
 MAX_NOTE = 300
+_sorted_json = json.JSONEncoder(sort_keys=True).encode
 
 
 class Effect(StrEnum):
@@ -48,7 +49,7 @@ class Rule(Record):
 
     @cached_property
     def source(self) -> str:
-        return json.dumps(self.raw, sort_keys=True)
+        return _sorted_json(self.raw)
 
     @cached_property
     def reach(self) -> tuple[str, frozenset[Condition]]:

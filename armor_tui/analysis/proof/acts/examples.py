@@ -3,7 +3,7 @@
 import re
 import shlex
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain, islice, permutations, zip_longest
 
 from armor_tui.acts.act import Kind, Place
@@ -53,6 +53,7 @@ def _catalogue() -> dict[str, list[tuple[str, str]]]:
     return by_program
 
 
+@lru_cache(maxsize=4096)
 def real_lines(start: str) -> list[tuple[str, str]]:
     """The catalogue's examples that start with these words, each with its acts."""
     words = start.split()
@@ -128,7 +129,7 @@ def _lines(sketch: Sketch, is_tentative: bool, texts: Sequence[str]) -> Iterator
             yield f"echo {shlex.quote(start)}"
         if sketch.place is Place.SYSTEM or sketch.kind is Kind.HARMLESS:
             yield f"{start} --help"
-    for line in own[:1]:
+    for line in () if commands else own[:1]:
         for text in texts[:1]:
             yield from (f"{line} {text}", f"{line} # {text}", f"{line} <<EOF\n{text}\nEOF")
     for start in starts[:1]:
