@@ -9,8 +9,7 @@ from typing import NamedTuple
 
 from armor_tui.base.errors import ArmorError, Refusal
 from armor_tui.base.js import Json
-from armor_tui.storage.files import json_bytes, read_bytes
-from armor_tui.storage.schemas import read_json
+from armor_tui.storage.files import json_bytes, read_bytes, read_json
 
 SERVER = "armor"
 

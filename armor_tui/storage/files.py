@@ -12,12 +12,14 @@ from pathlib import Path
 
 from armor_tui.base import js
 from armor_tui.base.errors import MAX_FILE_BYTES, ArmorError, Refusal
+from armor_tui.storage.decoding import decode, parse_json
 from armor_tui.storage.paths import POLICY, PRIVATE, SIDE_FILES, Paths
 
 LOCK_WAIT_SECONDS = 30
 # The editor lowers this, since it takes the lock between one key and the next.
 lock_wait: ContextVar[float] = ContextVar("lock_wait", default=LOCK_WAIT_SECONDS)
 _ABANDONED_SECONDS = 60
+_USUAL_BYTES = 2**20
 
 
 class Busy(Refusal):
@@ -28,7 +30,10 @@ def read_bytes(path: Path) -> bytes | None:
     """The file's content, or None if there is no such file."""
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
+            # Asking for the limit at once would set that much memory aside for the smallest file.
+            data = file.read(_USUAL_BYTES)
+            if len(data) == _USUAL_BYTES:
+                data += file.read(MAX_FILE_BYTES + 1 - _USUAL_BYTES)
     except FileNotFoundError:
         return None
     except OSError as error:
@@ -47,6 +52,14 @@ def read_required(path: Path) -> bytes:
     if data is None:
         raise ArmorError(f"{path}: there is no such file. Check the path.")
     return data
+
+
+def read_json(path: Path, missing: js.Json = None) -> js.Json:
+    data = read_bytes(path)
+    try:
+        return missing if data is None else parse_json(decode(data))
+    except ArmorError as error:
+        raise ArmorError(f"{path}: {error}") from error
 
 
 @contextmanager

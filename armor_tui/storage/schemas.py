@@ -1,24 +1,29 @@
-"""Checking a file's JSON against its pydantic model."""
+"""The pydantic models of the data folder's files.
 
-from pathlib import Path
-from typing import TypeVar
+Importing pydantic takes a third as long as importing Textual, so this module is imported only where there is
+something to check. What the editor's first frame always needs, a policy's stamp and the settings, is read without it.
+"""
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import (
+    AwareDatetime,
+    BaseModel,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    ValidationError,
+    field_validator,
+)
 from pydantic.alias_generators import to_camel
 
 from armor_tui.base.errors import ArmorError
 from armor_tui.base.js import Json
-from armor_tui.storage.decoding import decode, parse_json
-from armor_tui.storage.files import read_bytes
-
-
-class Schema(BaseModel):
-    """Keys are camelCase in files. Each model is built on first use, to keep start-up quick."""
-
-    model_config = ConfigDict(alias_generator=to_camel, frozen=True, defer_build=True)
-
+from armor_tui.policy.rules.from_json import fold
+from armor_tui.policy.rules.rule import Effect
 
 Model = TypeVar("Model", bound=BaseModel)
+_Colour = Annotated[str, StringConstraints(strip_whitespace=True, pattern="^#[0-9a-fA-F]{6}$")]
 
 
 def checked(model: type[Model], value: Json) -> Model:
@@ -32,9 +37,68 @@ def checked(model: type[Model], value: Json) -> Model:
         raise ArmorError(f'"{place}": {first["msg"].removeprefix("Value error, ")}.') from error
 
 
-def read_json(path: Path, missing: Json = None) -> Json:
-    data = read_bytes(path)
-    try:
-        return missing if data is None else parse_json(decode(data))
-    except ArmorError as error:
-        raise ArmorError(f"{path}: {error}") from error
+class _Schema(BaseModel):
+    """Keys are camelCase in files. Each model is built on first use."""
+
+    model_config = ConfigDict(alias_generator=to_camel, frozen=True, defer_build=True)
+
+
+class Slot(_Schema):
+    proposal_id: str
+    reason: str | None = None
+    staged_by: str | None = None
+    base_version: int
+    base_policy_hash: str
+    proposal_hash: str
+    proposed_policy: Any
+    staged_at: str | None = None
+    expires_at: AwareDatetime
+    # Ours alone, since the plugin's hashes are blind to some rules.
+    base_content_hash: str | None = None
+    proposal_content_hash: str | None = None
+    caveats: list[tuple[Literal["risk", "warning", "note"], str]] = []
+    tidy_caveats: list[tuple[Literal["risk", "warning", "note"], str]] = []
+    dropped: list[tuple[str, str, str]] = []
+    proposed_tests: list[Any] = []
+
+
+class CallLine(_Schema, coerce_numbers_to_str=True):
+    tool: str = Field(pattern=r"\S")
+    input: Any
+    expect: Effect | None = None
+    cwd: str | None = None
+    root: str | None = None
+    session_folder: str | None = Field(None, alias="session_folder")
+    workspace: str | None = None
+    project: str | None = None
+    ticket: str | None = None
+    plan: tuple[str, ...] | None = None
+
+    @field_validator("expect", mode="before")
+    @classmethod
+    def _any_spelling(cls, value: Json) -> Json:
+        return fold(value).replace("requireapproval", "hold") or None if isinstance(value, str) else value
+
+
+class Profiles(_Schema):
+    profiles: dict[str, dict[str, Any]] = {}
+
+
+class Runtime(_Schema):
+    discovered_tools: list[str] = []
+
+
+class Theme(BaseModel):
+    model_config = ConfigDict(extra="forbid", defer_build=True)
+
+    dark: bool
+    background: _Colour
+    surface: _Colour
+    selection: _Colour
+    border: _Colour
+    text: _Colour
+    muted: _Colour
+    accent: _Colour
+    allow: _Colour
+    hold: _Colour
+    deny: _Colour

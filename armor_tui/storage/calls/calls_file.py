@@ -3,20 +3,16 @@
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
-
-from pydantic import Field, field_validator
+from typing import NamedTuple
 
 from armor_tui.base import js
 from armor_tui.base.errors import MAX_CALL_BYTES, MAX_NESTING, ArmorError
 from armor_tui.base.js import Json
 from armor_tui.policy.call import Call, SavedTest, Scope
-from armor_tui.policy.rules.from_json import fold, respell_keys
-from armor_tui.policy.rules.rule import Effect
+from armor_tui.policy.rules.from_json import respell_keys
 from armor_tui.storage.decoding import BadText, decode, parse_json
 from armor_tui.storage.files import locked, read_bytes, write_atomically
 from armor_tui.storage.paths import TESTS, Paths
-from armor_tui.storage.schemas import Schema, checked
 from armor_tui.storage.shared.portable import placed, portable
 from armor_tui.storage.shared.reading import read_plain_file
 from armor_tui.storage.shared.writing import document_in, write_shared
@@ -24,28 +20,12 @@ from armor_tui.storage.shared.writing import document_in, write_shared
 _KEYS = ("tool", "input", "expect", "cwd", "root", "session_folder", "workspace", "project", "ticket", "plan")
 
 
-class _CallSchema(Schema, coerce_numbers_to_str=True):
-    tool: str = Field(pattern=r"\S")
-    input: Any
-    expect: Effect | None = None
-    cwd: str | None = None
-    root: str | None = None
-    session_folder: str | None = Field(None, alias="session_folder")
-    workspace: str | None = None
-    project: str | None = None
-    ticket: str | None = None
-    plan: tuple[str, ...] | None = None
-
-    @field_validator("expect", mode="before")
-    @classmethod
-    def _any_spelling(cls, value: Json) -> Json:
-        return fold(value).replace("requireapproval", "hold") or None if isinstance(value, str) else value
-
-
 def read_call(value: Json) -> SavedTest:
+    from armor_tui.storage.schemas import CallLine, checked
+
     if js.nests_deeper(value, MAX_NESTING):
         raise ArmorError(f"the call nests deeper than the limit of {MAX_NESTING} levels. Flatten it.")
-    fields = checked(_CallSchema, respell_keys(value, _KEYS) if isinstance(value, dict) else value)
+    fields = checked(CallLine, respell_keys(value, _KEYS) if isinstance(value, dict) else value)
     scope = Scope(
         fields.workspace, fields.project, fields.ticket, fields.cwd, fields.session_folder, fields.root
     )

@@ -3,15 +3,13 @@
 from contextlib import suppress
 
 from armor_tui.base.errors import ArmorError
+from armor_tui.storage.files import read_json
 from armor_tui.storage.paths import RUNTIME, Paths
-from armor_tui.storage.schemas import Schema, checked, read_json
-
-
-class _Runtime(Schema):
-    discovered_tools: list[str] = []
 
 
 def discovered_tools(paths: Paths) -> list[str]:
+    from armor_tui.storage.schemas import Runtime, checked
+
     with suppress(ArmorError):
-        return checked(_Runtime, read_json(paths.folder / RUNTIME, {})).discovered_tools
+        return checked(Runtime, read_json(paths.folder / RUNTIME, {})).discovered_tools
     return []

@@ -1,7 +1,7 @@
 """The hook's copy of the policies, kept for as long as their files and our code are unchanged.
 
-Checking a file takes pydantic, which costs more to import than the whole hook may take, and a long
-history costs more still.
+Checking the rules compiles every regex, the user's catalogue takes pydantic, and a long history must be
+parsed. Each can cost more than the whole hook may take.
 """
 
 import json

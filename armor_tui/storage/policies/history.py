@@ -13,25 +13,16 @@ from armor_tui.base.js import Json
 from armor_tui.storage.files import writing
 from armor_tui.storage.paths import Paths
 from armor_tui.storage.policies.formats import locate
-from armor_tui.storage.policies.policy_file import Stamp, Stored
-from armor_tui.storage.schemas import checked
+from armor_tui.storage.policies.policy_file import Stored
+from armor_tui.storage.policies.stamps import Version, read_version
 
 # The plugin rereads the whole policy file on every call, so only this many versions stay in it.
 RECENT_VERSIONS = 50
 
 
-class Version(Stamp):
-    reason: str | None = None
-    policy: Any
-
-
 def _versions(entries: list[Json]) -> list[Version]:
     """The entries that can be shown. The others stay in their file."""
-    versions = []
-    for entry in entries:
-        with suppress(ArmorError):
-            versions.append(checked(Version, entry))
-    return versions
+    return list(filter(None, map(read_version, entries)))
 
 
 def recent_versions(stored: Stored[Any]) -> list[Version]:

@@ -7,16 +7,14 @@ from functools import cached_property
 from typing import NamedTuple
 
 from armor_tui.base import js
-from armor_tui.base.errors import ArmorError
 from armor_tui.base.js import Json
 from armor_tui.policy.rules.from_json import read_rule
 from armor_tui.policy.rules.rule import Rule, RuleSet
 from armor_tui.storage.paths import Paths
 from armor_tui.storage.policies.annotations import raw_rules
 from armor_tui.storage.policies.formats import locate
-from armor_tui.storage.policies.history import Version
 from armor_tui.storage.policies.policy_file import Stored
-from armor_tui.storage.schemas import checked
+from armor_tui.storage.policies.stamps import Version, read_version
 
 
 class Origin(NamedTuple):
@@ -65,9 +63,8 @@ class Origins:
                         break
                     spelt = js.dumps(raw).encode()
             oldest = entry
-        with suppress(ArmorError):
-            return Origin(checked(Version, _parsed(oldest)), is_a_change) if oldest else None
-        return None
+        version = read_version(_parsed(oldest))
+        return Origin(version, is_a_change) if version else None
 
 
 def _parsed(entry: Json) -> dict[str, Json] | None:

@@ -3,9 +3,7 @@
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from secrets import token_hex
-from typing import Any, Generic, Literal
-
-from pydantic import AwareDatetime
+from typing import TYPE_CHECKING, Any, Generic
 
 from armor_tui.base import js
 from armor_tui.base.errors import MAX_NESTING, ArmorError
@@ -14,40 +12,23 @@ from armor_tui.policy.document import Doc
 from armor_tui.policy.language.commands import Attached, Caveat, Dropped, TidyCaveat
 from armor_tui.storage.calls.calls_file import read_call
 from armor_tui.storage.clock import timestamp
-from armor_tui.storage.files import read_bytes, write_atomically, write_json
+from armor_tui.storage.files import read_bytes, read_json, write_atomically, write_json
 from armor_tui.storage.paths import Paths
 from armor_tui.storage.policies.annotations import restored
 from armor_tui.storage.policies.formats import RULES, PolicyFormat, locate
 from armor_tui.storage.policies.policy_file import Stored, load
-from armor_tui.storage.schemas import Schema, checked, read_json
+
+if TYPE_CHECKING:
+    from armor_tui.storage.schemas import Slot
 
 LIFETIME = timedelta(minutes=30)
-
-
-class Slot(Schema):
-    proposal_id: str
-    reason: str | None = None
-    staged_by: str | None = None
-    base_version: int
-    base_policy_hash: str
-    proposal_hash: str
-    proposed_policy: Any
-    staged_at: str | None = None
-    expires_at: AwareDatetime
-    # Ours alone, since the plugin's hashes are blind to some rules.
-    base_content_hash: str | None = None
-    proposal_content_hash: str | None = None
-    caveats: list[tuple[Literal["risk", "warning", "note"], str]] = []
-    tidy_caveats: list[tuple[Literal["risk", "warning", "note"], str]] = []
-    dropped: list[tuple[str, str, str]] = []
-    proposed_tests: list[Any] = []
 
 
 @dataclass(frozen=True)
 class Proposal(Generic[Doc]):
     format: PolicyFormat[Doc]
     raw: dict[str, Json]
-    slot: Slot
+    slot: "Slot"
     policy: Doc
     attached: Attached
 
@@ -82,6 +63,8 @@ class Proposal(Generic[Doc]):
 
 
 def _proposal(policy_format: PolicyFormat[Doc], raw: Json) -> Proposal[Doc]:
+    from armor_tui.storage.schemas import Slot, checked
+
     if js.nests_deeper(raw, MAX_NESTING + 1):
         raise ArmorError(f"this nests deeper than the limit of {MAX_NESTING} levels.")
     slot = checked(Slot, raw)

@@ -6,8 +6,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Generic, NamedTuple
 
-from pydantic import Field
-
 from armor_tui.base import js
 from armor_tui.base.errors import MAX_NESTING, ArmorError
 from armor_tui.base.js import Json
@@ -19,22 +17,10 @@ from armor_tui.storage.decoding import decode, parse_json
 from armor_tui.storage.files import read_bytes
 from armor_tui.storage.policies.annotations import restored_from_history
 from armor_tui.storage.policies.formats import RULES, PolicyFormat
-from armor_tui.storage.schemas import Schema, checked
+from armor_tui.storage.policies.stamps import Envelope, read_envelope
 from armor_tui.storage.shared.reading import read_plain_file, rules_in
 
 _ENVELOPE_KEYS = ("policy", "version", "history", "updatedAt", "updatedBy")
-
-
-class Stamp(Schema):
-    """Which version this is, who made it and when."""
-
-    version: int = Field(default=0, ge=0)
-    updated_at: str | None = None
-    updated_by: str | None = None
-
-
-class Envelope(Stamp):
-    history: list[Any] | None = None
 
 
 @dataclass(frozen=True)
@@ -143,7 +129,7 @@ def from_bytes(policy_format: PolicyFormat[Doc], path: Path, data: bytes | None)
         document = parse_json(decode(data))
         body, outer = _split(policy_format, document)
         policy = with_outer_keys(policy_format.read(body), _unread(outer, path))
-        stored = Stored(policy_format, path, data, policy, checked(Envelope, outer), outer)
+        stored = Stored(policy_format, path, data, policy, read_envelope(outer), outer)
     except ArmorError as error:
         other_format = isinstance(error, _OtherFormat)
         # The count goes on from a broken file's version, so that no number is used twice.

@@ -1,25 +1,19 @@
 """Named sets of rules, in the plugin's `policy-profiles.json`."""
 
-from typing import Any
-
 from armor_tui.base.errors import ArmorError
 from armor_tui.base.js import Json
 from armor_tui.base.text import did_you_mean
 from armor_tui.policy.rules.from_json import read_rules
 from armor_tui.policy.rules.rule import RuleSet
-from armor_tui.storage.files import locked, write_json
+from armor_tui.storage.files import locked, read_json, write_json
 from armor_tui.storage.paths import PROFILES, Paths
-from armor_tui.storage.schemas import Schema, checked, read_json
-
-
-class _Profiles(Schema):
-    profiles: dict[str, dict[str, Any]] = {}
+from armor_tui.storage.schemas import Profiles, checked
 
 
 def _read(paths: Paths) -> dict[str, Json]:
     content = read_json(paths.personal.folder / PROFILES, {})
     try:
-        profiles = checked(_Profiles, content).profiles
+        profiles = checked(Profiles, content).profiles
     except ArmorError as error:
         raise ArmorError(f"{paths.personal.folder / PROFILES}: {error}") from error
     return {**content, "profiles": dict(profiles)}

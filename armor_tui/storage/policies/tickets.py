@@ -6,9 +6,8 @@ from armor_tui.base.errors import ArmorError
 from armor_tui.base.js import Json
 from armor_tui.policy.command_policies.model import TICKET_KEYS, Ticket, read_tickets
 from armor_tui.policy.rules.from_json import respell_keys
-from armor_tui.storage.files import locked, write_json
+from armor_tui.storage.files import locked, read_json, write_json
 from armor_tui.storage.paths import TICKETS, Paths
-from armor_tui.storage.schemas import read_json
 
 
 def _checked(paths: Paths, content: Json) -> dict[str, Ticket]:

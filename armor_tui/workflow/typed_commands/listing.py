@@ -161,7 +161,7 @@ def history(context: Context, _argument: str | None, policy_format: PolicyFormat
     ]
     absent = "git keeps the history of a shared file." if stored.is_shared else "There is no history yet."
     table = Table("", rows, ("VERSION", "WHEN", "WHO", "WHY")) if rows else say(absent)
-    return Reply([table], {"history": [past.model_dump(by_alias=True) for past in versions]})
+    return Reply([table], {"history": [past.to_json() for past in versions]})
 
 
 def list_servers(context: Context, _argument: str | None) -> Reply:

@@ -19,10 +19,11 @@ from armor_tui.storage.decoding import decode, parse_json
 from armor_tui.storage.files import read_required, writing
 from armor_tui.storage.machine import this_machine
 from armor_tui.storage.policies.formats import COMMANDS, RULES, PolicyFormat
-from armor_tui.storage.policies.history import Version, all_versions
+from armor_tui.storage.policies.history import all_versions
 from armor_tui.storage.policies.pending import read_proposal
 from armor_tui.storage.policies.policy_file import from_bytes
 from armor_tui.storage.policies.profiles import read_profile
+from armor_tui.storage.policies.stamps import Version
 from armor_tui.workflow.context import Context
 from armor_tui.workflow.importing import add_in_order
 from armor_tui.workflow.typed_commands.accepting import acceptance_edit

@@ -7,7 +7,8 @@ from armor_tui.analysis.diff import diff
 from armor_tui.base.errors import ArmorError, Refusal
 from armor_tui.policy.document import Document, same_content
 from armor_tui.storage.clock import local_time
-from armor_tui.storage.policies.history import Version, all_versions
+from armor_tui.storage.policies.history import all_versions
+from armor_tui.storage.policies.stamps import Version
 from armor_tui.ui.actions.reviewing import review
 from armor_tui.ui.keys import Action, Handlers
 from armor_tui.ui.layout import GAP, fit
