@@ -4,7 +4,7 @@ import json
 import math
 import re
 from collections.abc import Iterator
-from functools import cache
+from json.encoder import encode_basestring
 from typing import Any
 
 Json = Any
@@ -20,7 +20,7 @@ def trim(text: str) -> str:
 
 
 def is_number(value: Json) -> bool:
-    return isinstance(value, int | float) and not isinstance(value, bool)
+    return isinstance(value, (int, float)) and not isinstance(value, bool)
 
 
 def as_double(number: float) -> float:
@@ -79,26 +79,29 @@ def ordered_keys(mapping: dict[str, Json]) -> list[str]:
 
 def stringify(value: Json) -> str:
     """`JSON.stringify(value)`."""
+    return _encodable(_stringified(value))
+
+
+def _stringified(value: Json) -> str:
     if isinstance(value, str):
-        return dumps(value)
+        return encode_basestring(value)
     if isinstance(value, dict):
-        return "{" + ",".join(f"{dumps(key)}:{stringify(value[key])}" for key in ordered_keys(value)) + "}"
+        pairs = [f"{encode_basestring(key)}:{_stringified(value[key])}" for key in ordered_keys(value)]
+        return "{" + ",".join(pairs) + "}"
     if isinstance(value, list):
-        return "[" + ",".join(map(stringify, value)) + "]"
+        return "[" + ",".join(map(_stringified, value)) + "]"
     if is_number(value):
         return number_text(value) if math.isfinite(as_double(value)) else "null"
-    return dumps(value)
+    return json.dumps(value)
 
 
-@cache
-def _encoder(indent: int | None) -> json.JSONEncoder:
-    return json.JSONEncoder(indent=indent, ensure_ascii=False)
+def _encodable(text: str) -> str:
+    return text if text.isascii() else text.encode("utf-8", "backslashreplace").decode()
 
 
 def dumps(value: Json, indent: int | None = None) -> str:
     """Readable JSON that always encodes as UTF-8: only lone surrogates are escaped."""
-    text = _encoder(indent).encode(value)
-    return text if text.isascii() else text.encode("utf-8", "backslashreplace").decode()
+    return _encodable(json.dumps(value, indent=indent, ensure_ascii=False))
 
 
 def fingerprint(value: Json) -> str:
@@ -135,9 +138,9 @@ def nests_deeper(value: Json, limit: int) -> bool:
         level = [
             child
             for item in level
-            if isinstance(item, dict | list)
+            if isinstance(item, (dict, list))
             for child in (item.values() if isinstance(item, dict) else item)
-            if isinstance(child, dict | list)
+            if isinstance(child, (dict, list))
         ]
         if not level:
             return False

@@ -3,7 +3,7 @@
 from argparse import Namespace
 from fnmatch import fnmatchcase
 
-from armor_tui.acts.catalogue import FAMILIES, bundled_entries, families_by_program, programs_of
+from armor_tui.acts.catalogue import FAMILIES, bundled_entries, entries_by_program, programs_of
 from armor_tui.acts.runners import base_name
 from armor_tui.base.errors import ArmorError
 from armor_tui.base.js import Json
@@ -20,7 +20,7 @@ def catalogue(arguments: Namespace) -> int:
     if not (words := " ".join(arguments.words).split()):
         _show_families(own_programs, as_json=arguments.json)
         return 0
-    known = [*own_programs, *families_by_program()]
+    known = [*own_programs, *entries_by_program()]
     typed = words[0].rpartition("/")[2]
     program = next((name for name in (typed, base_name(typed)) if name in known), None)
     if program is None:
@@ -41,7 +41,9 @@ def catalogue(arguments: Namespace) -> int:
 
 def _show_families(own_programs: list[str], *, as_json: bool) -> None:
     families = {
-        family: sorted(program for program, homes in families_by_program().items() if family in homes)
+        family: sorted(
+            program for program, entries in entries_by_program().items() if family in dict(entries)
+        )
         for family in FAMILIES
     }
     if as_json:

@@ -48,10 +48,11 @@ def check(arguments: Namespace) -> int:
         locate(context.paths, policy_format).file.exists() for policy_format in FORMATS
     ):
         read_required(context.paths.policy)
-    for policy_format in FORMATS:
-        if (stored := context.load(policy_format)).policy.fault:
+    files = [context.load(policy_format) for policy_format in FORMATS]
+    for stored in files:
+        if stored.policy.fault:
             stored.require_sound()
-    policies = context.policies(sound=False)
+    policies = context.policies(sound=False, known=files)
     tests = read_tests(context.paths)
     active = policies
     if arguments.pending:

@@ -1,6 +1,6 @@
 """What every step needs to know: the files, who is asking, and the time."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -54,14 +54,13 @@ class Context(NamedTuple):
             return policy_file.load_shared(self.paths.policy, previous)
         return policy_file.load(policy_format, locate(self.paths, policy_format).file, previous)
 
-    def policies(self, *, sound: bool = True, known: Stored[Any] | None = None) -> Policies:
+    def policies(self, *, sound: bool = True, known: Sequence[Stored[Any]] = ()) -> Policies:
         """The active policies. With `sound`, one that cannot be understood is an error.
 
-        `known` is one of the files as it was read before, which is not parsed again if it is unchanged.
+        `known` are files as they were read before, which are not parsed again if they are unchanged.
         """
-        rules, commands = (
-            self.load(each, known if known and known.format is each else None) for each in FORMATS
-        )
+        previous = {stored.format.name: stored for stored in known}
+        rules, commands = (self.load(each, previous.get(each.name)) for each in FORMATS)
         for stored in (rules, commands):
             if sound or stored.protected:
                 stored.require_sound()

@@ -1,11 +1,12 @@
 """The bundled entries are well formed, and do what their examples say."""
 
+import tomllib
 from collections import Counter
 from itertools import product
 
 import pytest
 
-from armor_tui.acts.catalogue import FAMILIES, family_entries, family_text
+from armor_tui.acts.catalogue import FAMILIES, family_entries, family_text, with_likes_filled
 from armor_tui.storage.catalogue import checked_entries
 from tests.acts.reading import acts_of, listed
 
@@ -15,6 +16,14 @@ def test_each_entry_is_well_formed_and_has_an_example(family):
     entries = checked_entries(family_text(family), is_bundled=True)
     assert entries
     assert [name for name, entry in entries.items() if not entry["examples"]] == []
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_entries_parsed_one_by_one_are_those_of_the_whole_file(family):
+    whole = with_likes_filled(tomllib.loads(family_text(family)))
+    assert list(family_entries(family).items()) == [
+        (name, whole[name] | {"family": family}) for name in whole
+    ]
 
 
 @pytest.mark.parametrize("family", FAMILIES)

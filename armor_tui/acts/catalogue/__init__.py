@@ -1,6 +1,6 @@
 """What programs do, as data: a TOML file for each family. `docs/catalogue.md` has the format.
 
-The bundled files are checked by the tests, and parsed only when one of their programs is asked for.
+The bundled files are checked by the tests, and an entry is parsed only when its program is asked for.
 """
 
 import json
@@ -25,32 +25,48 @@ def programs_of(name: str) -> list[str]:
     return name.partition(" ")[0].split("|")
 
 
+def _filled(entry: Json, base: Json) -> Json:
+    joined = {key: base[key] | entry[key] for key in ("with", "when") if key in base and key in entry}
+    flags = {"flags": f"{base.get('flags', '')} {entry.get('flags', '')}".strip()}
+    return {**base, "examples": {}, **entry, **joined, **flags}
+
+
 def with_likes_filled(entries: dict[str, Json]) -> dict[str, Json]:
     """Each entry with all that it takes from the one that it is like."""
     filled: dict[str, Json] = {}
     for name, entry in entries.items():
-        base = filled[entry["like"]] if "like" in entry else {}
-        joined = {key: base[key] | entry[key] for key in ("with", "when") if key in base and key in entry}
-        flags = {"flags": f"{base.get('flags', '')} {entry.get('flags', '')}".strip()}
-        filled[name] = {**base, "examples": {}, **entry, **joined, **flags}
+        filled[name] = _filled(entry, filled[entry["like"]] if "like" in entry else {})
     return filled
 
 
 @cache
-def family_entries(family: str) -> dict[str, Json]:
-    import tomllib
-
-    entries = with_likes_filled(tomllib.loads(family_text(family)))
-    return {name: {**entry, "family": family} for name, entry in entries.items()}
+def _tables(family: str) -> dict[str, str]:
+    """Each entry's own lines."""
+    tables = re.split(r"(?m)^(?=\[)", family_text(family))[1:]
+    return {table.partition("\n")[0].strip('["]'): table for table in tables}
 
 
 @cache
-def families_by_program() -> dict[str, list[str]]:
-    found: dict[str, list[str]] = {}
+def _entry(family: str, name: str) -> Json:
+    import tomllib
+
+    entry = tomllib.loads(_tables(family)[name])[name]
+    return {**_filled(entry, _entry(family, entry["like"]) if "like" in entry else {}), "family": family}
+
+
+@cache
+def family_entries(family: str) -> dict[str, Json]:
+    return {name: _entry(family, name) for name in _tables(family)}
+
+
+@cache
+def entries_by_program() -> dict[str, list[tuple[str, str]]]:
+    """The family and the name of each."""
+    found: dict[str, list[tuple[str, str]]] = {}
     for family in FAMILIES:
-        names = re.findall(r'(?m)^\[(?:"([^"]+)"|([\w-]+))\]', family_text(family))
-        for program in dict.fromkeys(program for name in names for program in programs_of("".join(name))):
-            found.setdefault(program, []).append(family)
+        for name in _tables(family):
+            for program in programs_of(name):
+                found.setdefault(program, []).append((family, name))
     return found
 
 
@@ -63,12 +79,7 @@ def bundled_entries(program: str) -> dict[str, Json]:
             if start >= 0
             else {}
         )
-    return {
-        name: entry
-        for family in families_by_program().get(program, ())
-        for name, entry in family_entries(family).items()
-        if program in programs_of(name)
-    }
+    return {name: _entry(family, name) for family, name in entries_by_program().get(program, ())}
 
 
 def parsed() -> bytes:
@@ -76,7 +87,7 @@ def parsed() -> bytes:
     lines = (
         json.dumps(program)
         + json.dumps({name: {**entry, "examples": {}} for name, entry in bundled_entries(program).items()})
-        for program in families_by_program()
+        for program in entries_by_program()
     )
     return "".join(f"\n{line}" for line in lines).encode() + b"\n"
 

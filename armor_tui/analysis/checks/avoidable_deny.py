@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import partial
+from functools import cache, lru_cache, partial
 
 from armor_tui.analysis.checks.findings import Audit, Finding, Fix, Matcher, Severity
 from armor_tui.analysis.proof.layer_change import least_scopes
@@ -14,7 +14,7 @@ from armor_tui.policy.judging.verdict import PAST
 from armor_tui.policy.rules.conditions import COMMAND
 from armor_tui.policy.rules.editing import add_guard
 from armor_tui.policy.rules.guards import GUARDS
-from armor_tui.policy.rules.rule import Effect, Rule
+from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
 from armor_tui.policy.rules.wording import guard_of
 from armor_tui.policy.tools import SHELL, covers
 
@@ -47,13 +47,19 @@ def _scope(audit: Audit, matcher: Matcher) -> Scope:
     )
 
 
+@lru_cache(maxsize=4096)
+def _guard_that_stops(line: str) -> str | None:
+    return next((name for name in GUARDS if judge(_guard_alone(name), shell_call(line)).rule), None)
+
+
+@cache
+def _guard_alone(name: str) -> Policies:
+    return Policies(add_guard(RuleSet(), name))
+
+
 def _guard_for(audit: Audit, line: str) -> Fix | None:
-    for name in GUARDS:
-        add = partial(add_guard, audit.rules, name)
-        alone = audit.policies._replace(rules=add_guard(audit.rules.with_entries(()), name), sharing=None)
-        if judge(alone, shell_call(line)).rule:
-            return Fix(f"add the {name} guard", add)
-    return None
+    name = _guard_that_stops(line)
+    return Fix(f"add the {name} guard", partial(add_guard, audit.rules, name)) if name else None
 
 
 def _way_round(policies: Policies, rule: Rule, line: str, scope: Scope) -> tuple[str, Effect] | None:

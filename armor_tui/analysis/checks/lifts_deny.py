@@ -10,8 +10,11 @@ from armor_tui.analysis.proof.budget import Unknown, never
 from armor_tui.analysis.proof.search import calls_between
 from armor_tui.analysis.proof.shell_facts import are_for_other_programs
 from armor_tui.analysis.trials import Trials
+from armor_tui.base import js
 from armor_tui.policy.call import Call
 from armor_tui.policy.judging.evaluator import Policies, matches_alone
+from armor_tui.policy.judging.index import telling_literals
+from armor_tui.policy.judging.subject import by_literals
 from armor_tui.policy.judging.verdict import ARMOR, PAST, Verdict
 from armor_tui.policy.language.typed_call import shown_call
 from armor_tui.policy.rules import editing
@@ -97,11 +100,16 @@ def find(
     def is_wanted(strict: Rule, loose: Rule) -> bool:
         return open_pair(strict, loose) is not None and not are_for_other_programs(strict, loose)
 
+    def may_show_one(call: Call) -> bool:
+        return bool(select(loose_rules, call.tool, js.texts(call.input)))
+
+    loose_rules = RuleSet(tuple(suspects))
+    select = by_literals(dict(zip(loose_rules.entries, telling_literals(loose_rules.entries), strict=True)))
     for call in known:
         shows_a_lift(call)
     with suppress(Unknown):
         for calls in calls_between(before, after, is_wanted, enforcer, is_cancelled):
-            any(map(shows_a_lift, islice(calls, _TRIES_PER_PAIR)))
+            any(map(shows_a_lift, filter(may_show_one, islice(calls, _TRIES_PER_PAIR))))
     return [_finding(new, rule, lifted[rule]) for rule in sorted(lifted, key=new.positions.__getitem__)]
 
 

@@ -92,6 +92,7 @@ class _Surprise(NamedTuple):
     severity: Severity = Severity.WARNING
 
 
+@lru_cache(maxsize=65536)
 def _prefixes(tests: tuple[Test, ...]) -> list[str]:
     """The texts that its author wrote out, each up to its first wildcard."""
     texts = (text.partition(UNKNOWN)[0] for text in spelled_out(tests[0]))

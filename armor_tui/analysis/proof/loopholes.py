@@ -8,7 +8,7 @@ rules the same holds of each act, and a pair is ruled out by the text or by the 
 import shlex
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 from itertools import chain, islice, product, takewhile
 from typing import NamedTuple
 
@@ -56,6 +56,7 @@ class Loophole(NamedTuple):
     calls: Callable[[], Iterable[Call]] = tuple
 
 
+@lru_cache(maxsize=65536)
 def _key(rule: Rule, *, as_shell: bool) -> object:
     # On a shell line, on acts or with a slow regex, an allow and a deny with the same condition match different things.
     is_apart = as_shell or rule.act

@@ -26,10 +26,10 @@ def _is_loop(node: Repeat) -> bool:
 
 def _repeated(node: Node | str) -> list[Node]:
     """What each loop repeats."""
-    if isinstance(node, Sequence | Either):
+    if isinstance(node, (Sequence, Either)):
         items = node.pieces if isinstance(node, Sequence) else node.items
         return [each for item in items for each in _repeated(item)]
-    if isinstance(node, Repeat | Look):
+    if isinstance(node, (Repeat, Look)):
         return [node.item] * (isinstance(node, Repeat) and _is_loop(node)) + _repeated(node.item)
     return []
 
@@ -38,7 +38,7 @@ def _loops(node: Node, before: str = "") -> Iterator[tuple[str, Repeat]]:
     """Each loop, with a text that leads up to it."""
     if isinstance(node, Repeat) and _is_loop(node):
         yield before, node
-    if isinstance(node, Repeat | Look):
+    if isinstance(node, (Repeat, Look)):
         yield from _loops(node.item, before)
     for item in node.items if isinstance(node, Either) else ():
         yield from _loops(item, before)

@@ -1,6 +1,6 @@
 """What rules are matched against, and why each one matches or does not."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import assert_never
 
 from armor_tui.base.js import Json
@@ -24,7 +24,7 @@ def haystack_of(texts: Iterable[str]) -> str:
     return "\n".join(texts).lower().encode("ascii", "replace").decode()
 
 
-def by_literals(literals: Mapping[Rule, Sequence[str]]) -> Selector:
+def by_literals(literals: Mapping[Rule, Collection[str]]) -> Selector:
     """Passes over a rule if the call has none of its literals. For one call, that is quicker than an index."""
 
     def select(rules: RuleSet, _tool: str, texts: Iterable[str]) -> list[Rule]:

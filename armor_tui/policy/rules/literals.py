@@ -15,6 +15,7 @@ _MOST_VARIANTS = 256
 _MOST_ALTERNATIVES = 32
 
 
+@lru_cache(maxsize=65536)
 def tree_of(test: Test) -> Node | None:
     return (
         parse(test.operand)
@@ -35,7 +36,7 @@ def _variants(node: Node | str) -> list[str]:
         return [node]
     if isinstance(node, Chars):
         return [node.single or (" " if node == Chars(SPACES) else UNKNOWN)]
-    if isinstance(node, Anchor | Look):
+    if isinstance(node, (Anchor, Look)):
         return [""]
     if isinstance(node, Either):
         return [text for item in node.items for text in _variants(item)][:_MOST_VARIANTS]
@@ -72,11 +73,13 @@ def exact_texts(node: Node | str) -> frozenset[str] | None:
     """Every text that the node can match, in lower case, if they are few. Anchors are passed over."""
     if isinstance(node, str):
         return frozenset([node.lower()])
+    if isinstance(node, Repeat):
+        return None
     if isinstance(node, Chars):
         return frozenset([char.lower()]) if (char := node.single) and char.isascii() else None
-    if isinstance(node, Anchor | Look):
+    if isinstance(node, (Anchor, Look)):
         return frozenset([""])
-    if not isinstance(node, Sequence | Either):
+    if not isinstance(node, (Sequence, Either)):
         return None
     texts = frozenset([""] if isinstance(node, Sequence) else [])
     for item in node.pieces if isinstance(node, Sequence) else node.items:

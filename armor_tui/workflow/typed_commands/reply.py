@@ -83,7 +83,7 @@ def reviewed(
     unfolded: bool = False,
 ) -> Reply:
     """The review of a change, for those who read it outside the editor."""
-    before = base.format.put(context.policies(sound=False, known=base), base.policy)
+    before = base.format.put(context.policies(sound=False, known=[base]), base.policy)
     after = base.format.put(before, policy)
     return reviewed_between(context, diff(base.policy, policy), before, after, attached, unfolded=unfolded)
 

@@ -141,7 +141,7 @@ def _in_turn(lists: Sequence[Iterator[Call]]) -> Iterator[Call]:
     """The first of each, then the second of each, and none twice."""
     seen = set()
     for call in filter(None, chain.from_iterable(zip_longest(*lists))):
-        if (key := repr(call)) not in seen:
+        if (key := (call.tool, repr(call.input), call.scope)) not in seen:
             seen.add(key)
             yield call
 
@@ -163,11 +163,8 @@ def _scopes(sketch: Sketch) -> list[Scope]:
 
 def shell_calls(opening: Opening, texts: Sequence[str]) -> Iterator[Call]:
     def calls(sketch: Sketch, is_tentative: bool) -> Iterator[Call]:
-        return (
-            shell_call(line, scope)
-            for line in _lines(sketch, is_tentative, texts)
-            for scope in _scopes(sketch)
-        )
+        scopes = _scopes(sketch)
+        return (shell_call(line, scope) for line in _lines(sketch, is_tentative, texts) for scope in scopes)
 
     return islice(_in_turn([calls(*each) for each in _sketches(opening)]), _MOST_CALLS)
 

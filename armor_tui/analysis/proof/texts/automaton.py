@@ -31,9 +31,9 @@ class _TooLarge(Exception):
 
 
 def _is_modelled(node: Node) -> bool:
-    if isinstance(node, Sequence | Either):
+    if isinstance(node, (Sequence, Either)):
         return all(map(_is_modelled, node.items))
-    if isinstance(node, Repeat | Look):
+    if isinstance(node, (Repeat, Look)):
         return _is_modelled(node.item) and (isinstance(node, Repeat) or node.ahead)
     return not isinstance(node, Opaque)
 

@@ -50,7 +50,7 @@ def _either_case(mask: int) -> int:
 def _folded(node: Node) -> Node:
     if isinstance(node, Chars):
         return Chars(_either_case(node.mask), node.negated)
-    if isinstance(node, Sequence | Either):
+    if isinstance(node, (Sequence, Either)):
         return type(node)(tuple(map(_folded, node.items)))
     if isinstance(node, Repeat):
         return Repeat(_folded(node.item), node.least, node.most)
