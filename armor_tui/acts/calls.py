@@ -7,7 +7,6 @@ from armor_tui.acts.act import MADE, Act, Doing, Kind, Place
 from armor_tui.acts.arguments import UNKNOWN, Arg
 from armor_tui.acts.flow import Follower, State
 from armor_tui.acts.ground import Ground
-from armor_tui.acts.readers.patches import add_patch
 from armor_tui.acts.use import Use
 from armor_tui.base import js
 from armor_tui.base.js import Json
@@ -65,6 +64,8 @@ def tool_doing(tool: str, call_input: Json, ground: Ground) -> Doing:
     elif tool in ("grep", "glob"):
         _search(use, tool, fields)
     elif tool == "apply_patch":
+        from armor_tui.acts.readers.patches import add_patch
+
         add_patch(use, "\n".join(js.strings(call_input)))
     elif tool == "webfetch":
         for url in list(_texts(fields, "url")) or [UNKNOWN]:

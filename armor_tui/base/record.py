@@ -1,19 +1,6 @@
 """A frozen dataclass for the hook's modules. Importing `dataclasses` takes most of the time of a bare Python."""
 
-from functools import cache
-from typing import Any, ClassVar, dataclass_transform
-
-
-@cache
-def _fields_of(kind: type) -> Any:
-    from dataclasses import make_dataclass
-
-    return vars(make_dataclass(kind.__name__, list(kind.__annotations__)))["__dataclass_fields__"]
-
-
-class _FieldsOnDemand:
-    def __get__(self, _record: object, kind: type) -> Any:
-        return _fields_of(kind)
+from typing import ClassVar, Self, dataclass_transform
 
 
 @dataclass_transform(eq_default=False, frozen_default=True)
@@ -23,12 +10,10 @@ class Record:
     Unlike a NamedTuple, it can have a `cached_property`.
     """
 
-    _names: ClassVar[tuple[str, ...]]
-    # This is what `dataclasses.replace` asks for.
-    __dataclass_fields__: ClassVar[Any] = _FieldsOnDemand()
+    _names: ClassVar[tuple[str, ...]] = ()
 
     def __init_subclass__(cls) -> None:
-        cls._names = tuple(cls.__annotations__)
+        cls._names += tuple(cls.__annotations__)
 
     def __init__(self, *values: object, **named: object) -> None:
         if len(values) > len(self._names) or (named and named.keys() - self._names[len(values) :]):
@@ -37,3 +22,6 @@ class Record:
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError(f"{type(self).__name__}.{name} cannot be changed")
+
+    def _replace(self, **changes: object) -> Self:
+        return type(self)(**{name: getattr(self, name) for name in self._names} | changes)

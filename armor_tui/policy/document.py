@@ -2,8 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from typing import Any, ClassVar, Protocol, Self, TypeVar
+from typing import Any, Protocol, Self, TypeVar
 
 from armor_tui.base.js import Json
 
@@ -22,8 +21,6 @@ class Entry(Protocol):
 class Document(Protocol):
     """The content of one policy file."""
 
-    __dataclass_fields__: ClassVar[dict[str, Any]]
-
     @property
     def entries(self) -> tuple[Any, ...]: ...
     @property
@@ -34,6 +31,7 @@ class Document(Protocol):
     def fault(self) -> str: ...
     @property
     def errors(self) -> list[str]: ...
+    def _replace(self, **changes: object) -> Self: ...
     def to_json(self) -> dict[str, Json]: ...
     def with_entries(self, entries: Iterable[Any]) -> Self: ...
 
@@ -69,4 +67,4 @@ def same_content(left: Document, right: Document) -> bool:
 
 def with_outer_keys(policy: Doc, keys: tuple[str, ...]) -> Doc:
     """The policy as it is read from a file that has these unknown keys around it."""
-    return policy if policy.outer_keys == keys else replace(policy, outer_keys=keys)
+    return policy if policy.outer_keys == keys else policy._replace(outer_keys=keys)

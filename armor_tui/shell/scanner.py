@@ -2,7 +2,6 @@
 
 import re
 
-from armor_tui.shell.double_brackets import scan_test
 from armor_tui.shell.syntax import (
     NAME,
     Block,
@@ -199,6 +198,8 @@ class Scanner(WordScanner):
         if keyword == "{":
             return self._body("}")
         if keyword == "[[":
+            from armor_tui.shell.double_brackets import scan_test  # Few lines have one.
+
             made = scan_test(self, may_break_lines=not any(self._open))
             return heading(self.since(start), made)
         if keyword == "function":

@@ -1,8 +1,8 @@
 """Scanning one word. Only forms that bash and zsh both read in one certain way are accepted."""
 
 import re
-from bisect import bisect_left
 from functools import cache
+from itertools import takewhile
 
 from armor_tui.shell.syntax import NAME, Block, Made, Part, Text, TooComplex, Unreadable, Variable, Word
 
@@ -68,7 +68,7 @@ class WordScanner:
 
     def since(self, start: int) -> str:
         """The source from there to here, less its line continuations."""
-        breaks = self._continuations[bisect_left(self._continuations, start) :]
+        breaks = list(takewhile(start.__le__, reversed(self._continuations)))[::-1]
         starts = [start, *(at + 2 for at in breaks)]
         return "".join(self.source[begin:end] for begin, end in zip(starts, [*breaks, self.at], strict=True))
 

@@ -7,23 +7,15 @@ import stat
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from contextvars import ContextVar
 from pathlib import Path
 
 from armor_tui.base import js
-from armor_tui.base.errors import MAX_FILE_BYTES, ArmorError, Refusal
+from armor_tui.base.errors import MAX_FILE_BYTES, ArmorError
 from armor_tui.storage.decoding import decode, parse_json
 from armor_tui.storage.paths import POLICY, PRIVATE, SIDE_FILES, Paths
 
-LOCK_WAIT_SECONDS = 30
-# The editor lowers this, since it takes the lock between one key and the next.
-lock_wait: ContextVar[float] = ContextVar("lock_wait", default=LOCK_WAIT_SECONDS)
 _ABANDONED_SECONDS = 60
 _USUAL_BYTES = 2**20
-
-
-class Busy(Refusal):
-    """Another process holds the lock."""
 
 
 def read_bytes(path: Path) -> bytes | None:
@@ -142,22 +134,3 @@ def private_folder(paths: Paths, name: str = "") -> Path:
         paths.private.mkdir(mode=0o700, parents=True, exist_ok=True)
         (paths.private / name).mkdir(exist_ok=True)
     return paths.private / name
-
-
-@contextmanager
-def locked(paths: Paths) -> Iterator[None]:
-    """Keep out our other writers of this data folder. The plugin takes no lock."""
-    from filelock import FileLock, Timeout
-
-    lock = FileLock(private_folder(paths) / "lock", timeout=lock_wait.get())
-    with writing(paths.folder):
-        try:
-            lock.acquire(poll_interval=0.01)
-        except Timeout as error:
-            raise Busy(
-                f"Another armor is writing in {paths.folder}, so nothing was written. Try again."
-            ) from error
-    try:
-        yield
-    finally:
-        lock.release()

@@ -10,7 +10,7 @@ from functools import partial
 from textual import events
 
 from armor_tui.storage.calls import presence
-from armor_tui.storage.files import lock_wait
+from armor_tui.storage.locking import lock_wait
 from armor_tui.storage.watching import Changed, changes
 from armor_tui.ui.editor import DraftRule, Editor, TryCall
 from armor_tui.ui.main_screen import MainScreen

@@ -7,7 +7,7 @@ from typing import Any
 from armor_tui.base.errors import ArmorError, Refusal
 from armor_tui.policy.document import Doc, same_content
 from armor_tui.storage.calls.calls_file import as_saved, new_tests, read_tests, update_tests
-from armor_tui.storage.files import locked
+from armor_tui.storage.locking import locked
 from armor_tui.storage.policies import pending
 from armor_tui.storage.policies.formats import PolicyFormat
 from armor_tui.storage.policies.policy_file import Stored, Written

@@ -10,7 +10,7 @@ from armor_tui.policy.document import Doc, same_content
 from armor_tui.policy.language.commands import NOTHING_ATTACHED, Attached
 from armor_tui.policy.rules.editing import without_counted_ids
 from armor_tui.policy.rules.rule import RuleSet
-from armor_tui.storage.files import locked
+from armor_tui.storage.locking import locked
 from armor_tui.storage.policies import pending
 from armor_tui.storage.policies.formats import PolicyFormat
 from armor_tui.storage.policies.pending import Proposal

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import pytest
 
 from armor_tui.policy.rules.rule import Effect, Rule
@@ -8,7 +6,7 @@ from armor_tui.policy.rules.rule import Effect, Rule
 def test_a_changed_copy_keeps_the_other_fields_and_nothing_cached():
     old = Rule({"a": 1}, "a", Effect.DENY, "bash", error="why")
     assert old.reach[0] == "bash"
-    new = replace(old, tool="read")
+    new = old._replace(tool="read")
     assert (new.raw, new.id, new.error, new.conditions, new.reach[0]) == ({"a": 1}, "a", "why", (), "read")
 
 

@@ -12,7 +12,6 @@ from armor_tui.agents.protected import agent_files
 from armor_tui.base.errors import ArmorError
 from armor_tui.policy.call import Call
 from armor_tui.policy.judging.evaluator import Policies, decide
-from armor_tui.policy.judging.skipping import skips_prompt
 from armor_tui.policy.judging.subject import by_literals
 from armor_tui.policy.judging.verdict import Verdict
 from armor_tui.policy.rules.rule import Effect
@@ -51,9 +50,15 @@ def answer_call(request: Request) -> tuple[str, str] | None:
         return "deny", _denial(verdict)
     is_vouched_for = agent.can_skip_prompt and (
         (request.auto_approve and verdict.auto_approved)
-        or (request.skip_prompts and skips_prompt(verdict, call))
+        or (request.skip_prompts and _may_skip_prompt(verdict, call))
     )
     return ("allow", verdict.reason) if is_vouched_for else None
+
+
+def _may_skip_prompt(verdict: Verdict, call: Call) -> bool:
+    from armor_tui.policy.judging.skipping import skips_prompt
+
+    return skips_prompt(verdict, call)
 
 
 def _checked(request: Request) -> Policies:

@@ -2,7 +2,6 @@
 
 from collections import Counter, deque
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
-from dataclasses import replace
 from itertools import chain, count, islice
 from typing import NamedTuple
 
@@ -91,7 +90,7 @@ def _as_shell_rules(rules: Sequence[Rule], tool: str) -> RuleSet:
     able = (
         rule for rule in rules if not (tool == POWERSHELL and rule.effect is Effect.ALLOW and rule.conditions)
     )
-    return RuleSet(tuple(rule if rule.act else replace(rule, tool=SHELL) for rule in able))
+    return RuleSet(tuple(rule if rule.act else rule._replace(tool=SHELL) for rule in able))
 
 
 def _calls_for_changed_rules(old: RuleSet, new: RuleSet) -> list[Call]:

@@ -6,7 +6,6 @@ with the files' allows just above the default. So it is enough that for each old
 
 import posixpath
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -117,7 +116,7 @@ def _above_the_default(own: RuleSet, rules: Sequence[Rule]) -> RuleSet:
 def _rules_in(files: Sequence[Shared], reading: int) -> list[Rule]:
     """Copies, since a list can hold a rule only once."""
     return [
-        replace(rule, id=f"{rule.id} of {posixpath.basename(file.path)}")
+        rule._replace(id=f"{rule.id} of {posixpath.basename(file.path)}")
         for file in files
         for rule in file.readings[reading].entries
     ]

@@ -8,14 +8,12 @@ from typing import NamedTuple
 from armor_tui.acts.ground import Machine
 from armor_tui.base import js
 from armor_tui.policy.call import Call
-from armor_tui.policy.command_policies.layers import layers_for
 from armor_tui.policy.command_policies.model import CommandPolicies, Ticket
 from armor_tui.policy.judging.act_matching import ActSubject
 from armor_tui.policy.judging.act_verdicts import ActVerdict, ByText, judge_acts, strictest_act
 from armor_tui.policy.judging.command_matching import Part, decided_part, judge_commands, strictest
 from armor_tui.policy.judging.doings import Doings
 from armor_tui.policy.judging.matching import Matching
-from armor_tui.policy.judging.other_shells import rule_lists
 from armor_tui.policy.judging.subject import Selector, Subject
 from armor_tui.policy.judging.verdict import ARMOR, Answer, Verdict, by_rule, within_plan
 from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
@@ -106,6 +104,8 @@ def judge(policies: Policies, call: Call, enforcer: str = ARMOR, select: Selecto
         if seconds:
             timed.matching = Matching(partial(_classify, call.tool), seconds)
         if shell_line and subject.tool != SHELL:
+            from armor_tui.policy.judging.other_shells import rule_lists
+
             lists = [(each, [rule for rule in each if rule.act]) for each in rule_lists(rules, subject.tool)]
         else:
             lists = [(list(select(rules, subject.tool, texts)), rules.act_rules)]
@@ -121,6 +121,8 @@ def judge(policies: Policies, call: Call, enforcer: str = ARMOR, select: Selecto
     else:
         verdict = _strictest(by_policy(rules))
     if (shell_line or subject.tool == SHELL) and (policies.commands.mappings or policies.tickets):
+        from armor_tui.policy.command_policies.layers import layers_for
+
         answers = []
         for layer in layers_for(policies.commands, policies.tickets, call.scope, policies.machine.home):
             said = _by_rules(layer.rules, select(layer.rules, SHELL, texts), subject.fresh(), shell_line)

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 from armor_tui.acts.act import Act, Kind
 from armor_tui.base.text import shorten, visible
 from armor_tui.policy.call import Call
-from armor_tui.policy.command_policies.layers import Layer
 from armor_tui.policy.judging.act_verdicts import ActVerdict as ActVerdict
 from armor_tui.policy.judging.act_verdicts import strictest_act
 from armor_tui.policy.judging.subject import Subject
@@ -14,12 +13,13 @@ from armor_tui.policy.rules.rule import MAX_NOTE, Effect, Rule, RuleSet
 from armor_tui.policy.tools import canonical, codex_spelling
 
 if TYPE_CHECKING:
+    from armor_tui.policy.command_policies.layers import Layer
     from armor_tui.policy.judging.command_matching import Part
 
     _MaybeVerdict: TypeAlias = "Verdict | None"
 else:
     # A NamedTuple compiles a type that is quoted whole, and the first `compile` costs the hook 2 ms.
-    _MaybeVerdict = object
+    _MaybeVerdict = Layer = object
 
 ARMOR = "armor"
 ARMORCODEX = "armorcodex"
@@ -161,7 +161,11 @@ class Verdict(NamedTuple):
 
 
 def _sentence(rule: Rule) -> str:
-    # Only a text rule can need its regex read back, which the hook is spared otherwise.
+    # Each kind of rule imports only the wording that it needs, since the hook waits for that.
+    if rule.act:
+        from armor_tui.policy.rules import act_wording
+
+        return act_wording.act_in_words(rule.act)
     if not rule.texts:
         from armor_tui.policy.rules.wording import headline
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 from armor_tui.base import js, regex
 from armor_tui.base.errors import MAX_NAME, MAX_NESTING, MAX_RULES, ArmorError
@@ -85,6 +86,17 @@ def from_clean(raw: Json, clean: dict[str, Json]) -> Rule:
     if "dataClass" in clean:
         conditions.append(HasData(clean["dataClass"]))
     return Rule(raw, clean["id"], _BY_ACTION[clean["action"]], tool, tuple(conditions))
+
+
+class _RuleOnDemand(Rule):
+    @cached_property  # type: ignore[misc]
+    def conditions(self) -> tuple[Condition, ...]:
+        return from_clean(self.raw, self.raw).conditions
+
+
+def read_on_demand(clean: dict[str, Json]) -> Rule:
+    """As `from_clean`, but its conditions wait until they are asked for. One call needs those of few rules."""
+    return _RuleOnDemand(clean, clean["id"], _BY_ACTION[clean["action"]], canonical(clean["tool"]))
 
 
 def respell(raw: Json) -> dict[str, Json]:

@@ -11,7 +11,8 @@ from armor_tui.base.js import Json
 from armor_tui.policy.call import Call, SavedTest, Scope
 from armor_tui.policy.rules.from_json import respell_keys
 from armor_tui.storage.decoding import BadText, decode, parse_json
-from armor_tui.storage.files import locked, read_bytes, write_atomically
+from armor_tui.storage.files import read_bytes, write_atomically
+from armor_tui.storage.locking import locked
 from armor_tui.storage.paths import TESTS, Paths
 from armor_tui.storage.shared.portable import placed, portable
 from armor_tui.storage.shared.reading import read_plain_file

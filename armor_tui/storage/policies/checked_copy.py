@@ -15,7 +15,7 @@ from armor_tui.base.errors import ArmorError
 from armor_tui.base.js import Json
 from armor_tui.policy.command_policies.model import read_command_policies, read_tickets
 from armor_tui.policy.judging.evaluator import Policies
-from armor_tui.policy.rules.from_json import from_clean, respell
+from armor_tui.policy.rules.from_json import read_on_demand, respell
 from armor_tui.policy.rules.rule import RuleSet
 from armor_tui.storage.files import private_folder, write_atomically
 from armor_tui.storage.machine import this_machine
@@ -24,8 +24,8 @@ from armor_tui.version import PACKAGE_FOLDER, __version__
 
 # A file written this recently could be written again without its times changing.
 _SETTLED_NS = 50_000_000
-# Folders with no say in how a file is read. They hold half of the package.
-_NO_SAY = ("__pycache__", "analysis", "cli", "ui")
+# Folders with no say in what the copy holds. They are most of the package, and each file takes a look at the disk.
+_NO_SAY = "__pycache__ agents analysis cli language protection readers shell typed_commands ui views".split()
 
 
 def _source_times(folder: str) -> Iterator[int]:
@@ -75,7 +75,7 @@ def load_policies(paths: Paths, check: Callable[[], Policies]) -> Policies:
     with suppress(OSError, ValueError, LookupError, TypeError, AttributeError, ArmorError):
         copy = json.loads(file.read_bytes())
         if copy["signature"] == signature:
-            rules = RuleSet(tuple(from_clean(rule, rule) for rule in copy["rules"]))
+            rules = RuleSet(tuple(map(read_on_demand, copy["rules"])))
             return Policies(
                 rules,
                 read_command_policies(copy["commands"]),

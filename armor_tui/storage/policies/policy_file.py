@@ -188,4 +188,4 @@ def _with_plugin_source(stored: Stored[Any], data: bytes) -> Stored[Any]:
     except (ValueError, RecursionError):
         found = []
     found = [] if js.nests_deeper(found, MAX_NESTING * 4) else found
-    return replace(stored, policy=replace(stored.policy, plugin_source=tuple(found)))
+    return replace(stored, policy=stored.policy._replace(plugin_source=tuple(found)))

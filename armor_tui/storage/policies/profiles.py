@@ -5,7 +5,8 @@ from armor_tui.base.js import Json
 from armor_tui.base.text import did_you_mean
 from armor_tui.policy.rules.from_json import read_rules
 from armor_tui.policy.rules.rule import RuleSet
-from armor_tui.storage.files import locked, read_json, write_json
+from armor_tui.storage.files import read_json, write_json
+from armor_tui.storage.locking import locked
 from armor_tui.storage.paths import PROFILES, Paths
 from armor_tui.storage.schemas import Profiles, checked
 

@@ -6,7 +6,8 @@ from armor_tui.base.errors import ArmorError
 from armor_tui.base.js import Json
 from armor_tui.policy.command_policies.model import TICKET_KEYS, Ticket, read_tickets
 from armor_tui.policy.rules.from_json import respell_keys
-from armor_tui.storage.files import locked, read_json, write_json
+from armor_tui.storage.files import read_json, write_json
+from armor_tui.storage.locking import locked
 from armor_tui.storage.paths import TICKETS, Paths
 
 

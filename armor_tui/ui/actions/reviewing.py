@@ -8,7 +8,7 @@ from typing import Any
 from armor_tui.analysis.diff import changes, diff
 from armor_tui.base.errors import Refusal
 from armor_tui.base.text import count
-from armor_tui.storage.files import LOCK_WAIT_SECONDS, Busy, lock_wait, locked
+from armor_tui.storage.locking import LOCK_WAIT_SECONDS, Busy, lock_wait, locked
 from armor_tui.ui.actions.sharing import review_shared
 from armor_tui.ui.background import Report
 from armor_tui.ui.dialogs.picker import Option, Picker

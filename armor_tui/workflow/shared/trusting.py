@@ -12,7 +12,7 @@ from armor_tui.policy.call import Scope
 from armor_tui.policy.judging.evaluator import Policies
 from armor_tui.policy.rules.rule import RuleSet
 from armor_tui.policy.shared.model import PROJECT_FILE, SUFFIX, Shared, Sharing
-from armor_tui.storage.files import locked
+from armor_tui.storage.locking import locked
 from armor_tui.storage.shared.finding import project_file, shared_file
 from armor_tui.storage.shared.trust import Trust, read_trusted, trust_key, write_trusted
 from armor_tui.workflow.context import Context

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from armor_tui.base.errors import ArmorError, Refusal
-from armor_tui.storage.files import locked
+from armor_tui.storage.locking import locked
 from armor_tui.storage.policies import pending
 from armor_tui.storage.policies.formats import FORMATS, locate
 from armor_tui.storage.policies.pending import Proposal
