@@ -66,6 +66,10 @@ class Invocation(NamedTuple):
     # The runner that it was seen through, as one of `runners.RUNNERS`, such as "uv run".
     via: str = ""
 
+    def __hash__(self) -> int:
+        # Each of a long command's many acts holds this, so it must not go through all the words.
+        return hash((self.program, self.words[:4]))
+
 
 class Act(NamedTuple):
     kind: Kind

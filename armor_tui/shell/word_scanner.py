@@ -68,6 +68,8 @@ class WordScanner:
 
     def since(self, start: int) -> str:
         """The source from there to here, less its line continuations."""
+        if not self._continuations:
+            return self.source[start : self.at]
         breaks = list(takewhile(start.__le__, reversed(self._continuations)))[::-1]
         starts = [start, *(at + 2 for at in breaks)]
         return "".join(self.source[begin:end] for begin, end in zip(starts, [*breaks, self.at], strict=True))

@@ -5,6 +5,7 @@ import pytest
 from armor_tui.analysis.proof.budget import Budget, Unknown
 from armor_tui.analysis.proof.known_texts import known_text
 from armor_tui.analysis.proof.stalling import stalling_text
+from armor_tui.analysis.proof.texts.automaton import automaton_for
 from armor_tui.analysis.proof.texts.text_solver import find_text
 from armor_tui.base import regex
 from armor_tui.policy.rules import conditions
@@ -55,3 +56,9 @@ def test_a_remembered_answer_is_the_same_and_costs_the_same(steps):
             return Unknown, budget.left
 
     assert outcome(find_text) == outcome(known_text) == outcome(known_text)
+
+
+@pytest.mark.parametrize("lead", range(4))
+def test_a_regex_too_large_to_model_is_inexact_wherever_the_limit_falls(lead):
+    (test,) = matching("x*" * 3100 + "y" * lead)
+    assert not automaton_for(test).is_exact

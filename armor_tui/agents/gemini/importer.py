@@ -63,13 +63,17 @@ def _conditions(entry: Entry, name: str, imported: Imported) -> list[list[HasTex
     if prefixes := fields.get("commandPrefix"):
         texts = (" ".join(each.split()) if guards else each for each in prefixes)
         return [[matching(COMMAND, imported.prefix_regex(entry.effect, Prefix.of(each)))] for each in texts]
-    if not guards and len(fields.get("commandRegex") or fields.get("argsPattern", "")) > LONGEST_ENTRY:
+    if not (pattern := fields.get("commandRegex") or fields.get("argsPattern")):
+        return [[]]
+    if len(pattern) > LONGEST_ENTRY and not guards:
         raise ArmorError(TOO_LONG)
-    if pattern := fields.get("commandRegex"):
-        return [[command_condition(pattern, guards=guards)]]
-    if pattern := fields.get("argsPattern"):
-        return [[arguments_condition("" if "mcpName" in fields else name, pattern, guards=guards)]]
-    return [[]]
+    if fields.get("commandRegex"):
+        condition = command_condition(pattern, guards=guards)
+    else:
+        condition = arguments_condition("" if "mcpName" in fields else name, pattern, guards=guards)
+    if len(condition.tests[0].operand) < LONGEST_ENTRY < len(pattern):
+        imported.mind_length(entry.effect, pattern)
+    return [[condition]]
 
 
 def _unseen(entry: Entry) -> str:

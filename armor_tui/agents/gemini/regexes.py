@@ -6,6 +6,7 @@ A guard, which is a deny or a hold, may come to match more, and an allow less.
 import re
 
 from armor_tui.agents.gemini.tools import SHELL_TOOL, TOOLS
+from armor_tui.agents.imported import KEPT_OF_A_LONG_ONE, LONGEST_ENTRY
 from armor_tui.base import regex
 from armor_tui.base.errors import ArmorError
 from armor_tui.policy.rules.conditions import HasText, Operator, Path, Test
@@ -42,7 +43,21 @@ def _on_a_value(pattern: str, *, guards: bool) -> str:
         parts.append(token)
     if problem := regex.problem(written := "".join(parts)):
         raise ArmorError(f"its regex is not valid: {problem}.")
-    return written
+    return (
+        _start_of(parts)
+        if guards and len(written) > LONGEST_ENTRY and not _has_branches(written)
+        else written
+    )
+
+
+def _start_of(tokens: list[str]) -> str:
+    """Up to a letter outside every group. That matches wherever the whole does."""
+    depth = length = 0
+    for at, token in enumerate(tokens):
+        if length >= KEPT_OF_A_LONG_ONE and not depth and token.isalpha():
+            return "".join(tokens[:at])
+        depth, length = depth + (token == "(") - (token == ")"), length + len(token)
+    return "".join(tokens)
 
 
 def _ends_here(rest: list[str]) -> bool:

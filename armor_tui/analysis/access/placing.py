@@ -30,7 +30,7 @@ from armor_tui.analysis.access.spots import (
     tool_call,
 )
 from armor_tui.analysis.proof.acts.examples import example_path, real_lines
-from armor_tui.analysis.proof.samples import samples
+from armor_tui.analysis.proof.samples import LONGEST_EXAMPLE, samples
 from armor_tui.base.regex_syntax import Anchor, Either, Node, Sequence
 from armor_tui.policy.call import Call, shell_call
 from armor_tui.policy.judging.act_matching import REMOTE_KINDS, is_of_kind
@@ -248,7 +248,7 @@ def _by_starts(rule: Rule, starts: list[str], model: Machine) -> Placing:
 
 def _runs_anything(rule: Rule, start: str, model: Machine) -> bool:
     """A text rule for a runner or a wrapper is one for whatever that is given."""
-    return all(
+    return len(start) <= LONGEST_EXAMPLE and all(
         Spot(kind) in _caught(rule, [shell_call(f"{start} {LINES[kind]}")], model)
         for kind in (Kind.INSTALL, Kind.ADMIN)
     )
@@ -256,6 +256,8 @@ def _runs_anything(rule: Rule, start: str, model: Machine) -> bool:
 
 def caught_from(rule: Rule, start: str, model: Machine) -> dict[Spot, Call]:
     """What the commands that begin so can do."""
+    if len(start) > LONGEST_EXAMPLE:
+        return _caught(rule, [shell_call(start)], model)
 
     def given(*endings: str) -> dict[Spot, Call]:
         return _caught(rule, (shell_call(f"{start} {each}".strip()) for each in endings), model)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from armor_tui.analysis.checks.findings import Audit, Finding, Fix, Severity
-from armor_tui.analysis.proof.samples import texts_of
+from armor_tui.analysis.proof.samples import LONGEST_EXAMPLE, texts_of
 from armor_tui.analysis.proof.stalling import stalling_text
 from armor_tui.base import regex
 from armor_tui.base.regex_syntax import Chars, Either, Node, Repeat, Sequence, parse
@@ -60,7 +60,8 @@ def _gaps(pattern: str) -> Iterator[tuple[re.Match[str], str, str]]:
 @lru_cache(maxsize=65536)
 def _crossing(test: Test) -> tuple[str, str] | None:
     """Two commands that pass the test only together."""
-    if not re.search(r"[*+}]", test.operand) or guard_with_regex(test.operand) or not tree_of(test):
+    has_wildcards = re.search(r"[*+}]", test.operand) and len(test.operand) <= LONGEST_EXAMPLE
+    if not has_wildcards or guard_with_regex(test.operand) or not tree_of(test):
         return None
     matching = Matching()
     for _, before, after in _gaps(test.operand):

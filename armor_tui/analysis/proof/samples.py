@@ -12,6 +12,8 @@ from armor_tui.policy.tools import SHELL
 _FAVOURITES = "xabcdefghijklmnopqrstuvwyz0123456789 -./_ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 _PRINTABLE, _EVERY_UNIT = span(32, 126), span(0, 0xFFFF)
 _MOST_SAMPLES = 6
+# Agents save whole scripts as entries. A line made from one takes long to judge, so few of those are tried.
+LONGEST_EXAMPLE = 2000
 
 
 def nicest(mask: int) -> int | None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from armor_tui.analysis.proof import layer_change
 from armor_tui.analysis.proof.budget import Budget, Unknown
 from armor_tui.analysis.proof.loopholes import Comparison, Loophole
-from armor_tui.analysis.proof.samples import samples
+from armor_tui.analysis.proof.samples import LONGEST_EXAMPLE, samples
 from armor_tui.analysis.proof.situations import (
     lists_of,
     meaning,
@@ -102,6 +102,11 @@ def _calls_for_changed_rules(old: RuleSet, new: RuleSet) -> list[Call]:
     )
     lines = (line for rule in changed for _, tests in rule.texts for line in samples(tests[0])[:2])
     return [shell_call(line) for line in islice(lines, _MOST_LIKELY_CALLS)]
+
+
+def _is_for_a_script(rule: Rule) -> bool:
+    """Such a rule is tried on its own samples alone, and leaves a doubt where they show nothing."""
+    return any(len(text) > LONGEST_EXAMPLE for _, tests in rule.texts for text in samples(tests[0])[:1])
 
 
 def _named(rule: Rule) -> str:
@@ -228,6 +233,8 @@ class Search:
                     yield from (loophole._replace(tool=tool) for loophole in found)
 
     def candidates(self, loophole: Loophole, scope: Scope) -> Iterator[Call]:
+        if _is_for_a_script(loophole.strict) or _is_for_a_script(loophole.loose):
+            return
         tool = "Bash" if loophole.tool == SHELL else loophole.tool
         ready = (
             call._replace(

@@ -11,6 +11,7 @@ from armor_tui.acts.runners import RUNNERS, base_name
 # A word made at run time could be anything, so it meets a deny. But among the first few it would meet
 # the rules for every subcommand at once, and such a call is unknown in any case.
 SUBCOMMANDS = 2
+_LONGEST_RUNNER = max(len(runner.split()) for runner in RUNNERS)
 _IN_A_SYSTEM_FOLDER = r"^(/usr(/local)?|/opt/homebrew)?/s?bin/(?=[^/]+$)"
 
 
@@ -39,7 +40,7 @@ def readings(text: str) -> tuple[CommandPattern, ...]:
     program, *words = text.split() or [""]
     program = re.sub(_IN_A_SYSTEM_FOLDER, "", program) if "/" in program else program
     found = [CommandPattern("", program, tuple(words))]
-    for at, inner in enumerate(words):
+    for at, inner in enumerate(words[:_LONGEST_RUNNER]):
         if (via := " ".join((base_name(program), *words[:at]))) in RUNNERS and not inner.startswith("-"):
             found.append(CommandPattern(via, inner, tuple(words[at + 1 :])))
     return tuple(found)

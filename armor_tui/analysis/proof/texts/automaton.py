@@ -96,7 +96,7 @@ class Automaton:
             raise _TooLarge
         entry = then
         if node.most is None:
-            entry = self._node()
+            entry = self._node("fork")
             self._graph[entry] = ("fork", self._build(node.item, entry), then)
         for _ in range((node.most or 0) - node.least):
             entry = self._node("fork", self._build(node.item, entry), then)

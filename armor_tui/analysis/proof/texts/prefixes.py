@@ -37,8 +37,8 @@ def _expanded(node: Node) -> list[str]:
     if not isinstance(node, Sequence):
         return [_OPEN]
     texts = [""]
-    for item in node.items:
-        more = _expanded(item)
+    for piece in node.pieces:
+        more = [piece.lower()] if isinstance(piece, str) else _expanded(piece)
         if len(texts) * len(more) > _MOST_TEXTS:
             return [text + _OPEN for text in texts]
         texts = list(dict.fromkeys(text if _OPEN in text else text + tail for text in texts for tail in more))

@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import combinations
 
 from armor_tui.analysis.proof.budget import Budget, Unknown
-from armor_tui.analysis.proof.samples import nicest, readability, samples
+from armor_tui.analysis.proof.samples import LONGEST_EXAMPLE, nicest, readability, samples
 from armor_tui.analysis.proof.texts.automaton import END, MATCHED, State, automaton_for
 from armor_tui.analysis.proof.texts.prefixes import exclude_each_other
 from armor_tui.base.text import shorten
@@ -69,7 +69,8 @@ def _implies(wanted: Tests, test: Test) -> bool:
 def _guesses(wanted: Tests) -> list[str]:
     own = [text for test in wanted for text in samples(test)]
     firsts = [text for test in wanted for text in samples(test)[:1]]
-    return [*own, " ".join(firsts), " ".join(firsts[::-1]), *_EVERYDAY] if wanted else list(_EVERYDAY)
+    guesses = [*own, " ".join(firsts), " ".join(firsts[::-1]), *_EVERYDAY] if wanted else _EVERYDAY
+    return [text for text in guesses if len(text) <= LONGEST_EXAMPLE]
 
 
 def _alphabet(masks: set[int]) -> list[int]:
