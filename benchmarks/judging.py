@@ -2,8 +2,9 @@
 
 import time
 from collections.abc import Callable, Iterator
+from statistics import mean
 
-from armor_tui.policy.call import Scope, shell_call
+from armor_tui.policy.call import Call, Scope, shell_call
 from armor_tui.policy.judging.evaluator import Policies, judge, likely_rules
 from armor_tui.policy.judging.subject import Selector, every_rule
 from armor_tui.policy.rules.from_json import read_rules
@@ -26,23 +27,27 @@ def _timer(rules: int, select: Selector, lines: int) -> Callable[[], float]:
     return microseconds
 
 
-def _real_timer(rules: RuleSet) -> Callable[[], float]:
-    policies, folder = Policies(rules, machine=this_machine()), str(realistic.project())
+def _everyday(*rule_sets: RuleSet) -> list[float]:
+    """Each line's best time, under each policy in turn, so that a slow spell of the machine hits none alone."""
+    policies, folder = (
+        [Policies(rules, machine=this_machine()) for rules in rule_sets],
+        str(realistic.project()),
+    )
     calls = [shell_call(line, Scope(cwd=folder)) for line in realistic.agent_lines(1000)]
 
-    def microseconds() -> float:
+    def seconds(under: Policies, call: Call) -> float:
         started = time.perf_counter()
-        for call in calls:
-            judge(policies, call)
-        return (time.perf_counter() - started) / len(calls) * 1e6
+        judge(under, call)
+        return time.perf_counter() - started
 
-    return microseconds
+    rounds = [[[seconds(each, call) for call in calls] for each in policies] for _ in range(7)]
+    return [mean(map(min, *runs)) * 1e6 for runs in zip(*rounds, strict=True)]
 
 
 def measure() -> Iterator[Ratio]:
-    real = _real_timer(realistic.coding()), _real_timer(RuleSet())
-    rounds = ([timer() for timer in real] for _ in range(5))
-    yield Ratio("Judging everyday lines: coding / no rule", *map(min, zip(*rounds, strict=True)), 2, "µs")
+    yield Ratio(
+        "Judging everyday lines: coding / no rule", *_everyday(realistic.coding(), RuleSet()), 2, "µs"
+    )
     timers = _timer(1000, likely_rules, 1000), _timer(100, likely_rules, 1000), _timer(1000, every_rule, 150)
     # In turns, so that a slow spell of the machine hits all three.
     large, small, scan = map(min, zip(*([timer() for timer in timers] for _ in range(10)), strict=True))

@@ -92,6 +92,10 @@ class Act(NamedTuple):
     # The command cannot be read. Its invocation is a guess.
     is_unreadable: bool = False
 
+    def of(self, invocation: Invocation) -> "Act":
+        """As `_replace`, which is slow for what is done to every act."""
+        return Act(self.kind, self.place, self.target, invocation, *self[4:])
+
     @property
     def is_second(self) -> bool:
         return self.place in (Place.SECRETS, Place.CONTROLS)

@@ -24,7 +24,7 @@ _SYSTEM_FOLDERS = (
     "/usr/local/sbin",
     "/opt/homebrew/bin",
 )
-_text_of = attrgetter("text")
+_text_of, _name_of, _has_secret = attrgetter("text"), attrgetter("name"), attrgetter("has_secret")
 _DECLARERS = ("export", "local", "declare", "readonly", "typeset")
 _AS_ANOTHER_USER = ("sudo", "doas", "pkexec")
 # The wrappers that change nothing of what a command does, and the options with which that stays so.
@@ -97,7 +97,7 @@ def _wrapper_acts(words: Sequence[Word], folders: tuple[str, ...], ground: Groun
     else:
         acts = [Act(Kind.UNKNOWN, target=name)]
     acts += [] if invocation.is_system else path_acts(Kind.RUN, Arg(words[0].value), folders, ground)
-    return [act._replace(invocation=invocation) for act in acts]
+    return [act.of(invocation) for act in acts]
 
 
 def surrounding_acts(command: Command, values: Values, folders: tuple[str, ...], ground: Ground) -> list[Act]:
@@ -159,7 +159,7 @@ def use_of(command: Command, values: Values, folders: tuple[str, ...], ground: G
         use.add(*own.acts)
     # Nearly any program can be made to show an argument, if only in an error.
     if (
-        any(arg.has_secret for arg in args)
+        any(map(_has_secret, args))
         and name not in ("[", "test", "export", "local", "declare", "readonly")
         and not use.inner
     ):
@@ -167,7 +167,7 @@ def use_of(command: Command, values: Values, folders: tuple[str, ...], ground: G
             *([] if any(act.place is Place.SECRETS for act in use.acts) else [Act(Kind.READ, Place.UNKNOWN)]),
             flag=MADE,
         )
-    if any(
+    if len(use.acts) > 1 and any(
         act.kind is not Kind.HARMLESS and not (act.is_tentative or act.flag or act.is_second)
         for act in use.acts
     ):
@@ -175,7 +175,7 @@ def use_of(command: Command, values: Values, folders: tuple[str, ...], ground: G
     if use.inner:
         use.add(Act(Kind.HARMLESS, is_tentative=True))
     invocation = _invocation(use, is_system=is_system)
-    use.acts = [act._replace(invocation=invocation) for act in use.acts]
+    use.acts = [act.of(invocation) for act in use.acts]
     return use
 
 
@@ -187,7 +187,7 @@ def _invocation(use: Use, *, is_system: bool) -> Invocation:
         found.subcommands + tuple(map(_text_of, found.rest)),
         found.subcommands + tuple(map(_text_of, found.operands)),
         frozenset(found.written),
-        frozenset(flag.name for flag in use.flags if not flag.is_listed),
+        frozenset(map(_name_of, found.unlisted)),
     )
     if not use.script:
         return invocation

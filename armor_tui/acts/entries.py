@@ -74,6 +74,12 @@ class Entry:
         return [*with_effects, *(name for names, _ in self.modes for name in names)]
 
     @cached_property
+    def command_places(self) -> list[int]:
+        """Of the operands that start a command, from 1."""
+        roles = self.fields.get("operands", "").split()
+        return [at for at, role in enumerate(roles, 1) if role.rstrip(".") in COMMAND_ROLES]
+
+    @cached_property
     def takes_only_text(self) -> bool:
         return set(self.fields.get("operands", "").replace(".", "").split()) <= {"text", "print"}
 

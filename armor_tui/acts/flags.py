@@ -81,12 +81,7 @@ class Sorted:
             self.entries.append(inner)
         else:
             self.operands.append(arg)
-            roles = self.entry.fields.get("operands", "").split()
-            starts_a_command = (
-                len(roles) >= len(self.operands)
-                and roles[len(self.operands) - 1].rstrip(".") in COMMAND_ROLES
-            )
-            if starts_a_command or self.entry.fields.get("stops"):
+            if len(self.operands) in self.entry.command_places or self.entry.fields.get("stops"):
                 self.operands += self._waiting[::-1]
                 self._waiting = []
 

@@ -30,6 +30,7 @@ _SETTERS = (
     "typeset",
     "unset",
 )
+_IN_TURN = (Order.IN_TURN, Order.LINE)
 # Filters that pass on some of their input's lines, unchanged.
 _LINE_FILTERS = r"(head|tail)( -n)?( -?\d+)?|sort( -[urz]+)?|uniq|grep( -[viEFz]+)* [^ ]+"
 
@@ -74,7 +75,7 @@ def _widened(before: State, after: State) -> State:
 
 
 def _is_transparent(block: Block) -> bool:
-    return block.order in (Order.IN_TURN, Order.LINE) and not block.redirects
+    return block.order in _IN_TURN and not block.redirects
 
 
 def _made_parts(words: Iterable[Word]) -> list[Variable | Made]:
@@ -110,7 +111,7 @@ class Follower:
         return [self._doing(command) for command in line.commands]
 
     def _doing(self, command: Command) -> Doing:
-        forms = tuple(dict.fromkeys(self._forms.get(id(command), ())))
+        forms = tuple(dict.fromkeys(self._forms.get(id(command), ()))) if self._forms else ()
         if command.unreadable:
             invocation = commands.guessed_invocation(command.words) if command.words else None
             return Doing(
@@ -145,7 +146,7 @@ class Follower:
             else ()
         ):
             self._opened += commands.redirect_acts(block.redirects, values, state.folders, self._ground)
-        if order in (Order.IN_TURN, Order.LINE):
+        if order in _IN_TURN:
             success, failure = self._in_turn(flow.items, state)
             return success, _either(failure, state) if block.redirects else failure
         if order is Order.CHAIN:

@@ -27,6 +27,7 @@ def joined(text: str, folder: str, home: str) -> str:
     return text if text.startswith("/") else f"{folder}/{text}"
 
 
+@lru_cache(maxsize=128)
 def normal(path: str) -> str:
     if MADE in path:
         return MADE + path.rpartition(MADE)[2]
@@ -90,7 +91,8 @@ def _spellings(path: str, ground: Ground, *, is_glob: bool) -> list[str]:
         return [normal(path), MADE]
     if MADE in path or (path.startswith(("/proc/", "/dev/")) and ".." not in path):
         return [normal(path)]
-    return list(dict.fromkeys((normal(path), ground.machine.resolve(path))))
+    written, real = normal(path), ground.machine.resolve(path)
+    return [written] if written == real else [written, real]
 
 
 def path_acts(
@@ -98,31 +100,32 @@ def path_acts(
 ) -> list[Act]:
     """The acts on one path. There are none for `/dev/null` and the like."""
     acts: list[Act] = []
-    for whole in dict.fromkeys(joined(arg.text, folder, ground.machine.home) for folder in folders):
+    for whole in {joined(arg.text, folder, ground.machine.home): None for folder in folders}:
         if whole.startswith("/dev/") and re.fullmatch(_NO_FILES, whole):
             acts += [Act(Kind.RUN, Place.UNKNOWN)] * (kind is Kind.RUN)
             continue
         for path in _spellings(whole, ground, is_glob=arg.is_glob):
             # A run-time part may be empty, so the name is also judged without it.
             name = posixpath.normpath(whole.replace(MADE, "")) if path.startswith(MADE) else path
-            acts += _placed(Act(kind, None, path, is_glob=arg.is_glob, is_tree=is_tree), name, ground)
+            acts += _placed(kind, path, name, ground, arg.is_glob, is_tree)
     return acts
 
 
 @lru_cache(maxsize=128)
-def _placed(act: Act, name: str, ground: Ground) -> tuple[Act, ...]:
-    """The act at each place that its target is in. Most commands name the same few folders."""
-    kind, path, is_glob = act.kind, act.target, act.is_glob
+def _placed(
+    kind: Kind, path: str, name: str, ground: Ground, is_glob: bool, is_tree: bool
+) -> tuple[Act, ...]:
+    """An act at each place that the path is in. Most commands name the same few folders."""
     changes = kind in (Kind.WRITE, Kind.DELETE)
     found = [(kind, place) for place in _places(path, ground, is_glob=is_glob)]
     # What is in a temporary folder is temporary, but the folder itself is the system's.
-    if act.is_tree and kind is Kind.DELETE and path in ground.machine.temp:
+    if is_tree and kind is Kind.DELETE and path in ground.machine.temp:
         found.append((kind, Place.SYSTEM))
     if is_secret(_as_in_any_home(name, ground), is_glob=is_glob):
         found.append((kind if changes else Kind.READ, Place.SECRETS))
     if changes and is_control(name, is_glob=is_glob):
         found.append((kind, Place.CONTROLS))
-    return tuple(Act(*each, path, is_glob=is_glob, is_tree=act.is_tree) for each in found)
+    return tuple(Act(*each, path, is_glob=is_glob, is_tree=is_tree) for each in found)
 
 
 def _as_in_any_home(path: str, ground: Ground) -> str:

@@ -27,6 +27,12 @@ _SENDING_TASKS = (
 )
 # pnpm and yarn run the project's task of a name, and else a program. These names are far more often tasks.
 _USUAL_TASKS = ("test", "build", "coverage", "watch", "docker", "sync", "install", "open")
+_KIND_OF_ROLE = {
+    "read": Kind.READ,
+    **dict.fromkeys(("write", "replace"), Kind.WRITE),
+    **dict.fromkeys(("delete", "discard"), Kind.DELETE),
+    **dict.fromkeys(("run", "script"), Kind.RUN),
+}
 _SCRIPT = r".*\.(?:[cm]?[jt]sx?|pyw?|rb|php|sh)"
 
 
@@ -125,7 +131,7 @@ class Use:
 
     def role(self, role: str, arg: Arg, flag: str = "") -> None:
         """Treat an argument as `docs/catalogue.md` says for this role."""
-        if role in ("read", "write", "delete", "run", "replace", "discard", "script"):
+        if role in _KIND_OF_ROLE:
             self._path_role(role, arg, flag)
         elif role == "revision":
             self.path(
@@ -154,7 +160,7 @@ class Use:
             self._remote(arg, flag, is_host=role == "host")
 
     def _path_role(self, role: str, arg: Arg, flag: str) -> None:
-        kind = Kind({"replace": "write", "discard": "delete", "script": "run"}.get(role, role))
+        kind = _KIND_OF_ROLE[role]
         if kind is Kind.RUN and (
             arg.text == "-"
             or "://" in arg.text
@@ -268,8 +274,7 @@ class Use:
     def _as_described(self, fields: Json) -> None:
         written = fields.get("operands", "")
         roles = operand_roles(written, len(self.operands))
-        named = list(zip(roles, self.operands, strict=True))
-        for at, (role, arg) in enumerate(named):
+        for at, (role, arg) in enumerate(zip(roles, self.operands, strict=True)):
             if role in COMMAND_ROLES:
                 self.runs(role, self.operands[at:])
                 break
@@ -282,9 +287,7 @@ class Use:
                     self.possible_read(rest)
                 break
         # With only its pattern, `grep` is as bare as with nothing.
-        is_bare = all(role in ("text", "print") for role in roles) and (
-            not roles or len(roles) < len(written.split())
-        )
+        is_bare = not roles or ({"text", "print"}.issuperset(roles) and len(roles) < len(written.split()))
         self.does((is_bare and fields.get("bare")) or fields.get("does", ""))
 
     def read(self) -> None:
@@ -301,18 +304,20 @@ class Use:
             self.does("harmless")
             return
         # The folder and the hosts first, since the other acts depend on them.
-        effects = [(flag, effect) for flag in self.flags for effect in flag.effects]
-        for flag, effect in sorted(effects, key=lambda pair: pair[1] not in ("folder", "host", "remote")):
-            self._effect(flag, effect)
+        if effects := [(flag, effect) for flag in self.flags for effect in flag.effects]:
+            for flag, effect in sorted(effects, key=lambda pair: pair[1] not in ("folder", "host", "remote")):
+                self._effect(flag, effect)
         self._doubts()
         if reader := self.fields.get("reader"):
             _reader_named(reader)(self)
         elif not self.inner:
             self.by_entry()
-        if not any(not (act.is_tentative or act.flag) for act in self.acts) and not self.inner:
-            self.does("harmless") if self.acts and self.fields else self.unknown(
-                " ".join((self.name, *self.sorted.subcommands))
-            )
+        if self.inner or not all(act.is_tentative or act.flag for act in self.acts):
+            return
+        if self.acts and self.fields:
+            self.does("harmless")
+        else:
+            self.unknown(" ".join((self.name, *self.sorted.subcommands)))
 
     def _effect(self, flag: Flag, effect: str) -> None:
         name = flag.name.removesuffix("*")

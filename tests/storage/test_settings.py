@@ -1,6 +1,15 @@
+import re
+
 import pytest
 
-from armor_tui.storage.settings import read_settings, remember_theme, settings_path
+from armor_tui.base.errors import ArmorError
+from armor_tui.storage.settings import (
+    checked_palette,
+    read_palettes,
+    read_settings,
+    remember_theme,
+    settings_path,
+)
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
@@ -11,3 +20,25 @@ def test_settings_are_read_and_kept_however_they_were_saved(line_end, encoding):
     assert read_settings().theme == "light"
     remember_theme("dark")
     assert (read_settings().theme, "# mine" in settings_path().read_text()) == ("dark", True)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('them = "light"', '"them" is no setting. Did you mean theme?'),
+        ("theme = 1", '"theme" must be a name in quotes'),
+        ('keys = "x"', '"keys" must be a table'),
+        ("[keys]\nundo = 1", '"keys.undo" must be one text'),
+    ],
+)
+def test_a_bad_setting_is_named(text, cause):
+    settings_path().parent.mkdir(parents=True)
+    settings_path().write_text(text)
+    with pytest.raises(ArmorError, match=f"settings.toml: {re.escape(cause)}"):
+        read_settings()
+
+
+def test_the_bundled_themes_pass_the_checks_that_a_users_must():
+    palettes, problems = read_palettes()
+    assert palettes and not problems
+    assert [checked_palette(each._asdict()) for each in palettes.values()] == list(palettes.values())

@@ -12,7 +12,12 @@ REMOTE_KINDS = (Kind.FETCH, Kind.SEND)
 
 
 def is_of_kind(wanted: Kind | None, kind: Kind, *, is_allow: bool) -> bool:
-    return wanted in (None, kind) or (not is_allow and (wanted, kind) == (Kind.WRITE, Kind.DELETE))
+    return wanted is None or wanted == kind or (not is_allow and (wanted, kind) == (Kind.WRITE, Kind.DELETE))
+
+
+_KINDS_THAT_MAY_MEET = {
+    kind: {wanted for wanted in (None, *Kind) if is_of_kind(wanted, kind, is_allow=False)} for kind in Kind
+}
 
 
 class ActSubject:
@@ -27,9 +32,13 @@ class ActSubject:
 
     def first_match(self, rules: Iterable[Rule]) -> Rule | None:
         # Most rules are for another kind, which is quicker to see here.
-        kinds = (None, self.act.kind, Kind.WRITE if self.act.kind is Kind.DELETE else None)
+        kinds = _KINDS_THAT_MAY_MEET[self.act.kind]
         for rule in rules:
-            if rule.act and rule.act.kind in kinds and not self._lack(rule.act, rule.effect is Effect.ALLOW):
+            if (
+                (wanted := rule.act)
+                and wanted.kind in kinds
+                and not self._lack(wanted, rule.effect is Effect.ALLOW)
+            ):
                 return rule
         return None
 
@@ -48,9 +57,9 @@ class ActSubject:
             return "another kind of act"
         if is_allow and act.is_unreadable:
             return "the command cannot be read"
-        if wanted.is_by_command and (lack := self._command_lack(wanted, is_allow)):
+        if (wanted.commands or wanted.flags) and (lack := self._command_lack(wanted, is_allow)):
             return lack
-        if wanted.places and not any(self._is_in(text, is_allow) for text in wanted.places):
+        if wanted.places and not self._is_in_any(wanted.places, is_allow):
             return f"it is in {act.place}, and not there" if act.place else "the act has no place"
         return ""
 
@@ -59,8 +68,9 @@ class ActSubject:
         if invocation is None:
             return "only for commands"
         patterns = patterns_for(wanted.commands, invocation.program)
-        if wanted.commands and not any(
-            is_invoked(pattern, invocation, self._ground, is_allow=is_allow) for pattern in patterns
+        if wanted.commands and not (
+            patterns
+            and any(is_invoked(pattern, invocation, self._ground, is_allow=is_allow) for pattern in patterns)
         ):
             return "another command"
         if wanted.flags and not any(has_flag(flag, invocation, is_allow=is_allow) for flag in wanted.flags):
@@ -72,6 +82,11 @@ class ActSubject:
         if act.flag and act.flag not in wanted.flags:
             return f"it does not name {act.flag.replace(MADE, '…')}"
         return f"it does not name {act.place}" if act.is_second and not wanted.places else ""
+
+    def _is_in_any(self, texts: tuple[str, ...], is_allow: bool) -> bool:
+        if PLACE_NAMES.issuperset(texts):
+            return self.act.place in texts
+        return any(self._is_in(text, is_allow) for text in texts)
 
     def _is_in(self, text: str, is_allow: bool) -> bool:
         if text in PLACE_NAMES or self.act.place is None or not self.act.target:

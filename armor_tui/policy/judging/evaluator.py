@@ -155,19 +155,17 @@ def _with_acts(verdict: Verdict, act_rules: Sequence[Rule], doings: Doings) -> V
         return verdict._replace(find_acts=lambda: tuple(chain(*by_command())))
     acts = by_command()
     deciding = list(map(strictest_act, acts))
-    with_acts = verdict._replace(find_acts=lambda: tuple(chain(*acts)))
+    find_acts = partial(tuple, list(chain(*acts)))
     if not verdict.parts:
         act, decision, rule, *_ = deciding[0]
         subject.of_act, subject.decider = ActSubject(act, doings.ground), rule
-        return with_acts._replace(decision=decision, rule=rule)
+        return verdict._replace(decision=decision, rule=rule, find_acts=find_acts)
     parts = []
     for part, (act, decision, rule, *_) in zip(verdict.parts, deciding, strict=True):
         part.subject.of_act = ActSubject(act, doings.ground)
         parts.append(decided_part(decision, rule, part.subject, part.by_text))
     part = strictest(parts)
-    return with_acts._replace(
-        decision=part.decision, rule=part.rule, subject=part.subject, parts=tuple(parts)
-    )
+    return Verdict(part.decision, part.rule, "", rules, part.subject, tuple(parts), find_acts=find_acts)
 
 
 def _with_answers(verdict: Verdict, answers: list[Answer]) -> Verdict:

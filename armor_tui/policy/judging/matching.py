@@ -41,6 +41,7 @@ class Matching:
         """`classify` gives the data classes in an input. After `seconds` in regexes, all count as stalled."""
         self._seconds = seconds
         self.stalled: set[str] = set()
+        self._searched: dict[tuple[Test, str], bool] = {}
         self._classify = classify
 
     @property
@@ -101,7 +102,12 @@ class Matching:
             case Operator.MATCHES | Operator.SEARCH:
                 if operand not in self.stalled:
                     try:
-                        return self._search(operand, text, operator is Operator.MATCHES)
+                        # A line is often one of its commands' forms too.
+                        if (test, text) not in self._searched:
+                            self._searched[test, text] = self._search(
+                                operand, text, operator is Operator.MATCHES
+                            )
+                        return self._searched[test, text]
                     except regex.Stalled:
                         self.stalled.add(operand)
                 return on_stall

@@ -1,9 +1,9 @@
 """The plain texts inside a condition."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import islice, product
-from typing import assert_never
+from typing import NamedTuple, assert_never
 
 from armor_tui.base import regex
 from armor_tui.base.regex_syntax import SPACES, Anchor, Chars, Either, Look, Node, Repeat, Sequence, parse
@@ -12,7 +12,7 @@ from armor_tui.policy.rules.conditions import Operator, Test, path_needle
 # Stands for a stretch of a regex that is not literal.
 UNKNOWN = "\0"
 _MOST_VARIANTS = 256
-_MOST_ALTERNATIVES = 32
+_MOST_ALTERNATIVES, _MOST_FIRST = 32, 4
 
 
 @lru_cache(maxsize=65536)
@@ -95,6 +95,53 @@ def exact_texts(node: Node | str) -> frozenset[str] | None:
     return texts
 
 
+class _First(NamedTuple):
+    """The characters, in lower case, that a match can start with."""
+
+    chars: frozenset[str]
+    may_be_empty: bool
+
+
+def _first_of_all(pieces: Iterable[Node | str]) -> _First | None:
+    chars: frozenset[str] = frozenset()
+    for piece in pieces:
+        if (first := _first(piece)) is None:
+            return None
+        chars |= first.chars
+        if not first.may_be_empty:
+            return _First(chars, False)
+    return _First(chars, True)
+
+
+def _first(node: Node | str) -> _First | None:
+    """None unless they are few, and all ASCII."""
+    match node:
+        case str():
+            return _First(frozenset(node[0].lower()), False)
+        case Chars(mask, False) if 0 < mask < 2**128 and mask.bit_count() <= _MOST_FIRST:
+            return _First(frozenset(chr(code).lower() for code in range(128) if mask >> code & 1), False)
+        case Anchor() | Look():
+            return _First(frozenset(), True)
+        case Repeat(item, least) if first := _first(item):
+            return _First(first.chars, first.may_be_empty or not least)
+        case Sequence():
+            return _first_of_all(node.pieces)
+        case Either(items) if len(each := list(filter(None, map(_first, items)))) == len(items):
+            return _First(
+                frozenset().union(*(one.chars for one in each)), any(one.may_be_empty for one in each)
+            )
+        case _:
+            return None
+
+
+def _with_what_follows(run: frozenset[str], pieces: list[Node | str], at: int) -> frozenset[str]:
+    """A text as short as `rm` is inside many words. With the space after it, it is not."""
+    first = _first_of_all(pieces[at:]) if min(map(len, run)) in (1, 2) else None
+    if first is None or first.may_be_empty or len(run) * len(first.chars) > _MOST_ALTERNATIVES:
+        return run
+    return frozenset(text + char for text in run for char in first.chars)
+
+
 def _required(node: Node | str) -> Iterator[frozenset[str]]:
     if (texts := exact_texts(node)) is not None:
         yield texts
@@ -109,12 +156,12 @@ def _required(node: Node | str) -> Iterator[frozenset[str]]:
             yield frozenset(text for texts in best for text in texts or ())
     elif isinstance(node, Sequence):
         run = frozenset([""])
-        for item in node.pieces:
+        for at, item in enumerate(node.pieces):
             more = exact_texts(item)
             if more is not None and len(run) * len(more) <= _MOST_ALTERNATIVES:
                 run = frozenset(text + tail for text in run for tail in more)
                 continue
-            yield run
+            yield _with_what_follows(run, node.pieces, at)
             run = more or frozenset([""])
             if more is None:
                 yield from _required(item)
