@@ -92,6 +92,20 @@ def found(under, check):
             "`git push -f`",
             True,
         ),
+        *(
+            (
+                "avoidable-deny",
+                "warning",
+                [rule("a", "deny", "@*", params={"command": [command], "with": [flag]})],
+                says,
+                True,
+            )
+            for command, flag, says in (
+                ("git push", "--force", "`git push -f` is allowed"),
+                ("git push", "-f", "`git push --force` is allowed"),
+                ("rm", "-r", "`rm -R` is allowed"),
+            )
+        ),
         ("plugin-differs", "risk", [rule("a", "Deny")], "drops this rule", True),
         ("plugin-differs", "warning", [rule("a", "deny", "read")], "never checks read", False),
         ("invisible-characters", "risk", [on("a", "deny", "contains", "cu\u200brl")], "U+200B", True),
