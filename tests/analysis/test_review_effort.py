@@ -1,5 +1,7 @@
 """What a review saves in effort must not hide what a change does."""
 
+import pytest
+
 from armor_tui.acts.act import Kind
 from armor_tui.acts.ground import Machine
 from armor_tui.analysis.access import changed_cells
@@ -52,3 +54,18 @@ def test_self_protection_hides_a_shift_only_where_both_sides_have_it():
     assert Trials(old, new).loosened(shell_call("pwd"), ARMOR)
     was, now = Trials(new, typed()).loosened(shell_call("ls"), ARMOR)
     assert (was.decision, now.decision) == (Effect.DENY, Effect.ALLOW)
+
+
+@pytest.mark.parametrize(
+    ("deny", "allow", "is_lifted"),
+    [
+        ("terraform destroy", "uv sync", False),
+        ("terraform destroy", "terraform", True),
+        ("uv sync --frozen", "uv sync", True),
+        ("python3 setup.py", "python3", True),
+    ],
+)
+def test_an_allow_by_command_lifts_only_a_text_deny_for_its_own_program(deny, allow, is_lifted):
+    start = "default hold", f'add deny bash matching "^{deny}( |$)"'
+    found = lifts_deny.find(typed(*start), typed(*start, f'add allow command "{allow}"'))
+    assert bool(found) is is_lifted

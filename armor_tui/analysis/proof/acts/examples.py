@@ -112,6 +112,7 @@ def _lines(sketch: Sketch, is_tentative: bool, texts: Sequence[str]) -> Iterator
         yield from own
         return
     if commands:
+        yield from (text for text in texts[:1] if text.split()[:1] == commands[0].split()[:1])
         yield from (f"{command} {text}" for command in commands[:1] for text in texts[:1])
     yield from starts
     cell = f"{sketch.kind} {sketch.place or ''}".strip()
