@@ -47,6 +47,12 @@ def test_a_proposal_swapped_after_it_was_read_is_shown_first(paths):
     assert ids_on_disk(paths) == ["policy2", "policy1"]
 
 
+def test_a_review_that_was_read_is_not_printed_again(paths):
+    assert "STRICTER" in armor("policy add deny bash", terminal=True).stdout
+    assert armor("yes", terminal=True).stdout.startswith("Applied pol_")
+    assert ids_on_disk(paths) == ["policy1"]
+
+
 def test_an_older_sentence_from_an_agent_is_staged(paths):
     result = armor("say", "Policy new: deny bash", terminal=True, **AS_AGENT)
     assert (result.returncode, paths.policy.exists()) == (1, False)

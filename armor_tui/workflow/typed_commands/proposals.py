@@ -87,11 +87,11 @@ def confirm_proposal(context: Context, proposal_id: str | None, ask: Ask | None)
     staged = Staged(proposal, context.load(proposal.format))
     require_fresh(context, staged)
     tables, data, _ = _presented(context, staged)
-    if (
-        context.actor.is_person
-        and read_record(context.paths, f"shown-{proposal.format.name}") != staged.fingerprint
-    ):
-        if not (ask and ask([say("You have not been shown this proposal yet.", "hold"), *tables])):
+    if context.actor.is_person:
+        is_read = read_record(context.paths, f"shown-{proposal.format.name}") == staged.fingerprint
+        if not (
+            is_read or (ask and ask([say("You have not been shown this proposal yet.", "hold"), *tables]))
+        ):
             raise Refusal(
                 f"Nothing was applied. Proposal {proposal.id} is still waiting; `armor no` discards it."
             )
