@@ -1,6 +1,7 @@
 """A review that ends in applying what it shows: at once if that is proven safe, or else after a typed yes."""
 
 from collections.abc import Sequence
+from typing import Self
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal
@@ -11,7 +12,7 @@ from armor_tui.base.errors import Refusal
 from armor_tui.policy.judging.evaluator import Policies
 from armor_tui.policy.language.commands import NOTHING_ATTACHED, Attached
 from armor_tui.ui.dialogs.change import ChangeScreen
-from armor_tui.ui.keys import Action, Handlers, Hints
+from armor_tui.ui.keys import Action, Handlers, Hint, Hints
 from armor_tui.ui.widgets.bars import Bar
 from armor_tui.ui.widgets.inputs import LineInput
 from armor_tui.workflow.views.table import Cell
@@ -31,7 +32,16 @@ class AskingScreen(ChangeScreen):
         self.question = Bar(classes="label")
         self.prompt = Horizontal(self.question, self.answer, classes="line")
         self.prompt.display = False
-        self._swapped = self._unread = False
+        self.is_swapped = self._is_unread = False
+
+    def in_place_of(self, earlier: Self, *, differs: bool) -> Self:
+        """Take over from an outdated screen. If this one differs, the next Apply is refused, so that it gets read."""
+        self.is_swapped, self._is_unread = differs or earlier.is_swapped, differs or earlier._is_unread
+        return self
+
+    @property
+    def fold_hint(self) -> Hint:
+        return Action.CYCLE, "Fold" if self.is_unfolded else "Unfold"
 
     def compose(self) -> ComposeResult:
         *panes, keys = super().compose()
@@ -73,8 +83,8 @@ class AskingScreen(ChangeScreen):
     def _ask(self) -> None:
         self.session.context.actor.require_person("apply a change")
         self.require_applicable()
-        if self._unread:
-            self._unread = False
+        if self._is_unread:
+            self._is_unread = False
             raise Refusal("This changed while you were reading, so nothing was applied. Read it again first.")
         if self.review and self.review.is_safe:
             self.apply()

@@ -6,13 +6,12 @@ from typing import Final, Self
 from armor_tui.analysis.checks.findings import Finding
 from armor_tui.analysis.diff import diff
 from armor_tui.base import js
-from armor_tui.base.errors import ArmorError, Refusal
+from armor_tui.base.errors import ArmorError
 from armor_tui.base.text import count
 from armor_tui.policy.command_policies.model import CommandPolicies
 from armor_tui.policy.rules.rule import Effect
 from armor_tui.policy.shared.model import PROJECT_FILE, State
-from armor_tui.ui.dialogs.asking import READING, AskingScreen
-from armor_tui.ui.dialogs.change import notice
+from armor_tui.ui.dialogs.shared_file import SharedFileScreen
 from armor_tui.ui.keys import Action
 from armor_tui.ui.tabs.rules.examples import caught_calls, example_text
 from armor_tui.workflow.shared.moving import Move, carry_out, plan_move, shifts
@@ -21,8 +20,8 @@ from armor_tui.workflow.views.table import Cell, Row, Table, effect_cell
 _MOST_RULES_TRIED, _MOST_SHIFTS = 60, 3
 
 
-class MoveScreen(AskingScreen):
-    VERB = "write it"
+class MoveScreen(SharedFileScreen):
+    VERB, DEED = "write it", "write this"
 
     def __init__(self, move: Move) -> None:
         # The file is judged alone, as it will bear on the rest of the team.
@@ -32,7 +31,7 @@ class MoveScreen(AskingScreen):
         old, new = (alone._replace(rules=side) for side in (move.before, move.after))
         super().__init__(old, new, diff(move.before, move.after))
         self.move: Final = move
-        self._made_from, self._obstacle = self.session.drafted, ""
+        self._made_from = self.session.drafted
         self._warnings = Table("", list(self._warning_rows()))
         self.heading.show(
             [
@@ -89,37 +88,18 @@ class MoveScreen(AskingScreen):
         try:
             fresh = plan_move(self.session, self.move.rules)
         except ArmorError as error:
-            self._obstacle = str(error)
+            self.obstacle = str(error)
             return None
         differs = earlier.rules is not drafted.rules or _basis(fresh) != _basis(self.move)
-        screen = type(self)(fresh if differs else self.move)
-        screen._swapped, screen._unread = differs or self._swapped, differs or self._unread
-        return screen
-
-    def redraw(self) -> None:
-        may_apply = self.session.context.actor.is_person and not self._obstacle
-        fold = (Action.CYCLE, "Fold" if self.is_unfolded else "Unfold")
-        self.hints = (*[(Action.APPLY, "Write it")] * may_apply, fold, *READING)
-        super().redraw()
+        return type(self)(fresh if differs else self.move).in_place_of(self, differs=differs)
 
     def notices(self) -> Iterator[Table]:
-        actor = self.session.context.actor
-        if self._obstacle:
-            yield notice("OUTDATED", "deny", self._obstacle)
-        elif self._swapped:
-            yield notice(
-                "CHANGED", "deny", "The file or your policy changed while you read. This is the new state."
-            )
-        elif not actor.is_person:
-            yield notice("READ ONLY", "hold", f"Only a person can write this, and {actor.doubt}.")
+        if alarm := self.alarm():
+            yield alarm
         yield self._warnings
 
     def fix_hint(self, lifts: Sequence[Finding]) -> str:
         return f"To keep the deny, move it up afterwards: armor edit {PROJECT_FILE}"
-
-    def require_applicable(self) -> None:
-        if self._obstacle:
-            raise Refusal(self._obstacle)
 
     def apply(self) -> None:
         self.require_applicable()

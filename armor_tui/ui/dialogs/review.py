@@ -43,9 +43,7 @@ class ReviewScreen(AskingScreen):
         if proposal is None or (proposal is self.shown.proposal and base is self.shown.base):
             return None
         screen = type(self)(self.open_policy, Staged(proposal, base), self._after_set_aside)
-        differs = screen.shown.fingerprint != self.shown.fingerprint
-        screen._swapped, screen._unread = differs or self._swapped, differs or self._unread
-        return screen
+        return screen.in_place_of(self, differs=screen.shown.fingerprint != self.shown.fingerprint)
 
     def redraw(self) -> None:
         (proposal, base), context = self.shown, self.open_policy.context
@@ -62,9 +60,7 @@ class ReviewScreen(AskingScreen):
         discard: Hint = (Action.DISCARD, "Set aside") if self._after_set_aside else Action.DISCARD
         is_open = self.open_policy.proposal and not proposal.obstacle(base, context.clock())
         offered = [Action.APPLY, *[Action.FIX] * bool(self.review and self.review.lifts)]
-        fold: Hint = (Action.CYCLE, "Fold" if self.is_unfolded else "Unfold")
-        reading = (*offered * bool(is_open and context.actor.is_person), discard, fold, *READING)
-        self.hints = reading
+        self.hints = (*offered * bool(is_open and context.actor.is_person), discard, self.fold_hint, *READING)
         super().redraw()
 
     def notices(self) -> Iterator[Table]:
@@ -74,7 +70,7 @@ class ReviewScreen(AskingScreen):
         elif obstacle := proposal.obstacle(base, context.clock()):
             again = " Go back and review your draft again." if self.open_policy.is_staged else ""
             yield notice("REFUSED", "deny", f"This cannot be applied: {obstacle}.{again}")
-        elif self._swapped:
+        elif self.is_swapped:
             text = "The proposal or the policy changed while you read. This is the new state."
             yield notice("CHANGED", "deny", text)
         elif not context.actor.is_person:
