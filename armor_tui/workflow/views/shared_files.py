@@ -8,21 +8,17 @@ from armor_tui.base.js import Json
 from armor_tui.base.text import count
 from armor_tui.policy.shared.model import PROJECT_FILE, Shared, State
 from armor_tui.storage.paths import short_path
+from armor_tui.workflow.views.shared_rules import MEANINGS, STATES
 from armor_tui.workflow.views.table import Cell, Row, Table, say
-
-_ROLES = {State.TRUSTED: "allow", State.BROKEN: "deny"}
-_MEANINGS = {
-    State.UNTRUSTED: "Its denies and holds count, and its allows wait for",
-    State.CHANGED: "What it tightens counts, and what it loosens waits for",
-    State.GONE: "The denies and holds that you trusted count until",
-}
 
 
 def _meaning(file: Shared) -> str:
-    if file.state is State.BROKEN:
-        return f"Calls are denied until it is mended: {file.error}"
+    """With what to do about it. Empty for a trusted file."""
+    if file.state is State.TRUSTED:
+        return ""
     named = f" {shlex.quote(file.path)}" if file.is_everywhere else ""
-    return f"{_MEANINGS[file.state]} `armor shared trust{named}`." if file.state in _MEANINGS else ""
+    cure = file.error if file.state is State.BROKEN else f"`armor shared trust{named}` shows the review."
+    return f"{MEANINGS[file.state]} {cure}"
 
 
 def _size(file: Shared) -> int | None:
@@ -44,7 +40,7 @@ def shared_tables(files: Sequence[Shared]) -> list[Table]:
     for file in files:
         facts = [short_path(Path(file.path)), "every project" if file.is_everywhere else "this project"]
         facts += [] if (size := _size(file)) is None else [count(size, "rule")]
-        rows.append([Cell(file.state.upper(), _ROLES.get(file.state, "hold")), Cell(" · ".join(facts))])
+        rows.append([Cell(file.state.upper(), STATES[file.state].role), Cell(" · ".join(facts))])
         rows += [[Cell(""), Cell(meaning, "muted")]] if (meaning := _meaning(file)) else []
     none = f"No shared policy applies here. A project keeps one in {PROJECT_FILE}, at its root."
     return [Table("", rows) if rows else say(none)]
@@ -53,7 +49,7 @@ def shared_tables(files: Sequence[Shared]) -> list[Table]:
 def waiting_rows(files: Sequence[Shared]) -> list[Row]:
     """For a trace: the files that do not count in full."""
     return [
-        [Cell("NOTE", "hold"), Cell(f"{Path(file.path).name} is {file.state}. {meaning}")]
+        [Cell("NOTE", "hold"), Cell(f"{Path(file.path).name} is {STATES[file.state].text}. {meaning}")]
         for file in files
         if (meaning := _meaning(file))
     ]

@@ -67,10 +67,6 @@ def file_name(file: Shared, root: str | None) -> str:
     return name if root and folder == os.path.realpath(root) else short_path(Path(file.path))
 
 
-def fault_of(file: Shared) -> str:
-    return next((rules.errors[0] for rules in (file.now, file.trusted) if rules and rules.errors), "")
-
-
 def rule_rows(file: Shared, default: Effect) -> Iterator[SharedRow]:
     """Its rules as they are, and then the removed ones that still count. `default` is the person's."""
     if file.state is State.BROKEN:
@@ -103,5 +99,5 @@ def shared_table(file: Shared, root: str | None, default: Effect) -> Table:
         f"{file_name(file, root)} · shared{' everywhere' * file.is_everywhere} · {STATES[file.state].text}"
     )
     if not rows:
-        return Table(title, [[Cell(fault_of(file) or "No rules.", "deny" if fault_of(file) else "muted")]])
+        return Table(title, [[Cell(file.error or "No rules.", "deny" if file.error else "muted")]])
     return Table(title, rows, ("#", "ID", "EFFECT", "WHAT"))

@@ -16,7 +16,7 @@ from armor_tui.workflow.actor import who
 from armor_tui.workflow.assessment import Assessment
 from armor_tui.workflow.open_policy import OpenPolicy
 from armor_tui.workflow.session import Session
-from armor_tui.workflow.views.shared_rules import fault_of, file_name
+from armor_tui.workflow.views.shared_rules import file_name
 from armor_tui.workflow.views.table import Cell
 
 _SHARED_NEWS = {
@@ -76,7 +76,7 @@ def status(open_policy: OpenPolicy[Any], assessment: Assessment) -> Status:
 def _shared_alert(file: Shared, root: str | None) -> Status:
     name = file_name(file, root)
     if file.state is State.BROKEN:
-        text = f"{name} is not understood, so calls in its reach are denied: {shorten(fault_of(file), 200)}"
+        text = f"{name} is not understood, so calls in its reach are denied: {shorten(file.error, 200)}"
         return Status(Cell("SHARED", "deny"), text)
     return Status(Cell("SHARED", "hold"), f"{name} {_SHARED_NEWS[file.state]}", "{trust} to review")
 

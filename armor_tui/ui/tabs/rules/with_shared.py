@@ -16,7 +16,7 @@ from armor_tui.ui.layout import GAP, fit, row_width
 from armor_tui.ui.tabs.rules.filtering import catching
 from armor_tui.ui.tabs.rules.tab import RuleList
 from armor_tui.workflow.views.rules import rule_cells, words_of
-from armor_tui.workflow.views.shared_rules import MEANINGS, STATES, SharedRow, fault_of, file_name, rule_rows
+from armor_tui.workflow.views.shared_rules import MEANINGS, STATES, SharedRow, file_name, rule_rows
 from armor_tui.workflow.views.table import Cell, Row, Table, say
 
 _EDITING = (Action.EDIT, Action.DELETE, Action.CYCLE, Action.MOVE_DOWN, Action.MOVE_UP, Action.SHARE)
@@ -113,7 +113,7 @@ class RulesWithShared(RuleList):
         state, where = STATES[file.state], "every project" if file.is_everywhere else "this project"
         if rule is None:
             lead = [Table("", [[Cell(state.text.upper(), state.role), Cell(MEANINGS[file.state])]])]
-            facts = [("Cause", Cell(fault_of(file), "deny")), ("File", Cell(short_path(Path(file.path))))]
+            facts = [("Cause", Cell(file.error, "deny")), ("File", Cell(short_path(Path(file.path))))]
         else:
             lead = [Table("", [rule_cells(rule)]), *[say(standing.why, "hold")] * bool(standing.brief)]
             examples = self.examples(rule)
