@@ -130,6 +130,17 @@ def _trusted_findings(
     ]
 
 
+def prove(
+    rows: list[Difference],
+    before: Policies,
+    after: Policies,
+    tests: Sequence[SavedTest],
+    is_cancelled: Callable[[], bool] = never,
+) -> Change:
+    """The review's verdict alone, for showing it before the rest."""
+    return compare(before, after, [*(test.call for test in tests), *real_calls(rows)], is_cancelled)
+
+
 def review(
     rows: list[Difference],
     before: Policies,
@@ -140,8 +151,9 @@ def review(
     caveats: Sequence[Caveat] = (),
     *,
     with_plugin: bool = True,
+    change: Change | None = None,
 ) -> Review:
-    """`rows` are the diff of the one policy that changes."""
+    """`rows` are the diff of the one policy that changes. `change` is what `prove` gave, if it has run."""
     after = after._replace(
         rules=with_outer_keys(after.rules, before.rules.outer_keys),
         commands=with_outer_keys(after.commands, before.commands.outer_keys),
@@ -156,7 +168,7 @@ def review(
         new += _trusted_findings(new_files, old_files, is_cancelled)
     real = real_calls(rows)
     known = [*(test.call for test in tests), *real]
-    change = compare(before, after, known, is_cancelled)
+    change = change or prove(rows, before, after, tests, is_cancelled)
     lifts = [] if change.is_no_looser else lifts_deny.find(before, after, known, is_cancelled, enforcer)
     old_names, new_names = set(map(_on_its_rule, old)), {finding.identity for finding in new}
     lost = [Finding(Severity(each.severity), each.message, check=each.check) for each in caveats]

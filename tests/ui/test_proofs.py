@@ -1,5 +1,6 @@
 import threading
 
+from armor_tui.analysis import review as reviewing
 from armor_tui.storage.policies.formats import RULES
 from armor_tui.ui.dialogs import change
 from armor_tui.workflow.staging import stage_change
@@ -62,3 +63,14 @@ async def test_a_proposal_shows_its_own_verdict_before_the_checks(context, paths
             await editor.sees("Still looking for risks")
         finally:
             go_on.set()
+
+
+@flow
+async def test_a_proposal_is_proved_once(context, paths, monkeypatch):
+    proofs, compare = [], reviewing.compare
+    monkeypatch.setattr(reviewing, "compare", lambda *given: proofs.append(compare(*given)) or proofs[-1])
+    write_rules(paths, PUSH, GIT, HOLD)
+    stage_change(context, RULES, lambda rules: rules.with_entries(rules.entries[1:]), "drop the deny")
+    async with opened(context) as editor:
+        await editor.press("c")
+        assert len(proofs) == 1 and editor.app.screen.review.change is proofs[0]

@@ -6,11 +6,10 @@ from typing import Any
 from textual.app import ComposeResult
 
 from armor_tui.analysis.checks.findings import Finding
-from armor_tui.analysis.consequences import real_calls
 from armor_tui.analysis.diff import Difference, diff
-from armor_tui.analysis.proof.change import Change, compare
+from armor_tui.analysis.proof.change import Change
 from armor_tui.analysis.replay import RECENT_CALLS, Replay, counted, replay
-from armor_tui.analysis.review import Review, review
+from armor_tui.analysis.review import Review, prove, review
 from armor_tui.base import js
 from armor_tui.policy.document import Document
 from armor_tui.policy.judging.evaluator import Policies
@@ -95,10 +94,11 @@ class ChangeScreen(KeyedScreen):
         is_the_draft = self._is_the_draft
 
         def work() -> None:
+            proof = None
             if not is_the_draft:
                 with task.going_first():
-                    known = [*(test.call for test in tests), *real_calls(self._diff)]
-                    task.deliver(setattr, self, "_proof", compare(old, new, known, task.is_cancelled))
+                    proof = prove(self._diff, old, new, tests, task.is_cancelled)
+                    task.deliver(setattr, self, "_proof", proof)
             result = review(
                 self._diff,
                 old,
@@ -108,6 +108,7 @@ class ChangeScreen(KeyedScreen):
                 session.enforcer,
                 caveats,
                 with_plugin=session.has_plugin,
+                change=proof,
             )
             task.deliver(self._take_review, result)
             if session.logged:
