@@ -47,9 +47,10 @@ def test_a_proposal_swapped_after_it_was_read_is_shown_first(paths):
     assert ids_on_disk(paths) == ["policy2", "policy1"]
 
 
-def test_a_review_that_was_read_is_not_printed_again(paths):
+def test_a_review_that_was_read_is_cut_to_its_verdict_on_confirming(paths):
     assert "STRICTER" in armor("policy add deny bash", terminal=True).stdout
-    assert armor("yes", terminal=True).stdout.startswith("Applied pol_")
+    lines = armor("yes", terminal=True).stdout.splitlines()
+    assert [line.split()[0] for line in lines if line] == ["STRICTER", "Applied"]
     assert ids_on_disk(paths) == ["policy1"]
 
 

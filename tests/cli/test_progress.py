@@ -9,6 +9,8 @@ from contextlib import suppress
 
 import pytest
 
+from armor_tui.cli.interrupting import finish_first
+
 ERASE = b"\r\x1b[K"
 # The review stands still until the test lets it go on, so that nothing depends on the machine's speed.
 SCRIPT = """
@@ -91,3 +93,14 @@ def test_ctrl_c_says_that_the_proposal_is_staged(staging, tmp_path):
     os.close(staging.gate)
     assert staging.seen.rpartition(ERASE)[2].startswith(b"armor: Stopped. The proposal is staged")
     assert b"Traceback" not in staging.seen and not list(tmp_path.rglob("*.tmp"))
+
+
+def test_files_that_belong_together_take_a_second_ctrl_c():
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        finish_first()
+        signal.raise_signal(signal.SIGINT)
+        with pytest.raises(KeyboardInterrupt):
+            signal.raise_signal(signal.SIGINT)
+    finally:
+        signal.signal(signal.SIGINT, before)

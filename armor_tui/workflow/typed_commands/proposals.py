@@ -95,7 +95,9 @@ def confirm_proposal(context: Context, proposal_id: str | None, ask: Ask | None)
             raise Refusal(
                 f"Nothing was applied. Proposal {proposal.id} is still waiting; `armor no` discards it."
             )
-        tables = []
+        # The verdict again, in case the review went to a file.
+        _heading, verdict, *_ = tables
+        tables = [verdict] * is_read
     written = confirm(context, staged)
     backup = f" The old file is kept as {written.backup}." if written.backup else ""
     done = f"Applied {proposal.id}, staged by {who(proposal.staged_by)}. "
