@@ -45,6 +45,9 @@ class Ground(NamedTuple):
     cwd: str
     # The project's folder. There is none for a session that began in the home folder or above it.
     root: str | None
+    # With their links resolved. They are found anew for each call, so what is cached by ground follows a changed link.
+    real_home: str
+    real_root: str | None
 
 
 def is_within(path: str, folder: str) -> bool:
@@ -57,12 +60,6 @@ def _absolute(path: str, home: str, cwd: str) -> str:
     return "/" + posixpath.normpath(posixpath.join(cwd, path)).lstrip("/")
 
 
-@lru_cache(maxsize=64)
-def _holds_home(folder: str, home: str, resolve: Callable[[str], str]) -> bool:
-    """Links to a project or a home are followed once in a process, and the hook is a new one for each call."""
-    return is_within(home, folder) or is_within(resolve(home), resolve(folder))
-
-
 def ground_of(
     machine: Machine, cwd: str | None = None, root: str | None = None, session_folder: str | None = None
 ) -> Ground:
@@ -70,5 +67,10 @@ def ground_of(
     began_in = _absolute(session_folder or cwd or root or machine.cwd, home, machine.cwd)
     # A home folder can be a work tree itself, for its dotfiles.
     folders = [_absolute(root, home, machine.cwd)] if root else [machine.work_tree_of(began_in), began_in]
-    project = next((folder for folder in folders if not _holds_home(folder, home, machine.resolve)), None)
-    return Ground(machine, _absolute(cwd, home, machine.cwd) if cwd else began_in, project)
+    call_folder = _absolute(cwd, home, machine.cwd) if cwd else began_in
+    for folder in folders:
+        real = machine.resolve(folder)
+        real_home = home if real == folder and is_within(folder, home) else machine.resolve(home)
+        if not (is_within(home, folder) or is_within(real_home, real)):
+            return Ground(machine, call_folder, folder, real_home, real)
+    return Ground(machine, call_folder, None, real_home, None)

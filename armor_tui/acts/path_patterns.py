@@ -9,7 +9,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from armor_tui.acts.act import MADE, Act, Place
-from armor_tui.acts.ground import Ground, Machine, is_within
+from armor_tui.acts.ground import Ground, is_within
 
 Segments = tuple[str, ...]
 ANY_FOLDERS = "**"
@@ -99,15 +99,9 @@ def _walk(pattern: Segments, path: Segments, *, surely: bool, is_glob: bool) -> 
     return states
 
 
-@lru_cache(maxsize=64)
-def _bases(folder: str | None, machine: Machine) -> list[str]:
-    """The project's or the home folder as written and as resolved, the longer first."""
-    spellings = {folder, machine.resolve(folder)} if folder else ()
-    return sorted(spellings, key=lambda each: (-len(each), each))
-
-
 def _roots(ground: Ground) -> list[str]:
-    return _bases(ground.root, ground.machine)
+    """The project's folder as written and as resolved, the longer first."""
+    return sorted(filter(None, {ground.root, ground.real_root}), key=lambda root: (-len(root), root))
 
 
 def _inside(path: str, roots: list[str]) -> Segments | None:
@@ -117,8 +111,8 @@ def _inside(path: str, roots: list[str]) -> Segments | None:
 def spellings(pattern: PathPattern, ground: Ground, *, through_links: bool = False) -> Iterator[Segments]:
     """The pattern from `/` on. Only with `through_links` is a link followed that lies below its base."""
     machine = ground.machine
-    folders = ["/"] if pattern.base == "/" else _bases(machine.home if pattern.base else ground.root, machine)
-    for folder in folders:
+    homes = dict.fromkeys((machine.home, ground.real_home))
+    for folder in ["/"] if pattern.base == "/" else homes if pattern.base else _roots(ground):
         start, wild = _plain_start(pattern.segments, folder)
         # On macOS, /tmp and /etc are links.
         top, slash, rest = start[1:].partition("/")

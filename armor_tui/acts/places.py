@@ -38,16 +38,11 @@ def normal(path: str) -> str:
 def _areas(ground: Ground) -> list[tuple[str, Place]]:
     """The innermost first."""
     machine = ground.machine
-    named = [
-        (ground.root, Place.PROJECT),
-        (machine.home, Place.HOME),
-        *((each, Place.TEMP) for each in machine.temp),
-    ]
+    temp = (spelling for folder in machine.temp for spelling in (folder, machine.resolve(folder)))
     areas = [
-        (spelling, place)
-        for folder, place in named
-        if folder
-        for spelling in (folder, machine.resolve(folder))
+        *((folder, Place.PROJECT) for folder in (ground.root, ground.real_root) if folder),
+        *((folder, Place.HOME) for folder in (machine.home, ground.real_home)),
+        *((folder, Place.TEMP) for folder in temp),
     ]
     return sorted(dict.fromkeys(areas), key=lambda area: -len(area[0]))
 
@@ -91,7 +86,9 @@ def _spellings(path: str, ground: Ground, *, is_glob: bool) -> list[str]:
         return [normal(path), MADE]
     if MADE in path or (path.startswith(("/proc/", "/dev/")) and ".." not in path):
         return [normal(path)]
-    written, real = normal(path), ground.machine.resolve(path)
+    written = normal(path)
+    is_the_root = written == ground.root and ".." not in path
+    real = (is_the_root and ground.real_root) or ground.machine.resolve(path)
     return [written] if written == real else [written, real]
 
 

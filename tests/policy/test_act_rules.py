@@ -2,7 +2,7 @@ import pytest
 
 from armor_tui.acts.act import MADE, Act, Kind, Place
 from armor_tui.acts.calls import tool_doing
-from armor_tui.acts.ground import Ground, Machine
+from armor_tui.acts.ground import Machine, ground_of
 from armor_tui.acts.path_patterns import could_reach, covers
 from armor_tui.policy.call import Call, Scope, shell_call
 from armor_tui.policy.command_policies.model import Ticket
@@ -91,7 +91,7 @@ def test_path_patterns(pattern, target, traits, is_covered, is_reached):
         resolve=lambda path: "/real" if path == "/p" else path, paths_under=lambda at: files.get(at, ())
     )
     act = Act(Kind.WRITE, Place.PROJECT, target, is_glob=traits == "glob", is_tree=traits == "tree")
-    ground = Ground(machine, "/p", "/p")
+    ground = ground_of(machine, "/p", "/p")
     assert (covers(pattern, act, ground), could_reach(pattern, act, ground)) == (is_covered, is_reached)
 
 
@@ -149,7 +149,7 @@ def test_a_reason_names_the_act_and_its_place():
     "value", [None, {}, {"url": "file:///etc/passwd"}, {"url": ["a.org", 5], "path": ".env"}, {"url": []}]
 )
 def test_a_tool_does_only_what_proofs_expect_of_it(tool, value):
-    acts = tool_doing(tool, value, Ground(MACHINE, "/p", "/p")).acts
+    acts = tool_doing(tool, value, ground_of(MACHINE, "/p", "/p")).acts
     assert {act.kind for act in acts if not act.is_tentative} <= set(kinds_of_tool(tool))
 
 
