@@ -2,7 +2,7 @@ import os
 import time
 
 from armor_tui.storage.policies import checked_copy
-from tests.support import policies
+from tests.support import command_rule, policies
 
 
 def test_the_copy_does_not_outlive_a_change_of_our_code(paths, tmp_path, monkeypatch):
@@ -17,3 +17,15 @@ def test_the_copy_does_not_outlive_a_change_of_our_code(paths, tmp_path, monkeyp
         for _ in range(2):
             checked_copy.load_policies(paths, lambda text=text: checks.append(text) or policies())
     assert checks == ["a = 1", "a = 2"]
+
+
+def test_a_damaged_copy_is_made_again(paths):
+    checked = policies(command_rule("a", "deny", "matches", "^rm "))
+    time.sleep(0.1)
+    checked_copy.load_policies(paths, lambda: checked)
+    copy = paths.private / "checked" / "policy.json"
+    whole = copy.read_bytes()
+    assert checked_copy.load_policies(paths, lambda: checked) is not checked
+    copy.write_bytes(whole.replace(b"$matches", b"$matchez"))
+    assert checked_copy.load_policies(paths, lambda: checked) is checked
+    assert copy.read_bytes() == whole

@@ -9,7 +9,7 @@ from tests.support import rule, write_rules
 
 
 @pytest.mark.parametrize(
-    ("written", "version"), [(3, 3), (3.0, 3), ("3", 3), (" 3.0 ", 3), (True, 1), (2**60 + 1, 2**60 + 1)]
+    ("written", "version"), [(3, 3), (3.0, 3), ("3", 3), (" 3.0 ", 3), (True, 1), (10**400, 10**400)]
 )
 def test_a_version_is_read_however_it_is_typed(written, version):
     read = read_envelope({"version": written}).version

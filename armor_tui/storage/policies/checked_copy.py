@@ -7,6 +7,7 @@ parsed. Each can cost more than the whole hook may take.
 import json
 import os
 import time
+from binascii import crc32
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
@@ -25,7 +26,7 @@ from armor_tui.version import PACKAGE_FOLDER, __version__
 # A file written this recently could be written again without its times changing.
 _SETTLED_NS = 50_000_000
 # Folders with no say in what the copy holds. They are most of the package, and each file takes a look at the disk.
-_NO_SAY = "__pycache__ agents analysis cli language protection readers shell typed_commands ui views".split()
+_NO_SAY = "__pycache__ analysis claude codex copilot gemini cli language protection readers shell typed_commands ui views".split()
 
 
 def _source_times(folder: str) -> Iterator[int]:
@@ -73,8 +74,9 @@ def load_policies(paths: Paths, check: Callable[[], Policies]) -> Policies:
     file = paths.private / "checked" / paths.policy.name
     _use_parsed_catalogue(paths, signature[0], is_settled=abs(started - signature[0][-1]) > _SETTLED_NS)
     with suppress(OSError, ValueError, LookupError, TypeError, AttributeError, ArmorError):
-        copy = json.loads(file.read_bytes())
-        if copy["signature"] == signature:
+        checksum, _, body = file.read_bytes().partition(b"\n")
+        # The rules are taken unchecked, so a damaged copy must not be.
+        if int(checksum) == crc32(body) and (copy := json.loads(body))["signature"] == signature:
             rules = RuleSet(tuple(map(read_on_demand, copy["rules"])))
             return Policies(
                 rules,
@@ -98,5 +100,6 @@ def load_policies(paths: Paths, check: Callable[[], Policies]) -> Policies:
         }
         with suppress(ArmorError):
             private_folder(paths, "checked")
-            write_atomically(file, json.dumps(copy).encode())
+            body = json.dumps(copy).encode()
+            write_atomically(file, b"%d\n%b" % (crc32(body), body))
     return policies

@@ -27,8 +27,9 @@ class Version(NamedTuple):
 
 def _number(value: Json) -> int:
     with suppress(TypeError, ValueError, OverflowError):
-        if (number := float(value)).is_integer() and number >= 0:
-            return int(value if isinstance(value, int) else number)
+        number = value if isinstance(value, int) else float(value)
+        if number == int(number) >= 0:
+            return int(number)
     raise ArmorError('"version" must be a whole number, 0 or more.')
 
 
