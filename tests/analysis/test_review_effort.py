@@ -8,12 +8,14 @@ from armor_tui.analysis.access import changed_cells
 from armor_tui.analysis.access.placing import model_of
 from armor_tui.analysis.access.sampling import trial_calls
 from armor_tui.analysis.checks import lifts_deny
+from armor_tui.analysis.proof.change import Direction, compare
 from armor_tui.analysis.trials import Trials, shift_of
 from armor_tui.policy.call import shell_call
 from armor_tui.policy.judging.evaluator import Policies
 from armor_tui.policy.judging.verdict import ARMOR, Verdict
 from armor_tui.policy.language.parser import parse
 from armor_tui.policy.rules.rule import Effect, RuleSet
+from tests.support import command_rule, policies, rule
 
 MANY = " or ".join(f"task{at}" for at in range(100))
 
@@ -69,3 +71,30 @@ def test_an_allow_by_command_lifts_only_a_text_deny_for_its_own_program(deny, al
     start = "default hold", f'add deny bash matching "^{deny}( |$)"'
     found = lifts_deny.find(typed(*start), typed(*start, f'add allow command "{allow}"'))
     assert bool(found) is is_lifted
+
+
+@pytest.mark.parametrize(
+    ("deny", "above"),
+    [
+        (rule("a", "deny", "bash", params={"workdir": {"$contains": "prod"}}), rule("b", "allow", "@read")),
+        (command_rule("a", "deny", "equals", "git  push"), command_rule("b", "hold", "contains", "git push")),
+        (
+            command_rule("a", "deny", "startsWith", "rm "),
+            command_rule("b", "allow", "equals", "rm -rf " + "a" * 2100),
+        ),
+        (rule("a", "deny", "@send"), command_rule("b", "allow", "equals", "git  push")),
+    ],
+    ids=["another field", "another spelling", "a long allow", "an act"],
+)
+def test_a_lift_is_found_that_only_an_odd_call_shows(deny, above):
+    rest = rule("rest", "hold", "*")
+    (finding,) = lifts_deny.find(policies(deny, rest), policies(above, deny, rest))
+    assert finding.entry.id == "b"
+
+
+def test_a_loosening_is_found_that_only_a_comment_shows():
+    deny, allow = (
+        command_rule("a", "deny", "contains", ".env"),
+        rule("b", "allow", "@*", params={"command": ["rm"]}),
+    )
+    assert compare(policies(deny), policies(allow, deny)).direction is Direction.LOOSER

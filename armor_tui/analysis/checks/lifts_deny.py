@@ -104,7 +104,9 @@ def find(
         return bool(select(loose_rules, call.tool, js.texts(call.input)))
 
     loose_rules = RuleSet(tuple(suspects))
-    select = by_literals(dict(zip(loose_rules.entries, telling_literals(loose_rules.entries), strict=True)))
+    # An allow needs its text as it is written. A hold also matches other spellings.
+    allows = [rule for rule in suspects if rule.effect is Effect.ALLOW]
+    select = by_literals(dict(zip(allows, telling_literals(allows), strict=True)))
     for call in known:
         shows_a_lift(call)
     with suppress(Unknown):

@@ -103,6 +103,8 @@ class Comparison:
         self.is_settled: Callable[[], bool] = never
         # Once one is chosen to be shown, more are worth little effort.
         self.has_examples: Callable[[], bool] = never
+        # For examples only: `whole_input` passes over a pair for which `shell_lines` has the better ones.
+        self.leaves_lines_out = False
 
     def _earlier(self, strict: Rule, loose: Rule) -> list[Earlier]:
         return [
@@ -134,6 +136,8 @@ class Comparison:
             _reachable(old, as_shell=False), _reachable(new, as_shell=False), as_shell=False
         ):
             is_wide = all(rule.act or rule.tool == ANY_TOOL for rule in (strict, loose))
+            if self.leaves_lines_out and tool == SHELL and _is_about_lines(strict) and _is_about_lines(loose):
+                continue
             if (skip_wide and is_wide) or (opening := self._opening(strict, loose, tool)) is None:
                 continue
             self.on_open_pair(strict, loose)
@@ -271,6 +275,10 @@ class Comparison:
             others = {key: value for attempt in found for key, value in attempt.items() if key != "note"}
             yield _with_classified_data(others | {"command": line}, wanted, COMMAND)
         yield _with_classified_data({"command": "ls"} | found[0] | found[1], wanted, COMMAND)
+
+
+def _is_about_lines(rule: Rule) -> bool:
+    return all(isinstance(each, HasText) and each.path == COMMAND for each in rule.conditions)
 
 
 def _has_a_guard(question: Question) -> bool:

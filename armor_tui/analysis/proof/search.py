@@ -52,9 +52,13 @@ def calls_between(
     enforcer: str,
     is_cancelled: Callable[[], bool],
 ) -> Iterator[Iterator[Call]]:
-    """For each wanted pair of an old rule and a looser new one that may meet, calls that might show it."""
+    """For each wanted pair of an old rule and a looser new one that may meet, calls that might show it.
+
+    The changed rules' own samples come last.
+    """
     search = _PairSearch(before, after, Budget(STEPS, is_cancelled), is_wanted)
-    return (search.candidates(loophole, Scope()) for loophole in search.rule_loopholes(enforcer))
+    yield from (search.candidates(loophole, Scope()) for loophole in search.rule_loopholes(enforcer))
+    yield iter(_calls_for_changed_rules(before.rules, after.rules))
 
 
 def _by_tool(rules: RuleSet) -> Callable[[str], list[Rule]]:
@@ -214,13 +218,10 @@ class Search:
             yield from comparison.unreadable_acts()
             yield from self._other_shell_openings(old, new)
         for tool in tools:
-            if self._takes_whole(tool, enforcer):
+            if enforcer == ARMOR or tool not in plugin.EXEMPT_TOOLS:
                 # A pair of `*` rules is at its most open for the tool that no other rule covers.
                 skip_wide = tool != widest and (tool != SHELL or enforcer == ARMOR)
                 yield from comparison.whole_input(tool, old_for(tool), new_for(tool), skip_wide=skip_wide)
-
-    def _takes_whole(self, tool: str, enforcer: str) -> bool:
-        return enforcer == ARMOR or tool not in plugin.EXEMPT_TOOLS
 
     def _other_shell_openings(self, old: RuleSet, new: RuleSet) -> Iterator[Loophole]:
         """The strictest of several lists decides, so it is enough that none of them is loosened."""
@@ -309,11 +310,8 @@ class _PairSearch(Search):
         super().__init__(old, new, budget)
         self._is_wanted, self._is_settled = is_wanted, True
 
-    def _takes_whole(self, tool: str, enforcer: str) -> bool:
-        # Our hook denies a shell call that has no line, so such a call is never an example.
-        return (tool, enforcer) != (SHELL, ARMOR) and super()._takes_whole(tool, enforcer)
-
     def _comparison(self, old: RuleSet, new: RuleSet, enforcer: str = ARMOR) -> Comparison:
         comparison = super()._comparison(old, new, enforcer)
         comparison.is_needless = lambda strict, loose: not self._is_wanted(strict, loose)
+        comparison.leaves_lines_out = enforcer == ARMOR
         return comparison

@@ -130,7 +130,7 @@ def _lines(sketch: Sketch, is_tentative: bool, texts: Sequence[str]) -> Iterator
             yield f"echo {shlex.quote(start)}"
         if sketch.place is Place.SYSTEM or sketch.kind is Kind.HARMLESS:
             yield f"{start} --help"
-    for line in () if commands else own[:1]:
+    for line in own[:1]:
         for text in texts[:1]:
             yield from (f"{line} {text}", f"{line} # {text}", f"{line} <<EOF\n{text}\nEOF")
     for start in starts[:1]:
