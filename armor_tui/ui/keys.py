@@ -3,10 +3,14 @@
 from collections.abc import Callable, Mapping
 from enum import Enum
 
+from textual.keys import Keys, key_to_character
+
 from armor_tui.base.text import did_you_mean
 
 GROUPS = ("Move", "Edit the draft", "Try", "Start from what you have", "Review", "General")
 _MOVE, _EDIT, _TRY, _START, _REVIEW, _GENERAL = GROUPS
+_KEY_NAMES = {key.value.rpartition("+")[2] for key in Keys}
+_MODIFIERS = {"ctrl", "alt", "shift", "meta", "super", "hyper"}
 _LIST = "It works in the first pane of the Rules tab."
 
 
@@ -114,6 +118,13 @@ class Keymap:
             for name in own
             if name not in known
         ]
+        unknown = {name: key for name in own for key in _split(own[name]) if not _is_key(key)}
+        self.problems += [
+            f'There is no key "{key}", so "{name}" keeps its usual one. Write a key such as "x", "f2" or "ctrl+g".'
+            for name, key in unknown.items()
+            if name in known
+        ]
+        own = {name: keys for name, keys in own.items() if name not in unknown}
         self._actions = {key: each for each in Action if each.id not in own for key in _split(each.keys)}
         self._actions |= {key: known[name] for name in own if name in known for key in _split(own[name])}
         self.problems += [
@@ -131,6 +142,12 @@ class Keymap:
     def __getitem__(self, action: Action) -> str:
         """The action's first key."""
         return next(iter(self.keys(action)), "(no key)")
+
+
+def _is_key(key: str) -> bool:
+    *modifiers, name = [key] if len(key) == 1 else key.split("+")
+    is_named = len(name) == 1 or name in _KEY_NAMES or len(key_to_character(name) or "") == 1
+    return is_named and set(modifiers) <= _MODIFIERS
 
 
 def _split(keys: str) -> list[str]:

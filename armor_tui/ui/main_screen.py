@@ -92,7 +92,9 @@ class MainScreen(KeyedScreen):
         place = f"demo: {state.sample}" if state.sample else short_path(active.path)
         is_shared = self.session.context.paths.is_shared
         kind = "shared" if is_shared else f"v{active.version}"
-        facts: list[Row] = [[Cell(f"{place}  ", "muted")], [Cell(f"{kind}  ", "strong")]]
+        facts: list[Row] = [[Cell(f"{place}  ", "muted")]]
+        if is_shared or not active.policy.fault:
+            facts.append([Cell(f"{kind}  ", "strong")])
         if not (rules.fault or is_shared):
             facts.append([Cell("default ", "muted"), effect_cell(rules.default), Cell(" ")])
         flag = [_ENFORCING[state.enforcing], Cell(" ")] if state.enforcing else []

@@ -8,6 +8,7 @@ from textual.dom import DOMNode
 from textual.theme import Theme
 
 from armor_tui.base.errors import ArmorError
+from armor_tui.storage.paths import config_folder, short_path
 from armor_tui.storage.settings import (
     Palette,
     Settings,
@@ -56,6 +57,11 @@ def _role_styles(palette: Palette) -> dict[str, Style]:
     return styles | badges | cursors
 
 
+def _shortened(problem: str) -> str:
+    """A notice is narrow, and would break a long path in the middle."""
+    return problem.replace(str(config_folder()), short_path(config_folder()))
+
+
 class ThemedApp(App[None]):
     def __init__(self, *, remembers_theme: bool) -> None:
         super().__init__()
@@ -70,6 +76,7 @@ class ThemedApp(App[None]):
         self.problems += [f"{settings_path()}: {problem}" for problem in self.keymap.problems]
         if settings.theme not in self.palettes:
             self.problems.append(f'{settings_path()}: there is no theme "{settings.theme}".')
+        self.problems = list(map(_shortened, self.problems))
         self.show_palette(settings.theme if settings.theme in self.palettes else Settings().theme)
         self.stylesheet.set_variables(self.get_css_variables())
         self._styled_for = self.theme
@@ -88,8 +95,12 @@ class ThemedApp(App[None]):
 
     def choose_palette(self, name: str) -> None:
         self.show_palette(name)
-        if self._remembers_theme:
+        if not self._remembers_theme:
+            return
+        try:
             remember_theme(name)
+        except ArmorError as error:
+            raise ArmorError(_shortened(f"The theme lasts only until you quit. {error}")) from error
 
 
 class Keyed(DOMNode):

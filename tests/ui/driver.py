@@ -10,6 +10,8 @@ from armor_tui.ui.app import ArmorApp
 from armor_tui.workflow.session import Session
 from tests.support import ROOT
 
+SMALL = (80, 24)
+
 
 def use_sample(paths, name="everyday"):
     shutil.copytree(ROOT / "sample_policies" / name, paths.folder, dirs_exist_ok=True)
@@ -56,6 +58,9 @@ class Editor:
     @property
     def text(self):
         return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
+
+    def line_with(self, text):
+        return next(line for line in self.text.split("\n") if text in line)
 
 
 def flow(test):

@@ -4,8 +4,9 @@ import sys
 import pytest
 
 from armor_tui.storage.settings import settings_path
+from armor_tui.ui.keys import Action, Keymap
 from tests.support import AGENT, command_rule, ids_on_disk, on_disk, rule, write_rules
-from tests.ui.driver import flow, opened, use_sample
+from tests.ui.driver import SMALL, flow, opened, use_sample
 from tests.workflow.test_lifecycle import stage
 
 THREE = (rule("a", "deny", "x"), rule("b", "deny", "y"), rule("c", "deny", "z"))
@@ -129,7 +130,7 @@ async def test_an_agent_cannot_apply_in_the_editor(context, paths):
 async def test_a_broken_file_is_mended_in_the_editor(context, paths):
     paths.policy.write_text('{"rules": [\n' + json.dumps(THREE[0]) + ",\n]}")
     async with opened(context) as editor:
-        await editor.sees("allows everything")
+        await editor.sees("trailing comma")
         await editor.press("e delete ctrl+s")
         await editor.apply()
     assert ids_on_disk(paths) == ["a"]
@@ -177,3 +178,30 @@ async def test_own_themes_and_keys(context, paths):
     assert "# mine" in settings_path().read_text()
     async with opened(context) as editor:
         assert editor.app.palette_name == "light"
+
+
+@pytest.mark.parametrize("key", ["ctrl+nope", "control+g", "ctrl-g", "ctrl+", "x y"])
+def test_a_key_that_does_not_exist_is_reported_and_takes_none_away(key):
+    keymap = Keymap({"add": key})
+    assert keymap[Action.ADD] == "a" and [f'no key "{key}"' in each for each in keymap.problems] == [True]
+
+
+@pytest.mark.parametrize("key", ["+", "é", "f2", "Ctrl+G", "alt+left", "backspace", "ctrl+shift+up", "comma"])
+def test_a_real_key_is_bound(key):
+    keymap = Keymap({"add": key})
+    assert (keymap[Action.ADD], keymap.problems) == (key.lower(), [])
+
+
+def test_every_usual_key_may_be_written_in_the_settings():
+    assert Keymap({action.id: action.keys for action in Action}).problems == []
+
+
+@flow
+async def test_a_theme_that_cannot_be_remembered_says_so(context, paths):
+    settings_path().parent.mkdir(parents=True, exist_ok=True)
+    settings_path().write_text("theme = light\n")
+    async with opened(context, SMALL) as editor:
+        await editor.sees("~/.config/armor-tui/settings.toml")
+        await editor.press("ctrl+t G enter")
+        await editor.sees("The theme lasts only until you quit")
+    assert settings_path().read_text() == "theme = light\n"

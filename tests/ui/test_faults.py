@@ -12,8 +12,8 @@ import pytest
 from armor_tui.storage.policies.formats import RULES
 from armor_tui.workflow.session import Session
 from tests.agents.hooking import hook, payload
-from tests.support import AGENT, ARMOR, armor, command_rule, ids_on_disk, rule, write_rules
-from tests.ui.driver import flow, opened
+from tests.support import AGENT, ARMOR, armor, command_rule, ids_on_disk, on_disk, rule, write_rules
+from tests.ui.driver import SMALL, flow, opened
 from tests.ui.test_editing import THREE
 from tests.workflow.test_lifecycle import stage
 
@@ -145,3 +145,14 @@ def test_hostile_text_stays_text_in_the_shell(context, command):
     for flags in ([], ["--json"]):
         output = armor(*command.split(), *flags).stdout
         assert ("[b]x[/i]" in output, "\x1b" in output, "\u202e" in output) == (True, False, False)
+
+
+@flow
+async def test_a_broken_policy_claims_no_plugin_no_version_and_no_empty_history(context, paths):
+    write_rules(paths, *THREE)
+    paths.policy.write_text(json.dumps(on_disk(paths) | {"version": "x"}))
+    async with opened(context, SMALL) as editor:
+        await editor.sees("Mend it here")
+        assert "plugin" not in editor.text and "v0" not in editor.text
+        await editor.press("left_square_bracket")
+        assert "show once that is mended" in editor.text

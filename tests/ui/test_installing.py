@@ -7,9 +7,8 @@ from armor_tui.agents.registry import AGENTS
 from armor_tui.ui.app import ArmorApp
 from armor_tui.workflow.session import Session
 from tests.support import AGENT, ids_on_disk, rule, write_rules
-from tests.ui.driver import Editor, flow, opened
+from tests.ui.driver import SMALL, Editor, flow, opened
 
-SMALL = (80, 24)
 OWN = {"model": "opus", "env": {"TOKEN": "s3cret"}}
 
 

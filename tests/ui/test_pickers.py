@@ -1,9 +1,11 @@
 import json
 
 from armor_tui.storage.policies.profiles import read_profiles
+from armor_tui.ui.dialogs import command_prompt
 from tests.support import ids_on_disk, on_disk, rule, write_rules
-from tests.ui.driver import flow, opened
+from tests.ui.driver import SMALL, flow, opened
 from tests.ui.test_editing import THREE
+from tests.ui.test_holding import MANY
 
 
 @flow
@@ -59,3 +61,16 @@ async def test_the_guard_picker_tells_an_older_form_from_the_present_one(context
         monkeypatch.setattr("armor_tui.ui.actions.commands.outdated_guard_of", lambda rule: rule.id)
         await editor.press("escape b")
         assert ("(older form)" in editor.text, "(added)" in editor.text) == (True, False)
+
+
+@flow
+async def test_a_typed_command_is_worked_out_once_and_its_preview_pages(context, paths, monkeypatch):
+    previews, preview = [], command_prompt.preview_edit
+    monkeypatch.setattr(command_prompt, "preview_edit", lambda *given: previews.append(1) or preview(*given))
+    write_rules(paths, *MANY)
+    async with opened(context, SMALL) as editor:
+        await editor.type(":policy template coding")
+        await editor.press("pagedown")
+        assert editor.app.screen.preview.scroll_y > 0
+        await editor.press("enter")
+        assert len(previews) == 1 and editor.app.session.rules.draft.is_dirty

@@ -8,8 +8,9 @@ from armor_tui.policy.language.parser import parse
 from armor_tui.storage.shared.trust import Trust, read_trusted, write_trusted
 from armor_tui.workflow.typed_commands.runner import run
 from armor_tui.workflow.views.table import plain
+from tests.agents.hooking import hook, payload
 from tests.support import AGENT, ids_on_disk, write_rules
-from tests.ui.driver import flow, opened
+from tests.ui.driver import SMALL, flow, opened
 
 
 def shell(rule_id, action, text):
@@ -209,3 +210,39 @@ async def test_access_leads_to_the_shared_rule_that_decides(context, paths, file
     async with opened(context) as editor:
         await editor.press("] enter")
         assert editor.app.main.rules.selected.rule.id == "all"
+
+
+@flow
+async def test_an_act_says_when_its_rule_matched_only_the_whole_line(context, paths, file):
+    write_rules(paths, ASK)
+    share(file, DEPLOY)
+    async with opened(context, (120, 36)) as editor:
+        await editor.type("tdeploy && ls")
+        await editor.press("enter escape 2 F")
+        assert "· ls  (by the whole line)" in editor.text and editor.text.count("(by the whole line)") == 1
+
+
+@flow
+async def test_a_move_says_whose_verdicts_it_shows_and_when_they_are_outdated(context, paths, file):
+    write_rules(paths, WIPE, ASK)
+    hook(payload("wipe"))
+    async with opened(context, SMALL) as editor:
+        await editor.press(">")
+        assert "The file alone" in editor.text and "Of your last" not in editor.text
+        assert editor.line_with("Proven").index("Proven") == editor.line_with("What moves").index("What")
+        file.write_text("{")
+        await editor.sees("As it was before")
+        await editor.press("escape G")
+        assert "Review the file" not in editor.text
+
+
+@flow
+async def test_an_outdated_trust_names_the_file_briefly(context, paths, file):
+    write_rules(paths, ASK)
+    share(file, BUILD)
+    hook(payload("ls"))
+    async with opened(context, SMALL) as editor:
+        await editor.press("V")
+        await editor.sees("estimated: 1, as before.")
+        file.write_text("{")
+        await editor.sees("OUTDATED  .armor-policy.json cannot be understood")

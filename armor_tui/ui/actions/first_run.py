@@ -135,7 +135,12 @@ class FirstRun:
         )
         intro = [say("Your files are only read. A call that no rule matches is held for you.", "muted")]
         dialog = Checklist("Add your own permissions", options, self._ticked, choose, intro)
-        dialog.HINTS = ((Action.ACCEPT, "Add the ticked"), (Action.CYCLE, "Tick"), Action.BACK)
+        dialog.HINTS = (
+            (Action.ACCEPT, "Add the ticked"),
+            (Action.CYCLE, "Tick"),
+            (Action.PAGE_DOWN, "Read on"),
+            Action.BACK,
+        )
         dialog.step = Step(self._trail(_IMPORT), skip=partial(choose, ()), back=self.ask_template)
         await dialog.pick()
 

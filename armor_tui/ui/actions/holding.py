@@ -17,6 +17,8 @@ from armor_tui.workflow.views.calls import call_table
 from armor_tui.workflow.views.table import Table
 from armor_tui.workflow.views.trace import past_tables
 
+_ANSWERED = {ONCE: "Allowed once.", FOR_TICKET: "Allowed for the ticket.", REJECTED: "Rejected."}
+
 
 async def answer_held(editor: Editor) -> None:
     editor.reload()
@@ -36,12 +38,10 @@ async def answer_held(editor: Editor) -> None:
 
 
 def _whole(editor: Editor, held: Held) -> list[Table]:
-    """The call comes right after the reason, since it is what the person answers for."""
+    """The call comes first, since it is what the person answers for, and a reason can fill the pane."""
     session = editor.session
-    why, *rest = past_tables(
-        session.active, held.call, Effect.HOLD, held.reason, with_plugin=session.has_plugin
-    )
-    return [why, call_table(held.call, ""), *rest]
+    why = past_tables(session.active, held.call, Effect.HOLD, held.reason, with_plugin=session.has_plugin)
+    return [call_table(held.call, ""), *why]
 
 
 class _Answers(Picker):
@@ -67,6 +67,7 @@ async def _answer(editor: Editor, held: Held) -> None:
     def answer(state: str) -> None:
         approvals.answer(editor.session.context, held, state)
         editor.reload()
+        editor.say(_ANSWERED[state])
 
     whole, draft = _whole(editor, held), partial(let_through, editor, held.call)
     options = [

@@ -97,7 +97,7 @@ class AskingScreen(ChangeScreen):
             raise Refusal(f"Enter alone never applies. Press {self.editor.keymap[Action.APPLY]}.")
         agreed = self.answer.text.strip().lower() == "yes"
         if agreed and self.review is None:
-            raise Refusal("The review is not ready yet. Read it, then answer.")
+            raise Refusal("Not applied: you answered before the review was ready. Read it first.")
         self._close_prompt()
         if not agreed:
             raise Refusal("Not applied: that takes the word yes.")

@@ -22,7 +22,7 @@ from armor_tui.ui.widgets.lines import TextPane, set_titles
 from armor_tui.workflow.open_policy import OpenPolicy
 from armor_tui.workflow.session import Session
 from armor_tui.workflow.views import review as views
-from armor_tui.workflow.views.table import Cell, Table, plain, say
+from armor_tui.workflow.views.table import Cell, Row, Table, plain, say
 
 
 def sides(
@@ -34,6 +34,9 @@ def sides(
 
 
 class ChangeScreen(KeyedScreen):
+    # Whether the two sides are what the person's own calls meet.
+    REPLAYS = True
+
     def __init__(
         self, old: Policies, new: Policies, rows: Sequence[Difference], attached: Attached = NOTHING_ATTACHED
     ) -> None:
@@ -80,7 +83,7 @@ class ChangeScreen(KeyedScreen):
             verdict = views.review_verdict(self.review)
         else:
             verdict = views.verdict_table(self.proof) if self.proof else say("Proving…", "muted")
-        return [verdict, *self.notices()]
+        return _lined_up([verdict, *self.notices()])
 
     def on_mount(self) -> None:
         session, task, old, new = self.session, self._prover, self._old, self._new
@@ -111,6 +114,8 @@ class ChangeScreen(KeyedScreen):
                 change=proof,
             )
             task.deliver(self._take_review, result)
+            if not self.REPLAYS:
+                return
             if session.logged:
                 calls = session.logged.each(task.reporter(self._take_progress))
                 task.deliver(self._take_replay, replay(calls, old, new, len(session.logged.sessions)))
@@ -149,10 +154,15 @@ class ChangeScreen(KeyedScreen):
             )
         return self._body
 
+    @property
+    def caption(self) -> str:
+        """What the pane shows, where that is not plain."""
+        return ""
+
     def redraw(self) -> None:
         self.verdict.show(self._pinned())
         self.column.show(self._raw or self.tables())
-        set_titles(self.column, "", self._progress or views.sizes(self._diff))
+        set_titles(self.column, self.caption, self._progress or views.sizes(self._diff))
         if not self.is_typing and self.focused is not self.column:
             self.set_focus(self.column)
 
@@ -177,6 +187,16 @@ class ChangeScreen(KeyedScreen):
             Action.BACK: self.go_back,
             Action.QUIT: self.go_back,
         }
+
+
+def _lined_up(tables: Sequence[Table]) -> list[Table]:
+    """With one width for the words that lead their rows."""
+    width = max((len(row[0].text) for table in tables for row in table.rows if row[1:]), default=0)
+
+    def padded(row: Row) -> Row:
+        return [row[0]._replace(text=row[0].text.ljust(width)), *row[1:]] if row[1:] else row
+
+    return [table._replace(rows=list(map(padded, table.rows))) for table in tables]
 
 
 def notice(word: str, role: str, text: str) -> Table:

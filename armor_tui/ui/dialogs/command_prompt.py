@@ -22,7 +22,7 @@ from armor_tui.ui.widgets.lines import TextPane
 from armor_tui.workflow.session import Session
 from armor_tui.workflow.typed_commands.sources import resolve
 from armor_tui.workflow.views.findings import caveats_table
-from armor_tui.workflow.views.review import flip_rows
+from armor_tui.workflow.views.review import flip_rows, is_large, sizes
 from armor_tui.workflow.views.rules import diff_table, limits_table
 from armor_tui.workflow.views.table import Cell, Table, say
 
@@ -38,6 +38,11 @@ def preview_edit(session: Session, edit: Edit) -> list[Table]:
     outcomes = run_tests(session.drafted, open_policy.format.put(session.drafted, policy), session.tests)
     differences = diff(open_policy.draft.policy, policy)
     return [
+        *(
+            [say(f"{sizes(differences)}.", "strong")]
+            if edit.attached.caveats and is_large(differences)
+            else []
+        ),
         caveats_table(edit.attached.caveats),
         limits_table(differences),
         diff_table(differences, ""),
@@ -55,7 +60,12 @@ class _Completer(Suggester):
 
 
 class CommandPrompt(Dialog[TypedCommand]):
-    HINTS = ((Action.ACCEPT, "Run on the draft"), (Action.NEXT_PANE, "Complete"), (Action.BACK, "Cancel"))
+    HINTS = (
+        (Action.ACCEPT, "Run on the draft"),
+        (Action.NEXT_PANE, "Complete"),
+        (Action.PAGE_DOWN, "Read on"),
+        (Action.BACK, "Cancel"),
+    )
 
     def __init__(self, text: str) -> None:
         super().__init__("Command")
@@ -68,6 +78,8 @@ class CommandPrompt(Dialog[TypedCommand]):
         self._history = [text for text in noted if isinstance(text, str)] if isinstance(noted, list) else []
         self._back = 0
         self._unfinished = ""
+        self._outcome_of: object = None
+        self._tables: list[Table] = []
 
     def contents(self) -> ComposeResult:
         yield Horizontal(Bar([Cell(" : ", "accent")], classes="label"), self.input, classes="line")
@@ -91,11 +103,18 @@ class CommandPrompt(Dialog[TypedCommand]):
         choices = self._choices(text)
         self.choices.show([Cell("    " + "  ".join(choices[:12]), "muted")])
         try:
-            action = resolve(self.session.context, parse(text), self.session.drafted.rules)
-            self.preview.show(preview_edit(self.session, action) if isinstance(action, Edit) else [_RUNS_IT])
+            self.preview.show(self._outcome(text))
         except ArmorError as error:
             mistake = say(str(error).replace(" Nothing was changed.", ""), "hold")
             self.preview.show([_RECALL if choices or not text.strip() else mistake])
+
+    def _outcome(self, text: str) -> list[Table]:
+        """Kept while the line and the draft stay, since one such as tidying can take seconds."""
+        if (asked := (text.strip(), self.session.drafted)) != self._outcome_of:
+            action = resolve(self.session.context, parse(text), self.session.drafted.rules)
+            self._tables = preview_edit(self.session, action) if isinstance(action, Edit) else [_RUNS_IT]
+            self._outcome_of = asked
+        return self._tables
 
     def _complete(self) -> None:
         if whole := self.completed(self.input.text):
@@ -109,14 +128,16 @@ class CommandPrompt(Dialog[TypedCommand]):
 
     def actions(self) -> Handlers:
         recall: Handlers = {Action.UP: partial(self._recall, 1), Action.DOWN: partial(self._recall, -1)}
-        return super().actions() | recall | {Action.NEXT_PANE: self._complete, Action.ACCEPT: self._run}
+        paging = {action: self.preview.actions()[action] for action in (Action.PAGE_DOWN, Action.PAGE_UP)}
+        return (
+            super().actions() | recall | paging | {Action.NEXT_PANE: self._complete, Action.ACCEPT: self._run}
+        )
 
     async def _run(self) -> None:
         text, session = self.input.text.strip(), self.session
         command = parse(text)
         # Tried first, so that a command that cannot be carried out stays here to be corrected.
-        if isinstance(action := resolve(session.context, command, session.drafted.rules), Edit):
-            action.apply(session.open_policies[action.format].draft.policy)
+        self._outcome(text)
         history = [*(old for old in self._history if old != text), text]
         write_record(session.context.paths, "typed-commands", history[-_REMEMBERED:])
         await self.finish(command)

@@ -85,7 +85,7 @@ class Dialog(KeyedScreen, ModalScreen[None], Generic[Result], inherit_bindings=F
 
 
 class Reader(Dialog[None]):
-    HINTS = ((Action.DOWN, Action.UP, "Scroll"), Action.BACK)
+    HINTS: Hints = ((Action.DOWN, Action.UP, "Scroll"), Action.BACK)
     BOX = "tall"
 
     def __init__(self, title: str, tables: Sequence[Table]) -> None:

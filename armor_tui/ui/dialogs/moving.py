@@ -22,6 +22,7 @@ _MOST_RULES_TRIED, _MOST_SHIFTS = 60, 3
 
 class MoveScreen(SharedFileScreen):
     VERB, DEED = "write it", "write this"
+    REPLAYS = False
 
     def __init__(self, move: Move) -> None:
         # The file is judged alone, as it will bear on the rest of the team.
@@ -77,6 +78,10 @@ class MoveScreen(SharedFileScreen):
             ]
         if more := found[_MOST_SHIFTS:]:
             yield [Cell(""), Cell(f"⋯ {len(more):,} more", "muted")]
+
+    @property
+    def caption(self) -> str:
+        return super().caption or "The file alone, as for someone with no rules of their own"
 
     def raw_json(self) -> js.Json:
         return self.move.after.to_json()

@@ -71,7 +71,7 @@ class ReviewScreen(AskingScreen):
             again = " Go back and review your draft again." if self.open_policy.is_staged else ""
             yield notice("REFUSED", "deny", f"This cannot be applied: {obstacle}.{again}")
         elif self.is_swapped:
-            text = "The proposal or the policy changed while you read. This is the new state."
+            text = "The proposal or policy changed meanwhile. This is the new state."
             yield notice("CHANGED", "deny", text)
         elif not context.actor.is_person:
             yield notice("READ ONLY", "hold", f"Only a person can apply this, and {context.actor.doubt}.")

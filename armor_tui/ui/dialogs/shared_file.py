@@ -20,6 +20,10 @@ class SharedFileScreen(AskingScreen):
         # Why what is shown can no longer be applied, where no other screen can take this one's place.
         self.obstacle = ""
 
+    @property
+    def caption(self) -> str:
+        return "As it was before" if self.obstacle else ""
+
     def redraw(self) -> None:
         may_apply = self.session.context.actor.is_person and not self.obstacle
         self.hints = (*[(Action.APPLY, self.VERB.capitalize())] * may_apply, self.fold_hint, *READING)
@@ -30,7 +34,7 @@ class SharedFileScreen(AskingScreen):
         if self.obstacle:
             return notice("OUTDATED", "deny", self.obstacle)
         if self.is_swapped:
-            text = "The file or your policy changed while you read. This is the new state."
+            text = "The file or your policy changed meanwhile. This is the new state."
             return notice("CHANGED", "deny", text)
         if not (actor := self.session.context.actor).is_person:
             return notice("READ ONLY", "hold", f"Only a person can {self.DEED}, and {actor.doubt}.")

@@ -34,7 +34,7 @@ class TrustScreen(SharedFileScreen):
         try:
             fresh = trusting(self.session.context, active, self.shown.file.path)
         except ArmorError as error:
-            self.obstacle = str(error)
+            self.obstacle = str(error).replace(self.shown.file.path, self._file_name)
             return None
         if fresh.file.state is State.TRUSTED:
             self.obstacle = "Nothing is left to review: the file now says what you have trusted."

@@ -50,6 +50,13 @@ def _in_words(judged: ActVerdict, ground: Ground) -> str:
     )
 
 
+def _by_whole_line(verdict: Verdict, judged: ActVerdict) -> str:
+    """Without this, a rule would seem to match a command that it does not."""
+    parts = (part for part in verdict.said_by(judged.source).parts if part.subject.command is judged.command)
+    is_so = judged.rule and any(part.subject.by_whole_line is judged.rule for part in parts)
+    return "  (by the whole line)" if is_so else ""
+
+
 def act_rows(verdict: Verdict, ground: Ground) -> list[Row]:
     acts = verdict.acts
     names_commands = len({id(judged.command) for judged in acts}) > 1
@@ -58,7 +65,7 @@ def act_rows(verdict: Verdict, ground: Ground) -> list[Row]:
     rows: list[Row] = []
     for judged in shown[:_MOST_ACTS]:
         command = f" · {shown_text(judged.command.text, 18)}" if judged.command and names_commands else ""
-        what = Cell(_in_words(judged, ground) + command)
+        what = Cell(_in_words(judged, ground) + command + _by_whole_line(verdict, judged))
         label = rule_label(verdict.said_by(judged.source).rules, judged.rule, judged.decision, judged.source)
         rows.append([effect_cell(judged.decision), what, label])
     if len(acts) > _MOST_ACTS:

@@ -30,7 +30,9 @@ def prompts_line(replay: Replay, *, compared: bool = True) -> str:
     before, after, skipping = (
         f"{each:,.2f}".rstrip("0").rstrip(".") for each in prompts.per_session.values()
     )
-    figures = f"{before} before, {after} after" if compared else after
+    figures = after
+    if compared:
+        figures = f"{after}, as before" if before == after else f"{before} before, {after} after"
     if skipping != after:
         figures += f", or {skipping} with --skip-prompts"
     return f"Prompts{' per session' * bool(prompts.sessions)}, estimated: {figures}."

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
 from armor_tui.acts.act import Kind
 from armor_tui.analysis.access.spots import SPOTS
@@ -15,12 +16,13 @@ from armor_tui.analysis.proof.search import Example
 from armor_tui.analysis.replay import Replay
 from armor_tui.analysis.review import Outcome, Review
 from armor_tui.base.text import count
-from armor_tui.policy.call import Call
+from armor_tui.policy.call import Call, Scope
 from armor_tui.policy.judging.verdict import ARMOR
 from armor_tui.policy.language.typed_call import shown_call
 from armor_tui.policy.rules.act_wording import KIND_WORDS
 from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
 from armor_tui.policy.tools import SHELL
+from armor_tui.storage.paths import short_path
 from armor_tui.workflow.views.findings import group_words, severity_cell, tally
 from armor_tui.workflow.views.replay import headline, prompts_line
 from armor_tui.workflow.views.rules import diff_table, limits_table
@@ -122,8 +124,14 @@ def _capped(rows: Sequence[Row], most: int, *, unfolded: bool) -> list[Row]:
 
 def _call_row(each: Consequence) -> Row:
     cause = each.cause and (f"by #{each.cause.now}" if each.cause.new else f"was #{each.cause.was}")
-    about = f"ran {count(each.times, 'time')}" if each.times else each.source
-    text = shown_call(each.call, 160).removeprefix(f"{SHELL} ") + f"  · {about}" * bool(about)
+    call, about = each.call, each.source
+    if each.times:
+        # A logged call's folder and session would push its words off the line.
+        folder = f"in {short_path(Path(call.scope.cwd))} · " if call.scope.cwd else ""
+        call = call._replace(scope=Scope(call.scope.workspace, call.scope.project))
+        # The count is of its whole group, for which it is the example.
+        about = f"{folder}{count(each.times, 'such call')} ran"
+    text = shown_call(call, 160).removeprefix(f"{SHELL} ") + f"  · {about}" * bool(about)
     return [effect_cell(each.before), _ARROW, effect_cell(each.after), Cell(cause or "", "muted"), Cell(text)]
 
 
@@ -241,7 +249,8 @@ def body_tables(
     risks += _finding_rows([each for each in _risks(review) if each not in review.lifts], unfolded=unfolded)
     calls = _ranked(review, review.ran(replayed) if replayed else ())
     loosened = [each for each in calls if each.is_loosened]
-    tightened = [each for each in calls if not each.is_loosened]
+    # What a tightening costs is the work that it would have stopped.
+    tightened = sorted((each for each in calls if not each.is_loosened), key=lambda each: -each.times)
     # What an import or a tidying has to say is found nowhere else once the change is applied.
     notes = [each for each in review.new if each.severity is Severity.NOTE and each not in review.caveats]
     warnings = [each for each in review.new if each.severity is not Severity.RISK and each not in notes]

@@ -85,7 +85,7 @@ def alerts(session: Session, shown: OpenPolicy[Any]) -> Iterator[Status]:
     """What needs a person's eye, the most pressing first."""
     for held in session.held[:1]:
         others = f" (and {len(session.held) - 1} more)" if len(session.held) > 1 else ""
-        text = f"{shown_call(held.call._replace(scope=Scope()), 160)}{others} · {shorten(held.reason, 100)}"
+        text = f"{shown_call(held.call._replace(scope=Scope()), 100)}{others} · {shorten(held.reason, 60)}"
         yield Status(Cell("HELD", "hold"), text, "{waiting} to answer")
     for open_policy in session.open_policies.values():
         active, name = open_policy.active, open_policy.active.path.name
@@ -93,10 +93,12 @@ def alerts(session: Session, shown: OpenPolicy[Any]) -> Iterator[Status]:
             text = f"Your draft and {name} both changed {count(len(open_policy.draft.conflicts), 'entry', 'entries')}"
             yield Status(Cell("CONFLICT", "deny"), text, "{review} to settle")
         if active.policy.errors or active.is_misread:
-            stances = (
-                [plugin.stance(active.policy)] if open_policy.format is RULES and not active.is_shared else []
+            is_for_plugin = open_policy.format is RULES and not active.is_shared
+            is_told = is_for_plugin and (session.has_plugin or not active.policy.errors)
+            stances = [plugin.stance(active.policy)] if is_told else []
+            denial = (
+                f"Where armor's hook is installed, it denies every call{' in its reach' * active.is_shared}."
             )
-            denial = f"armor's hook denies every call{' in its reach' * active.is_shared}."
             stance = " ".join(stances + [denial] * bool(active.policy.errors))
             what = active.policy.errors[0] if active.policy.errors else "The plugin cannot read it as we do."
             yield Status(Cell("FILE", "deny"), f"{name}: {what} {stance}")

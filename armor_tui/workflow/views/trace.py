@@ -91,10 +91,10 @@ def verdict_tables(
 
 
 def _fitted(rows: list[Row], width: int) -> list[Row]:
-    """A row's remark goes on a line below it, unless all of them have room beside their rows."""
+    """A row's remark goes on a line below it, unless each can stand beside its row in about two lines."""
     whole = [row for row in rows if len(row) == 3]
     left, right = (max((len(row[at].text) for row in whole), default=0) for at in (1, 2))
-    if len("ALLOW    ") + left + min(right, _NARROWEST_REMARK) <= width:
+    if len("ALLOW    ") + left + min(right, max(_NARROWEST_REMARK, right // 2)) <= width:
         return rows
     return [line for row in rows for line in ((row[:2], [Cell(""), row[2]]) if len(row) == 3 else (row,))]
 
@@ -156,26 +156,44 @@ def trace_title(verdict: Verdict) -> str:
     )
 
 
-def trace_row(verdict: Verdict, index: int) -> Row:
-    """One rule's part in a verdict. Made on demand, so that a long policy costs only its visible rows."""
+def _line(verdict: Verdict, index: int) -> tuple[Verdict, Rule | None]:
     for said in _each_policy(verdict):
         if index < len(lines := _lines_of(said, verdict)):
             break
         index -= len(lines)
-    if (rule := lines[index]) is None:
+    return said, lines[index]
+
+
+def is_skipped(verdict: Verdict, index: int) -> bool:
+    """Whether this line of the trace is a rule that does not match."""
+    said, rule = _line(verdict, index)
+    return rule is not None and not _subject_in(said, verdict).matches(rule)
+
+
+def trace_row(verdict: Verdict, index: int) -> Row:
+    """One rule's part in a verdict. Made on demand, so that a long policy costs only its visible rows."""
+    said, rule = _line(verdict, index)
+    if rule is None:
         return [Cell(said.source.rpartition("/")[2] or "Your own rules", "strong")]
     assert said.rules
     subject, positions = _subject_in(said, verdict), said.rules.positions
-    number = Cell(f"#{positions[rule]}".ljust(len(str(len(positions))) + 1), "muted")
+    longest = max(len(each.rules.entries) for each in _each_policy(verdict) if each.rules)
+    number = Cell(f"#{positions[rule]}".ljust(len(str(longest)) + 1), "muted")
     if not subject.matches(rule):
-        why = subject.why_skipped(rule) + (f" · {rule.effect} {summary(rule)}" if rule.act else "")
-        return [number, Cell("skip ", "muted"), Cell(why, "muted")]
+        # Any other reason quotes the rule's own condition.
+        is_unnamed = rule.act or not subject.is_covered_by(rule)
+        words = f" · {rule.effect} {summary(rule) if rule.act else rule_words(rule)}" if is_unnamed else ""
+        return [number, Cell("skip ", "muted"), Cell(subject.why_skipped(rule) + words, "muted")]
     if subject.decider is rule:
         return [number, Cell("MATCH", rule.effect.value), Cell(f"{rule.effect}: {subject.why_matched(rule)}")]
     is_reached = subject.decider is None or positions[rule] < positions[subject.decider]
     if is_reached and not said.is_trusted and rule.effect is Effect.ALLOW:
         return [number, Cell("skip ", "muted"), Cell("would allow, but the file is not trusted", "muted")]
-    return [number, Cell("later", "muted"), Cell(f"would {rule.effect}, but is not reached")]
+    return [
+        number,
+        Cell("later", "muted"),
+        Cell(f"would {rule.effect}, but is not reached · {rule_words(rule)}"),
+    ]
 
 
 def trace_table(verdict: Verdict) -> Table:

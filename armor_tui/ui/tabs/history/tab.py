@@ -70,6 +70,10 @@ class HistoryList(TabList[Past]):
     def when_empty(self) -> list[Table]:
         if self.session.context.paths.is_shared:
             return [say("git keeps the history of a shared file.", "muted")]
+        for open_policy in self.session.open_policies.values():
+            if open_policy.active.policy.fault:
+                name = open_policy.active.path.name
+                return [say(f"The versions are kept in {name}, and show once that is mended.", "muted")]
         return [say("No versions yet. Each change that you apply is listed here.", "muted")]
 
     def detail(self) -> list[Table]:

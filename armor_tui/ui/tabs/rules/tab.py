@@ -158,7 +158,7 @@ class RuleList(PolicyList[Any]):
             return [
                 say("This file cannot be understood.", "deny"),
                 say(self.rules.fault),
-                say(plugin.stance(self.rules), "hold"),
+                *([say(plugin.stance(self.rules), "hold")] if self.session.has_plugin else []),
                 self.steps() if self.open_policy.active.protected else self.steps(*mend),
             ]
         return [

@@ -42,7 +42,8 @@ class RulesWithShared(RuleList):
         super().redraw()
         if isinstance(row := self.selected, SharedRow) and not self._marked:
             set_up: Hints = () if self.rules.entries else ((Action.ACCEPT, "Set up"),)
-            trust: Hints = () if row.file.state is State.TRUSTED else ((Action.TRUST, "Review the file"),)
+            has_no_review = row.file.state in (State.TRUSTED, State.BROKEN)
+            trust: Hints = () if has_no_review else ((Action.TRUST, "Review the file"),)
             self.HINTS = (*trust, *set_up, *_ON_SHARED)
 
     def _shown_name(self, file: Shared) -> str:
