@@ -30,7 +30,7 @@ def measure() -> Iterator[Ratio]:
     )
 
     def best(*words: str) -> list[float]:
-        rounds = ([_milliseconds(policy, *words) for policy in policies] for _ in range(3))
+        rounds = ([_milliseconds(policy, *words) for policy in policies] for _ in range(9))
         return list(map(min, zip(*rounds, strict=True)))
 
     yield Ratio("armor check: the imported policy / an empty one", *best("check"), 3)

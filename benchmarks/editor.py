@@ -107,11 +107,11 @@ def measure() -> Iterator[Ratio]:
     policies = realistic.write_rules("imported", realistic.imported()), write_policy(1000)
     commands = *([ARMOR, "edit", str(policy)] for policy in policies), [sys.executable, "-c", _ONE_LABEL]
     frames: list[list[float]] = [[], [], []]
-    for _ in range(9):
+    for _ in range(15):
         for command, times in zip(commands, frames, strict=True):
             with _running(command) as (_, taken):
                 times.append(taken)
-    imported, mixed, bare = map(median, frames)
+    imported, mixed, bare = map(min, frames)
     yield Ratio("First frame: the imported policy / a one-label Textual app", imported, bare, 1.7)
     yield Ratio("First frame: 1,000 mixed rules / a one-label Textual app", mixed, bare, 2)
     move = _key_to_paint(policies[0], *_KEYS["a cursor move"])

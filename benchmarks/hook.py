@@ -11,7 +11,7 @@ from statistics import median
 from benchmarks import realistic
 from benchmarks.common import ARMOR, Ratio, write_policy
 
-_ROUNDS = 40
+_LINES, _TRIES = 30, 5
 
 
 def _milliseconds(command: list[str], line: str) -> float:
@@ -33,10 +33,14 @@ def measure() -> Iterator[Ratio]:
     commands = [[sys.executable, "-c", "pass"], *hooks]
     times: list[list[float]] = [[] for _ in commands]
     chance = random.Random(1)
-    for line in realistic.agent_lines(_ROUNDS):
-        # In a shuffled order, so that none of them always runs in the wake of another.
-        for at in chance.sample(range(len(commands)), len(commands)):
-            times[at].append(_milliseconds(commands[at], line))
+    for line in realistic.agent_lines(_LINES):
+        tries: list[list[float]] = [[] for _ in commands]
+        for _ in range(_TRIES):
+            # In a shuffled order, so that none of them always runs in the wake of another.
+            for at in chance.sample(range(len(commands)), len(commands)):
+                tries[at].append(_milliseconds(commands[at], line))
+        for each, own in zip(times, tries, strict=True):
+            each.append(min(own))
     python, coding, imported, plain, with_history = map(median, times)
     yield Ratio("The hook: coding / python -c pass", coding, python, 5)
     yield Ratio("The hook: the imported policy / python -c pass", imported, python, 5.5)
