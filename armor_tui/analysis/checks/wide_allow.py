@@ -167,8 +167,8 @@ def _surprises(tests: tuple[Test, ...]) -> list[_Surprise]:
 
     if tests[0].operator is Operator.EQUALS or passes("rm -rf src"):
         return []  # Meant, or else a broad allow.
-    for text in filter(passes, samples(tests[0])[:6]):
-        if passes(line := f"rm -rf src {text}"):
+    for text in samples(tests[0])[:6]:
+        if passes(line := f"rm -rf src {text}") and passes(text):
             return [_Surprise(line, _UNANCHORED)]
     named = {prefix.lower() for prefix in _prefixes(tests)}
     return [each for each in _candidates(tests) if passes(each.line) and each.line.lower() not in named]

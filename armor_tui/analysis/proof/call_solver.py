@@ -143,8 +143,9 @@ class Solver:
         return self._matching.holds(condition, attempt, on_stall=True)
 
     def _catching(self, attempt: Json) -> Iterator[Sequence[Condition]]:
+        texts = js.texts(attempt) if self._question.earlier else []
         for rules, count in self._question.earlier:
-            for at in index_of(rules).places(self._question.tool, js.texts(attempt)):
+            for at in index_of(rules).places(self._question.tool, texts):
                 if at >= count:
                     break
                 self._budget.spend()
@@ -155,7 +156,7 @@ class Solver:
                     yield atoms
 
     def _build(self, refuted: list[Condition]) -> dict[str, Json] | None:
-        if not set(refuted).isdisjoint(self._question.wanted):
+        if refuted and not set(refuted).isdisjoint(self._question.wanted):
             return None
         wanted, avoided = _Sorted.of(self._question.wanted), _Sorted.of(refuted)
         anywhere = avoided.tests_at(None)
