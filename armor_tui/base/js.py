@@ -1,13 +1,14 @@
 """JSON values as JavaScript sees them, since the file format is defined by a Node program."""
 
 import json
-import math
 import re
 from collections.abc import Iterator
 from json.encoder import encode_basestring
 from typing import Any
 
 Json = Any
+# Loading `math` for this alone would cost the hook as much as one of our modules.
+INFINITY = float("inf")
 
 SPACE = (
     "\t\n\v\f\r \xa0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a"
@@ -27,7 +28,7 @@ def as_double(number: float) -> float:
     try:
         return float(number)
     except OverflowError:
-        return math.inf if number > 0 else -math.inf
+        return INFINITY if number > 0 else -INFINITY
 
 
 def number_text(number: float) -> str:
@@ -36,7 +37,7 @@ def number_text(number: float) -> str:
         return "0"
     if value < 0:
         return "-" + number_text(-value)
-    if math.isinf(value):
+    if value == INFINITY:
         return "Infinity"
     mantissa, _, exponent = repr(value).partition("e")
     whole, _, fraction = mantissa.partition(".")
@@ -91,7 +92,7 @@ def _stringified(value: Json) -> str:
     if isinstance(value, list):
         return "[" + ",".join(map(_stringified, value)) + "]"
     if is_number(value):
-        return number_text(value) if math.isfinite(as_double(value)) else "null"
+        return number_text(value) if abs(as_double(value)) < INFINITY else "null"
     return json.dumps(value)
 
 

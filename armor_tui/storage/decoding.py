@@ -1,12 +1,11 @@
 """Bytes to text and text to JSON, with errors that name the line and the cause."""
 
 import json
-import math
 import re
 from collections import Counter
 
 from armor_tui.base.errors import MAX_NESTING, ArmorError
-from armor_tui.base.js import Json
+from armor_tui.base.js import INFINITY, Json
 
 
 class BadText(ArmorError):
@@ -48,7 +47,7 @@ def parse_json(text: str) -> Json:
 
 
 def _finite(text: str) -> float:
-    if not math.isfinite(number := float(text)):
+    if not abs(number := float(text)) < INFINITY:
         raise BadText(f"{text[:40]} is no JSON number. Put it in quotes.")
     return number
 

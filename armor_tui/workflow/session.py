@@ -13,7 +13,7 @@ from armor_tui.policy.rules.rule import RuleSet
 from armor_tui.policy.shared.model import Shared
 from armor_tui.policy.tools import ANY_TOOL, COMMON_TOOLS, canonical
 from armor_tui.storage.calls import calls_file
-from armor_tui.storage.calls.activity import ActivityLog
+from armor_tui.storage.calls.decided import ActivityLog
 from armor_tui.storage.calls.held_calls import Held, waiting
 from armor_tui.storage.calls.known_tools import discovered_tools
 from armor_tui.storage.machine import this_machine

@@ -8,7 +8,8 @@ from armor_tui.base import js
 from armor_tui.policy.call import Scope, shell_call
 from armor_tui.policy.language.typed_call import call_text, read_call
 from armor_tui.storage.calls import held_calls
-from armor_tui.storage.calls.activity import ActivityLog, log_decision, log_files
+from armor_tui.storage.calls.activity import log_decision, log_files
+from armor_tui.storage.calls.decided import ActivityLog
 from armor_tui.storage.paths import config_folder
 from tests.support import CASES, armor, rule, write_rules
 

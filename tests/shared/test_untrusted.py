@@ -11,7 +11,7 @@ from armor_tui.base.errors import Refusal
 from armor_tui.policy.call import Call, Scope, shell_call
 from armor_tui.policy.judging.evaluator import decide
 from armor_tui.policy.language.parser import parse
-from armor_tui.storage.calls.activity import ActivityLog
+from armor_tui.storage.calls.decided import ActivityLog
 from armor_tui.workflow.actor import MCP
 from armor_tui.workflow.api import judgement
 from armor_tui.workflow.shared import trusting

@@ -1,6 +1,6 @@
 """Answering for a tool call, and waiting for a person where it is held."""
 
-import signal
+import _signal as signal  # type: ignore[import-not-found]  # Its wrapper builds three enums.
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress

@@ -3,15 +3,13 @@
 import json
 import os
 import time
-from collections import Counter, deque
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 
 from armor_tui.base.errors import ArmorError
 from armor_tui.base.js import Json
 from armor_tui.base.text import shorten
-from armor_tui.policy.call import Call, Scope
+from armor_tui.policy.call import Call
 from armor_tui.policy.masking import masked
 from armor_tui.policy.rules.rule import Effect
 from armor_tui.storage.files import private_folder
@@ -19,7 +17,6 @@ from armor_tui.storage.paths import Paths
 
 MAX_LOG_BYTES = 2 * 2**20
 _MAX_TEXT, _MAX_ITEMS, _MAX_LINE = 2000, 50, 20_000
-_SHOWN = 5000
 
 
 def log_files(paths: Paths) -> tuple[Path, Path]:
@@ -57,63 +54,3 @@ def log_decision(paths: Paths, call: Call, decision: Effect, **facts: str | None
             file.write(json.dumps(entry).encode() + b"\n")
             if file.tell() > MAX_LOG_BYTES and current.stat().st_size > MAX_LOG_BYTES:
                 os.replace(current, older)
-
-
-class Decided(NamedTuple):
-    time: str
-    call: Call
-    decision: Effect
-    rule: str | None
-    reason: str
-    agent: str
-    session: str = ""
-    # The shared file that has `rule`.
-    source: str = ""
-
-
-def read_entry(entry: Json) -> Decided:
-    scope = Scope(*(str(entry[key]) if entry.get(key) else None for key in Scope._fields))
-    call = Call(str(entry["tool"]), entry["input"], scope)
-    rule = entry.get("rule") and str(entry["rule"])
-    return Decided(
-        str(entry["time"]),
-        call,
-        Effect(entry["decision"]),
-        rule,
-        str(entry.get("reason")),
-        str(entry.get("agent")),
-        str(entry.get("session") or ""),
-        str(entry.get("source") or ""),
-    )
-
-
-class ActivityLog:
-    """Follows the log, reading only what is new."""
-
-    def __init__(self, paths: Paths) -> None:
-        self._files = log_files(paths)
-        self._read_to: dict[int, int] = {}
-        self._recent: deque[Decided] = deque(maxlen=_SHOWN)
-        # Newest first.
-        self.entries: list[Decided] = []
-        self.hits: Counter[str | None] = Counter()
-
-    def catch_up(self) -> None:
-        earlier, self._read_to = self._read_to, {}
-        lines: list[bytes] = []
-        for path in self._files:
-            with suppress(OSError), path.open("rb") as file:
-                found = os.fstat(file.fileno())
-                start = file.seek(
-                    earlier.get(found.st_ino, 0) if earlier.get(found.st_ino, 0) <= found.st_size else 0
-                )
-                whole, newline, _unfinished = file.read(2 * MAX_LOG_BYTES).rpartition(b"\n")
-                self._read_to[found.st_ino] = start + len(whole + newline)
-                lines += whole.split(b"\n") if whole else []
-        for line in lines:
-            with suppress(ValueError, LookupError, TypeError, AttributeError, RecursionError):
-                self._recent.appendleft(decided := read_entry(json.loads(line)))
-                if not decided.source:
-                    self.hits[decided.rule] += 1
-        if lines:
-            self.entries = list(self._recent)

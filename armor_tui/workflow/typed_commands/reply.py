@@ -13,8 +13,8 @@ from armor_tui.base.text import count
 from armor_tui.policy.document import Doc
 from armor_tui.policy.judging.evaluator import Policies
 from armor_tui.policy.language.commands import NOTHING_ATTACHED, Attached
-from armor_tui.storage.calls.activity import ActivityLog
 from armor_tui.storage.calls.calls_file import new_tests, read_tests
+from armor_tui.storage.calls.decided import ActivityLog
 from armor_tui.storage.policies.policy_file import Stored
 from armor_tui.workflow.context import Context
 from armor_tui.workflow.views.review import review_tables

@@ -4,7 +4,7 @@ from armor_tui.policy.call import Scope
 from armor_tui.policy.judging.verdict import ARMOR
 from armor_tui.policy.language.typed_call import call_text
 from armor_tui.policy.rules.rule import Effect
-from armor_tui.storage.calls.activity import Decided
+from armor_tui.storage.calls.decided import Decided
 from armor_tui.storage.clock import local_time
 from armor_tui.ui.editor import DraftRule, TryCall
 from armor_tui.ui.keys import Action, Handlers
