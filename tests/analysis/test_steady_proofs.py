@@ -9,7 +9,7 @@ from armor_tui.analysis.proof.texts.automaton import automaton_for
 from armor_tui.analysis.proof.texts.text_solver import find_text
 from armor_tui.base import regex
 from armor_tui.policy.rules import conditions
-from armor_tui.policy.rules.patterns import Glob
+from armor_tui.policy.rules.patterns import Glob, Starred, merged
 
 
 def matching(pattern):
@@ -37,6 +37,19 @@ def test_an_imported_path_is_not_timed_on_a_long_text(monkeypatch):
     monkeypatch.setattr(regex, "search", lambda _, text, **__: lengths.append(len(text)))
     assert not is_slow(Glob("**/steady/**", guards=True, in_patch=True).regex)
     assert max(lengths) < 100
+
+
+@pytest.mark.parametrize("path", ["**/d{}/**", "**/*.e{}.*", "**/.env{}*"])
+def test_merging_quick_paths_makes_no_slow_regex(path):
+    (pattern,) = merged(Glob(path.format(number), guards=True, in_patch=True) for number in range(14))
+    assert not is_slow(pattern)
+
+
+@pytest.mark.parametrize("others", [1, 99])
+def test_a_slow_pattern_is_found_in_a_list_of_any_length(others):
+    quick = [Starred(f"frob --level {number} * --quiet") for number in range(others)]
+    (pattern,) = merged([*quick, Starred("*x*x*x*x*x*=")])
+    assert is_slow(pattern)
 
 
 @pytest.mark.parametrize(

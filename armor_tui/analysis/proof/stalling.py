@@ -10,9 +10,10 @@ from armor_tui.analysis.proof.samples import texts_of
 from armor_tui.base import regex
 from armor_tui.base.regex_syntax import Anchor, Chars, Either, Look, Node, Repeat, Sequence, mask_of
 from armor_tui.policy.judging.matching import Matching
-from armor_tui.policy.rules.conditions import Condition, Test, as_text
+from armor_tui.policy.rules.conditions import Condition, Operator, Test, as_text
 from armor_tui.policy.rules.guards import guard_with_regex
 from armor_tui.policy.rules.literals import tree_of
+from armor_tui.policy.rules.patterns import Prefix, read_back
 
 _LONG_RUN, _SHORT_RUN = 600, 20
 # A few milliseconds of backtracking.
@@ -123,8 +124,18 @@ def _stalling_text(test: Test) -> str | None:
     return None
 
 
+def _timed_apart(test: Test) -> list[Test]:
+    """A list that armor wrote is timed pattern by pattern, since it costs no more than the rules it was merged from."""
+    is_list = test.operator is Operator.MATCHES and "*" in test.operand and "|" in test.operand
+    if not is_list or len(patterns := read_back(test.operand)) < 2:
+        return [test]
+    return [test._replace(operand=each.regex) for each in patterns if not isinstance(each, Prefix)]
+
+
 @lru_cache(maxsize=65536)
 def stalling_text(conditions: tuple[Condition, ...]) -> str | None:
     """The start of a text on which one of their regexes runs out of time."""
     tests = (test for _, group in filter(None, map(as_text, conditions)) for test in group)
-    return next((text for test in tests if (text := _stalling_text(test))), None)
+    return next(
+        (text for test in tests for part in _timed_apart(test) if (text := _stalling_text(part))), None
+    )
