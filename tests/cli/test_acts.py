@@ -45,7 +45,7 @@ def test_the_trace_has_a_line_for_each_act_and_says_why_not(paths):
     assert "ALLOW writing in the project: a · touch a #2 writing in project" in " ".join(trace.split())
     assert "frobnicate` is not in the catalogue" in trace
     assert (
-        "it is in system, and not there · deny writing in migrations"
+        "another place (system) · deny writing in migrations"
         in armor("test", "--all", "touch /etc/a", "--root", "/srv/app").stdout
     )
 

@@ -60,7 +60,7 @@ class ActSubject:
         if (wanted.commands or wanted.flags) and (lack := self._command_lack(wanted, is_allow)):
             return lack
         if wanted.places and not self._is_in_any(wanted.places, is_allow):
-            return f"it is in {act.place}, and not there" if act.place else "the act has no place"
+            return f"another place ({act.place})" if act.place else "the act has no place"
         return ""
 
     def _command_lack(self, wanted: HasAct, is_allow: bool) -> str:
