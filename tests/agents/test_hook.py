@@ -119,6 +119,15 @@ def test_an_approved_retry_passes_once(paths):
     ]
 
 
+def test_a_review_counts_an_answered_call_once(paths):
+    write_rules(paths, *RULES)
+    waiting = start_hook(payload("git push"), "--wait", "60")
+    armor("approve", held_ids()["git push"], terminal=True)
+    assert outcome(waiting)[0] == "pass"
+    review = armor("policy", "add", "deny", "command", "git push", terminal=True).stdout
+    assert "1 that was held would now be denied" in " ".join(review.split())
+
+
 def test_an_approval_for_the_ticket_never_lifts_a_deny(paths):
     write_rules(paths, *RULES)
     hook(payload("git push"))

@@ -25,6 +25,8 @@ class Decided(NamedTuple):
     session: str = ""
     # The shared file that has `rule`.
     source: str = ""
+    # How a hold ended. The call has an entry of its own before this one.
+    is_outcome: bool = False
 
 
 def read_entry(entry: Json) -> Decided:
@@ -40,6 +42,7 @@ def read_entry(entry: Json) -> Decided:
         str(entry.get("agent")),
         str(entry.get("session") or ""),
         str(entry.get("source") or ""),
+        bool(entry.get("outcome")),
     )
 
 
@@ -52,6 +55,8 @@ class ActivityLog:
         self._recent: deque[Decided] = deque(maxlen=_SHOWN)
         # Newest first.
         self.entries: list[Decided] = []
+        # The same, with one entry for each call.
+        self.made: list[Decided] = []
         self.hits: Counter[str | None] = Counter()
 
     def catch_up(self) -> None:
@@ -73,3 +78,4 @@ class ActivityLog:
                     self.hits[decided.rule] += 1
         if lines:
             self.entries = list(self._recent)
+            self.made = [entry for entry in self.entries if not entry.is_outcome]

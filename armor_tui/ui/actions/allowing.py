@@ -51,7 +51,7 @@ async def let_through(editor: Editor, call: Call) -> None:
             for choice, spared in zip(choices, counts, strict=True)
         ]
 
-    logged, seen = session.logged, [entry.call for entry in session.activity.entries]
+    logged, seen = session.logged, [entry.call for entry in session.activity.made]
 
     def count_spared(report: Report) -> list[Spared]:
         if editor.state.sample:

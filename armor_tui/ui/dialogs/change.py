@@ -92,7 +92,7 @@ class ChangeScreen(KeyedScreen):
             self._attached.caveats,
         )
 
-        recent = session.activity.entries[:RECENT_CALLS]
+        recent = session.activity.made[:RECENT_CALLS]
 
         is_the_draft = self._is_the_draft
 

@@ -116,7 +116,7 @@ def reviewed_between(
     # The log holds the calls of every session, which are not an agent's to read.
     if context.actor.is_person:
         log.catch_up()
-    recent = log.entries[:RECENT_CALLS]
+    recent = log.made[:RECENT_CALLS]
     sessions = len({each.session for each in recent if each.session})
     replayed = replay(counted(each.call for each in recent), result.before, result.after, sessions)
     return Reply([*review_tables(result, replayed, unfolded=unfolded), *notes], review_json(result))

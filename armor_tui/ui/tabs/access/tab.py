@@ -100,7 +100,7 @@ class AccessGrid(TabList[None]):
         from armor_tui.analysis.access.hits import hits_of
 
         session, task = self.session, self._counter
-        logged, entries, machine = session.logged, session.activity.entries, session.drafted.machine
+        logged, entries, machine = session.logged, session.activity.made, session.drafted.machine
         if (source := logged or entries) is self._counted or not source:
             return
         self._counted = source
