@@ -4,14 +4,15 @@ Importing pydantic takes a third as long as importing Textual, so this module is
 something to check. What the editor's first frame always needs, a policy's stamp and the settings, is read without it.
 """
 
+import re
 from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import (
+    AfterValidator,
     AwareDatetime,
     BaseModel,
     ConfigDict,
     Field,
-    StringConstraints,
     ValidationError,
     field_validator,
 )
@@ -23,7 +24,16 @@ from armor_tui.policy.rules.from_json import fold
 from armor_tui.policy.rules.rule import Effect
 
 Model = TypeVar("Model", bound=BaseModel)
-_Colour = Annotated[str, StringConstraints(strip_whitespace=True, pattern="^#[0-9a-fA-F]{6}$")]
+_FAULTS = {"missing": "it is missing. Add it", "extra_forbidden": "no such key. Respell or remove it"}
+
+
+def _colour(text: str) -> str:
+    if not re.fullmatch("#[0-9a-fA-F]{6}", text := text.strip()):
+        raise ValueError('write the colour as six hex digits, such as "#1a2b3c"')
+    return text
+
+
+_Colour = Annotated[str, AfterValidator(_colour)]
 
 
 def checked(model: type[Model], value: Json) -> Model:
@@ -34,7 +44,8 @@ def checked(model: type[Model], value: Json) -> Model:
     except ValidationError as error:
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"]))
-        raise ArmorError(f'"{place}": {first["msg"].removeprefix("Value error, ")}.') from error
+        fault = _FAULTS.get(first["type"]) or first["msg"].removeprefix("Value error, ")
+        raise ArmorError(f'"{place}": {fault}.') from error
 
 
 class _Schema(BaseModel):

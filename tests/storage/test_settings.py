@@ -42,3 +42,17 @@ def test_the_bundled_themes_pass_the_checks_that_a_users_must():
     palettes, problems = read_palettes()
     assert palettes and not problems
     assert [checked_palette(each._asdict()) for each in palettes.values()] == list(palettes.values())
+
+
+@pytest.mark.parametrize(
+    ("wrong", "message"),
+    [
+        ({"muted": None}, '"muted": it is missing. Add it'),
+        ({"mutd": "#000000"}, '"mutd": no such key'),
+        ({"muted": "grey"}, '"muted": write the colour as six hex digits'),
+    ],
+)
+def test_a_faulty_theme_is_told_the_key_and_the_cure(wrong, message):
+    fields = read_palettes()[0]["dark"]._asdict() | wrong
+    with pytest.raises(ArmorError, match=message):
+        checked_palette({key: value for key, value in fields.items() if value is not None})
