@@ -10,7 +10,7 @@ from armor_tui.analysis import replay as replaying
 from armor_tui.analysis import suggestions as suggesting
 from armor_tui.analysis.prompts import Prompts
 from armor_tui.base.js import Json
-from armor_tui.base.text import count
+from armor_tui.base.text import count, shorten
 from armor_tui.cli import progress
 from armor_tui.cli.interrupting import saying_what_stands
 from armor_tui.cli.output import show, show_json
@@ -24,6 +24,9 @@ from armor_tui.workflow.views import replay as views
 from armor_tui.workflow.views.rules import rule_cells
 from armor_tui.workflow.views.suggestions import suggestion_tables
 from armor_tui.workflow.views.table import Cell, Table, say
+
+# A tidied rule can fill a screen, and its id leads to the rest.
+_LONGEST_WORDS = 70
 
 
 def _prompts_json(prompts: Prompts) -> dict[str, Json]:
@@ -62,9 +65,11 @@ def replay(arguments: Namespace) -> int:
         [
             Cell(f"{result.hits[rule.id]:,}") if result.hits[rule.id] else Cell("never", "muted"),
             Cell(rule.id, "muted"),
-            *rule_cells(rule),
+            effect,
+            words._replace(text=shorten(words.text, _LONGEST_WORDS)),
         ]
         for rule in after.rules.entries
+        for effect, words in [rule_cells(rule)]
     ]
     totals = say(f"{count(len(files), 'log')} read. {views.totals_line(result, store.unread)}", "strong")
     changes = [say(views.headline(result)), Table("", views.shift_rows(result))] * arguments.pending

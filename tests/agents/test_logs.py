@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from armor_tui.agents.codex.code_mode import literal_calls
 from armor_tui.agents.logs import read_logs
 from tests.agents.hooking import hook, payload
-from tests.support import CASES, armor, on_disk, rule, write_rules
+from tests.support import CASES, armor, on_disk, rule, typed_rules, write_rules
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -132,3 +132,13 @@ def test_suggestions_can_be_staged(paths, home):
     assert [
         entry["action"] for entry in on_disk(paths, "policy-pending.json")["proposedPolicy"]["rules"]
     ] == ["allow", "require_approval"]
+
+
+def test_a_long_rule_is_cut_short_in_a_replay_and_in_a_reason(paths, home):
+    programs = " or ".join(f"frob{number}" for number in range(60))
+    write_rules(paths, *(each.raw for each in typed_rules(f"policy add hold command {programs}").entries))
+    write_transcript(home, ["frob59 now"])
+    reason = json.loads(armor("test", "--json", "frob59 now").stdout)["reason"]
+    for shown in armor("replay").stdout, reason:
+        assert "frob1" in shown and "…" in shown and "frob40" not in shown
+    assert "frob59" in reason

@@ -23,6 +23,8 @@ else:
 
 ARMOR = "armor"
 ARMORCODEX = "armorcodex"
+# A tidied rule can list a hundred commands and flags, which would bury the act that it met.
+_LONGEST_ACT = 120
 ENFORCERS = (ARMOR, ARMORCODEX)
 PAST = {Effect.ALLOW: "allowed", Effect.HOLD: "held", Effect.DENY: "denied"}
 _PREPOSITIONS = {Kind.FETCH: "from", Kind.SEND: "to"}
@@ -165,7 +167,7 @@ def _sentence(rule: Rule) -> str:
     if rule.act:
         from armor_tui.policy.rules import act_wording
 
-        return act_wording.act_in_words(rule.act)
+        return shorten(act_wording.act_in_words(rule.act), _LONGEST_ACT)
     if not rule.texts:
         from armor_tui.policy.rules.wording import headline
 
