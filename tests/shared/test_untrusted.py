@@ -45,6 +45,15 @@ def states():
     return [each["state"] for each in json.loads(armor("shared", "list", "--json").stdout)["files"]]
 
 
+def test_only_the_review_of_a_proposal_points_to_it(file, paths):
+    write_rules(paths, rule("a", "deny", "x"), rule("b", "deny", "x"), rule("default", "hold", "*"))
+    share(file, MAKE)
+    trusting = armor("shared", "trust", stdin="n\n", terminal=True).stdout
+    staging = armor("policy", "add", "deny", "y").stdout
+    assert "older finding" in trusting and "policy pending" not in trusting
+    assert "policy pending --all" in staging
+
+
 def test_a_deny_binds_at_once_and_an_allow_after_its_review(file, paths):
     write_rules(paths, rule("default", "hold", "*"))
     share(file, NO_PUSH, MAKE)

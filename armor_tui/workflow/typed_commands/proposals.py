@@ -24,7 +24,7 @@ Ask = Callable[[Sequence[Table]], bool]
 
 def _presented(context: Context, staged: Staged[Any], *, unfolded: bool = False) -> Reply:
     proposal, base = staged
-    review = reviewed(context, base, proposal.policy, proposal.attached, unfolded=unfolded)
+    review = reviewed(context, base, proposal.policy, proposal.attached, unfolded=unfolded, is_staged=True)
     versions = f"{proposal.format.title} v{base.version} → v{base.version + 1}"
     heading = (
         f"Proposal {proposal.id} · {base.path.name if base.is_shared else versions} · "

@@ -81,11 +81,14 @@ def reviewed(
     attached: Attached = NOTHING_ATTACHED,
     *,
     unfolded: bool = False,
+    is_staged: bool = False,
 ) -> Reply:
     """The review of a change, for those who read it outside the editor."""
     before = base.format.put(context.policies(sound=False, known=[base]), base.policy)
     after = base.format.put(before, policy)
-    return reviewed_between(context, diff(base.policy, policy), before, after, attached, unfolded=unfolded)
+    return reviewed_between(
+        context, diff(base.policy, policy), before, after, attached, unfolded=unfolded, is_staged=is_staged
+    )
 
 
 def reviewed_between(
@@ -96,6 +99,7 @@ def reviewed_between(
     attached: Attached = NOTHING_ATTACHED,
     *,
     unfolded: bool = False,
+    is_staged: bool = False,
 ) -> Reply:
     try:
         tests, notes = read_tests(context.paths), []
@@ -119,4 +123,5 @@ def reviewed_between(
     recent = log.made[:RECENT_CALLS]
     sessions = len({each.session for each in recent if each.session})
     replayed = replay(counted(each.call for each in recent), result.before, result.after, sessions)
-    return Reply([*review_tables(result, replayed, unfolded=unfolded), *notes], review_json(result))
+    tables = review_tables(result, replayed, unfolded=unfolded, is_staged=is_staged)
+    return Reply([*tables, *notes], review_json(result))

@@ -231,7 +231,7 @@ def _rest(review: Review, notes: Sequence[Finding], how: str, *, unfolded: bool)
         for name, found in parts.items()
         if found
     ]
-    return [say(f"⋯ {' · '.join(folded)} · {how}", "muted")] if folded else []
+    return [say(f"⋯ {' · '.join(filter(None, [*folded, how]))}", "muted")] if folded else []
 
 
 def body_tables(
@@ -281,8 +281,10 @@ def _typed_fix(lifts: Sequence[Finding]) -> str:
     return "".join(f"To keep the deny: armor {each.fix.typed}" for each in lifts[:1] if each.fix)
 
 
-def review_tables(review: Review, replayed: Replay | None = None, *, unfolded: bool = False) -> list[Table]:
-    """For a shell, where a long list scrolls the verdict out of sight."""
-    how, verdict = "`armor policy pending --all` lists all", review_verdict(review)
-    body = body_tables(review, replayed, _typed_fix, how, unfolded=unfolded)
+def review_tables(
+    review: Review, replayed: Replay | None = None, *, unfolded: bool = False, is_staged: bool = False
+) -> list[Table]:
+    """For a shell, where a long list scrolls the verdict out of sight. Its hints act on a proposal."""
+    how, verdict = "`armor policy pending --all` lists all" * is_staged, review_verdict(review)
+    body = body_tables(review, replayed, _typed_fix if is_staged else lambda _: "", how, unfolded=unfolded)
     return [verdict, *body, *[verdict] * is_large(review.rows)]
