@@ -1,6 +1,7 @@
 import re
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -16,6 +17,7 @@ SLOW = r"pydantic|tomlkit|argparse|rich|armor_tui\.agents\.(\w+\.)?(import\w+|lo
 def test_a_hook_call_imports_nothing_slow(paths, agent):
     write_rules(paths, rule("a", "deny", "bash"))
     call = payload(event=AGENTS[agent].events["call"])
+    time.sleep(0.1)  # No copy is kept of a file that was written just now.
     hook(call, agent=agent)  # Makes the checked copy.
     program = f"import sys; from armor_tui.cli import main; main(['hook', '{agent}']); print(*sys.modules)"
     output = subprocess.check_output([sys.executable, "-c", program], input=call, text=True)
