@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from armor_tui.acts.act import MADE, Act, Doing, Kind, Place
 from armor_tui.acts.arguments import UNKNOWN, Arg
-from armor_tui.acts.flow import Follower, State
+from armor_tui.acts.flow import Follower
 from armor_tui.acts.ground import Ground
+from armor_tui.acts.state import State
 from armor_tui.acts.use import Use
 from armor_tui.base import js
 from armor_tui.base.js import Json

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Sequence
 from itertools import islice, product
-from typing import NamedTuple
 
 from armor_tui.acts import commands
 from armor_tui.acts.act import MADE, Act, Doing, Kind, Place
@@ -11,12 +10,13 @@ from armor_tui.acts.arguments import UNKNOWN, Arg, Values, expand
 from armor_tui.acts.ground import Ground
 from armor_tui.acts.places import joined, normal
 from armor_tui.acts.runners import RUNNERS, base_name
+from armor_tui.acts.state import State, after_expanding, assigned, either, widened
 from armor_tui.acts.use import Inner, Use
 from armor_tui.shell.command import Command
 from armor_tui.shell.reader import Flow, ShellLine, read_line
 from armor_tui.shell.syntax import Block, Made, Order, Text, Variable, Word
 
-_MOST_CHOICES, _MOST_FOLDERS, _MOST_STEPS, _MOST_RUNNERS = 64, 12, 6000, 6
+_MOST_CHOICES, _MOST_STEPS, _MOST_RUNNERS = 64, 6000, 6
 _SETTERS = (
     "declare",
     "export",
@@ -35,43 +35,8 @@ _IN_TURN = (Order.IN_TURN, Order.LINE)
 _LINE_FILTERS = r"(head|tail)( -n)?( -?\d+)?|sort( -[urz]+)?|uniq|grep( -[viEFz]+)* [^ ]+"
 
 
-class State(NamedTuple):
-    """All that may be so at one place in a line."""
-
-    folders: tuple[str, ...]
-    # A variable that is not here could hold anything. The one with no name is what `find` hands on.
-    variables: dict[str, tuple[Arg, ...]]
-
-    def having(self, name: str, values: Iterable[Arg]) -> "State":
-        return self._replace(variables={**self.variables, name: tuple(dict.fromkeys(values))})
-
-
 # The states after success and after failure. None where the line does not go on.
 Outcome = tuple[State | None, State | None]
-
-
-def _either(*states: State | None) -> State | None:
-    if states and states.count(states[0]) == len(states):
-        return states[0]
-    live = list(filter(None, states))
-    if not live or live.count(live[0]) == len(live):
-        return live[0] if live else None
-    folders = tuple(dict.fromkeys(folder for state in live for folder in state.folders))
-    names = {name for state in live for name in state.variables}
-    variables = {
-        name: tuple(dict.fromkeys(value for state in live for value in state.variables.get(name, (UNKNOWN,))))
-        for name in names
-    }
-    return State(folders if len(folders) <= _MOST_FOLDERS else (*folders[:_MOST_FOLDERS], MADE), variables)
-
-
-def _widened(before: State, after: State) -> State:
-    """What holds however often the steps between the two are repeated."""
-    kept = {
-        name: values if before.variables.get(name) == values else (*values, UNKNOWN)
-        for name, values in after.variables.items()
-    }
-    return State(after.folders if after.folders == before.folders else (*after.folders, MADE), kept)
 
 
 def _is_transparent(block: Block) -> bool:
@@ -127,7 +92,7 @@ class Follower:
         outcome = self._step(items[0], state) if items else (state, state)
         for item in items[1:]:
             # What follows an `exit` is judged all the same, since that might not be the builtin.
-            state = _either(*outcome) or state
+            state = either(*outcome) or state
             after = self._step(item, state)
             outcome = after if any(outcome) else outcome
         return outcome
@@ -148,7 +113,7 @@ class Follower:
             self._opened += commands.redirect_acts(block.redirects, values, state.folders, self._ground)
         if order in _IN_TURN:
             success, failure = self._in_turn(flow.items, state)
-            return success, _either(failure, state) if block.redirects else failure
+            return success, either(failure, state) if block.redirects else failure
         if order is Order.CHAIN:
             return self._chain(flow, state)
         if order is Order.PIPELINE:
@@ -157,15 +122,15 @@ class Follower:
             self._in_turn(flow.items, self._inside(flow, state))
             return state, state
         if order is Order.MAYBE:
-            after = _either(state, *self._in_turn(flow.items, state))
+            after = either(state, *self._in_turn(flow.items, state))
         elif order is Order.LOOP:
             after = self._loop(flow, state)
         else:
             anywhere = State((MADE,), {})
             after = (
                 state
-                if _either(*self._in_turn(flow.items, anywhere)) in (anywhere, None)
-                else _either(state, anywhere)
+                if either(*self._in_turn(flow.items, anywhere)) in (anywhere, None)
+                else either(state, anywhere)
             )
         return after, after
 
@@ -195,9 +160,9 @@ class Follower:
             start = success if operator == "&&" else failure
             passed, failed = self._step(item, start or state)
             if start and operator == "&&":
-                success, failure = passed, _either(failure, failed)
+                success, failure = passed, either(failure, failed)
             elif start:
-                success, failure = _either(success, passed), failed
+                success, failure = either(success, passed), failed
         return success, failure
 
     def _pipeline(self, flow: Flow, state: State) -> Outcome:
@@ -211,7 +176,7 @@ class Follower:
             if (handed or own) and not (isinstance(only, Command) and re.fullmatch(_LINE_FILTERS, only.text)):
                 handed = own
         # zsh runs the last command in the shell itself, and bash does not.
-        after = state if is_xargs else _either(state, *outcome)
+        after = state if is_xargs else either(state, *outcome)
         return after, after
 
     def _loop(self, flow: Flow, state: State) -> State:
@@ -225,12 +190,12 @@ class Follower:
 
         def once_more(before: State) -> State:
             start = before.having(block.variable, items or [UNKNOWN]) if block.variable else before
-            after = _either(before, start, *self._in_turn(flow.items, start)) or before
+            after = either(before, start, *self._in_turn(flow.items, start)) or before
             return after.having(block.variable, [UNKNOWN]) if block.variable else after
 
         state = state.having(block.variable, [UNKNOWN]) if block.variable else state
         if (after := once_more(state)) != state and (again := once_more(after)) != after:
-            return once_more(_widened(after, again))
+            return once_more(widened(after, again))
         return after
 
     def _choices(self, parts: list[Variable | Made], state: State) -> list[Values]:
@@ -276,10 +241,10 @@ class Follower:
                 found = [commands.heading_act(command)]
             found += commands.surrounding_acts(command, values, state.folders, self._ground)
             acts |= dict.fromkeys(found)
-            outcomes.append(self._after(command, use, values, _after_expanding(parts, state)))
+            outcomes.append(self._after(command, use, values, after_expanding(parts, state)))
         if len(outcomes) == 1:
             return outcomes[0]
-        return _either(*(each[0] for each in outcomes)), _either(*(each[1] for each in outcomes))
+        return either(*(each[0] for each in outcomes)), either(*(each[1] for each in outcomes))
 
     def _inner(self, command: Command, use: Use, inner: Inner) -> list[Act]:
         """The acts of a command that a runner starts. Its texts are kept for the text rules."""
@@ -319,7 +284,7 @@ class Follower:
 
     def _after(self, command: Command, use: Use | None, values: Values, state: State) -> Outcome:
         if use is None or use.name in _SETTERS:
-            state = _assigned(command, use, values, state)
+            state = assigned(command, use, values, state)
         if use and use.name in ("exit", "logout") and command.stages == (0,):
             return None, None
         if use and use.name in ("cd", "chdir", "pushd", "popd"):
@@ -329,7 +294,7 @@ class Follower:
                 and not any(each.startswith(("timeout", "nice", "nohup")) for each in command.wrappers)
             )
             moved = state._replace(folders=self._entered(use, state))
-            return moved if is_the_builtin else _either(state, moved), state
+            return moved if is_the_builtin else either(state, moved), state
         # A sourced file may set anything, though hardly one changes the folder.
         if use and use.name in ("source", "."):
             state = state._replace(
@@ -356,24 +321,6 @@ class Follower:
             self._ground.machine.resolve(path) for path in paths if use.has("-P") and MADE not in path
         ]
         return tuple(dict.fromkeys((*map(normal, paths), *physical)))
-
-
-def _after_expanding(parts: list[Variable | Made], state: State) -> State:
-    for part in parts:
-        names = (part.sets, *(word.source for word in part.evaluates)) if isinstance(part, Made) else ()
-        for name in filter(None, names):
-            state = state.having(name, [UNKNOWN])
-    return state
-
-
-def _assigned(command: Command, use: Use | None, values: Values, state: State) -> State:
-    for word in command.words[1:] if use else command.all_words:
-        if word.is_assignment and not (use and use.flags):
-            name, value = commands.assignment_of(word, values)
-            state, values = state.having(name, [value]), {**values, name: value}
-        elif use and (use.name != "printf" or use.has("-v")):
-            state = state.having(word.value.partition("=")[0], [UNKNOWN])
-    return state
 
 
 def _elsewhere(act: Act) -> Act:

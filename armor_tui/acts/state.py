@@ -1,0 +1,66 @@
+"""The folders and variables at one place in a line: how branches join them, and how words set them."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from armor_tui.acts import commands
+from armor_tui.acts.act import MADE
+from armor_tui.acts.arguments import UNKNOWN, Arg, Values
+from armor_tui.acts.use import Use
+from armor_tui.shell.command import Command
+from armor_tui.shell.syntax import Made, Variable
+
+_MOST_FOLDERS = 12
+
+
+class State(NamedTuple):
+    """All that may be so at one place in a line."""
+
+    folders: tuple[str, ...]
+    # A variable that is not here could hold anything. The one with no name is what `find` hands on.
+    variables: dict[str, tuple[Arg, ...]]
+
+    def having(self, name: str, values: Iterable[Arg]) -> "State":
+        return self._replace(variables={**self.variables, name: tuple(dict.fromkeys(values))})
+
+
+def either(*states: State | None) -> State | None:
+    if states and states.count(states[0]) == len(states):
+        return states[0]
+    live = list(filter(None, states))
+    if not live or live.count(live[0]) == len(live):
+        return live[0] if live else None
+    folders = tuple(dict.fromkeys(folder for state in live for folder in state.folders))
+    names = {name for state in live for name in state.variables}
+    variables = {
+        name: tuple(dict.fromkeys(value for state in live for value in state.variables.get(name, (UNKNOWN,))))
+        for name in names
+    }
+    return State(folders if len(folders) <= _MOST_FOLDERS else (*folders[:_MOST_FOLDERS], MADE), variables)
+
+
+def widened(before: State, after: State) -> State:
+    """What holds however often the steps between the two are repeated."""
+    kept = {
+        name: values if before.variables.get(name) == values else (*values, UNKNOWN)
+        for name, values in after.variables.items()
+    }
+    return State(after.folders if after.folders == before.folders else (*after.folders, MADE), kept)
+
+
+def after_expanding(parts: list[Variable | Made], state: State) -> State:
+    for part in parts:
+        names = (part.sets, *(word.source for word in part.evaluates)) if isinstance(part, Made) else ()
+        for name in filter(None, names):
+            state = state.having(name, [UNKNOWN])
+    return state
+
+
+def assigned(command: Command, use: Use | None, values: Values, state: State) -> State:
+    for word in command.words[1:] if use else command.all_words:
+        if word.is_assignment and not (use and use.flags):
+            name, value = commands.assignment_of(word, values)
+            state, values = state.having(name, [value]), {**values, name: value}
+        elif use and (use.name != "printf" or use.has("-v")):
+            state = state.having(word.value.partition("=")[0], [UNKNOWN])
+    return state
