@@ -17,8 +17,6 @@ from armor_tui.policy.rules.rule import Effect
 from armor_tui.policy.tools import canonical
 
 _MOST_GROUPS = 2000
-# How much of the hook's own log a review replays.
-RECENT_CALLS = 1000
 
 
 class Shift(NamedTuple):

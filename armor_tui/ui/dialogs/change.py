@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from armor_tui.analysis.checks.findings import Finding
 from armor_tui.analysis.diff import Difference, diff
 from armor_tui.analysis.proof.change import Change
-from armor_tui.analysis.replay import RECENT_CALLS, Replay, counted, replay
+from armor_tui.analysis.replay import Replay, replay
 from armor_tui.analysis.review import Review, prove, review
 from armor_tui.base import js
 from armor_tui.policy.document import Document
@@ -20,6 +20,7 @@ from armor_tui.ui.screen import KeyedScreen
 from armor_tui.ui.widgets.bars import Bar, KeyBar
 from armor_tui.ui.widgets.lines import TextPane, set_titles
 from armor_tui.workflow.open_policy import OpenPolicy
+from armor_tui.workflow.recent_calls import replay_recent
 from armor_tui.workflow.session import Session
 from armor_tui.workflow.views import review as views
 from armor_tui.workflow.views.table import Cell, Row, Table, plain, say
@@ -92,7 +93,7 @@ class ChangeScreen(KeyedScreen):
             self._attached.caveats,
         )
 
-        recent = session.activity.made[:RECENT_CALLS]
+        recent = session.activity.made
 
         is_the_draft = self._is_the_draft
 
@@ -120,11 +121,7 @@ class ChangeScreen(KeyedScreen):
                 calls = session.logged.each(task.reporter(self._take_progress))
                 task.deliver(self._take_replay, replay(calls, old, new, len(session.logged.sessions)))
             elif recent:
-                made, sessions = (
-                    counted(each.call for each in recent),
-                    {each.session for each in recent if each.session},
-                )
-                task.deliver(self._take_replay, replay(made, old, new, len(sessions)))
+                task.deliver(self._take_replay, replay_recent(recent, old, new))
 
         task.start(work)
 

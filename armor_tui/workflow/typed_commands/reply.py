@@ -5,7 +5,6 @@ from typing import NamedTuple
 from armor_tui.analysis.checks.findings import Finding
 from armor_tui.analysis.diff import Difference, changes, diff
 from armor_tui.analysis.proof.change import Change
-from armor_tui.analysis.replay import RECENT_CALLS, counted, replay
 from armor_tui.analysis.review import Review, review
 from armor_tui.base.errors import ArmorError
 from armor_tui.base.js import Json
@@ -17,6 +16,7 @@ from armor_tui.storage.calls.calls_file import new_tests, read_tests
 from armor_tui.storage.calls.decided import ActivityLog
 from armor_tui.storage.policies.policy_file import Stored
 from armor_tui.workflow.context import Context
+from armor_tui.workflow.recent_calls import replay_recent
 from armor_tui.workflow.views.review import review_tables
 from armor_tui.workflow.views.table import Table, say
 
@@ -120,8 +120,6 @@ def reviewed_between(
     # The log holds the calls of every session, which are not an agent's to read.
     if context.actor.is_person:
         log.catch_up()
-    recent = log.made[:RECENT_CALLS]
-    sessions = len({each.session for each in recent if each.session})
-    replayed = replay(counted(each.call for each in recent), result.before, result.after, sessions)
+    replayed = replay_recent(log.made, result.before, result.after)
     tables = review_tables(result, replayed, unfolded=unfolded, is_staged=is_staged)
     return Reply([*tables, *notes], review_json(result))

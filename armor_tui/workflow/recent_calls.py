@@ -1,0 +1,15 @@
+"""What a change would have done with the hook's latest calls."""
+
+from collections.abc import Sequence
+
+from armor_tui.analysis.replay import Replay, counted, replay
+from armor_tui.policy.judging.evaluator import Policies
+from armor_tui.storage.calls.decided import Decided
+
+_RECENT_CALLS = 1000
+
+
+def replay_recent(newest_first: Sequence[Decided], before: Policies, after: Policies) -> Replay:
+    recent = newest_first[:_RECENT_CALLS]
+    sessions = {each.session for each in recent if each.session}
+    return replay(counted(each.call for each in recent), before, after, len(sessions))
