@@ -1,7 +1,7 @@
 """Whether some text makes a regex run out of time. It is tried on texts built to do that."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import islice
 from math import inf
@@ -108,9 +108,21 @@ def _stalls(test: Test, text: str) -> bool:
     return True
 
 
+def _first_stalling(tests: Iterable[Test]) -> str | None:
+    return next(filter(None, map(_stalling_text, tests)), None)
+
+
 @lru_cache(maxsize=65536)
 def _stalling_text(test: Test) -> str | None:
-    if guard_with_regex(test.operand) or (tree := tree_of(test)) is None:
+    if guard_with_regex(test.operand):
+        return None
+    is_list = test.operator is Operator.MATCHES and "*" in test.operand and "|" in test.operand
+    if is_list and len(patterns := read_back(test.operand)) > 1:
+        # A list that armor wrote costs no more than the rules it was merged from, so each is timed alone.
+        return _first_stalling(
+            test._replace(operand=each.regex) for each in patterns if not isinstance(each, Prefix)
+        )
+    if (tree := tree_of(test)) is None:
         return None
     repeated = _repeated(tree)
     if len(repeated) < 3 and all(isinstance(item, Chars) for item in repeated):
@@ -124,18 +136,8 @@ def _stalling_text(test: Test) -> str | None:
     return None
 
 
-def _timed_apart(test: Test) -> list[Test]:
-    """A list that armor wrote is timed pattern by pattern, since it costs no more than the rules it was merged from."""
-    is_list = test.operator is Operator.MATCHES and "*" in test.operand and "|" in test.operand
-    if not is_list or len(patterns := read_back(test.operand)) < 2:
-        return [test]
-    return [test._replace(operand=each.regex) for each in patterns if not isinstance(each, Prefix)]
-
-
 @lru_cache(maxsize=65536)
 def stalling_text(conditions: tuple[Condition, ...]) -> str | None:
     """The start of a text on which one of their regexes runs out of time."""
     tests = (test for _, group in filter(None, map(as_text, conditions)) for test in group)
-    return next(
-        (text for test in tests for part in _timed_apart(test) if (text := _stalling_text(part))), None
-    )
+    return _first_stalling(tests)
