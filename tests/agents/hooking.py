@@ -1,6 +1,7 @@
 import json
 import os
 import subprocess
+import sys
 import time
 
 from tests.support import ARMOR, armor
@@ -34,6 +35,17 @@ def hook(text, *flags, agent="codex", **variables):
     result = armor("hook", agent, *flags, stdin=text, **variables)
     assert (result.returncode, result.stderr) == (0, "")
     return result.stdout
+
+
+def answer_and_modules(call, agent):
+    """The hook's answer and the modules that it loads, once it has its checked copy."""
+    time.sleep(0.1)  # No copy is kept of a file that was written just now.
+    hook(call, agent=agent)
+    program = f"import sys; from armor_tui.cli import main; main(['hook', '{agent}']); print(*sys.modules)"
+    answer, modules = subprocess.check_output(
+        [sys.executable, "-c", program], input=call, text=True
+    ).splitlines()
+    return answer, modules.split()
 
 
 def start_hook(text, *flags):

@@ -1,13 +1,10 @@
 import re
-import subprocess
-import sys
-import time
 
 import pytest
 
 from armor_tui.agents.enforcement import settings_files
 from armor_tui.agents.registry import AGENTS
-from tests.agents.hooking import hook, payload
+from tests.agents.hooking import answer_and_modules, payload
 from tests.support import rule, write_rules
 
 SLOW = r"pydantic|tomlkit|argparse|rich|armor_tui\.agents\.(\w+\.)?(import\w+|log\w+|settings|config)"
@@ -17,13 +14,9 @@ SLOW = r"pydantic|tomlkit|argparse|rich|armor_tui\.agents\.(\w+\.)?(import\w+|lo
 def test_a_hook_call_imports_nothing_slow(paths, agent):
     write_rules(paths, rule("a", "deny", "bash"))
     call = payload(event=AGENTS[agent].events["call"])
-    time.sleep(0.1)  # No copy is kept of a file that was written just now.
-    hook(call, agent=agent)  # Makes the checked copy.
-    program = f"import sys; from armor_tui.cli import main; main(['hook', '{agent}']); print(*sys.modules)"
-    output = subprocess.check_output([sys.executable, "-c", program], input=call, text=True)
-    answer, modules = output.splitlines()
+    answer, modules = answer_and_modules(call, agent)
     assert '"deny"' in answer
-    assert [name for name in modules.split() if re.fullmatch(SLOW, name)] == []
+    assert [name for name in modules if re.fullmatch(SLOW, name)] == []
 
 
 def test_the_files_that_decide_what_enforces(paths, home):

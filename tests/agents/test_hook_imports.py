@@ -4,14 +4,13 @@ import json
 import re
 import subprocess
 import sys
-import time
 from importlib.machinery import PathFinder
 
 import pytest
 
 import armor_tui.acts
 from armor_tui.cli import own_modules
-from tests.agents.hooking import hook, payload
+from tests.agents.hooking import answer_and_modules, payload
 from tests.support import rule, write_rules
 
 NOT_NEEDED = (
@@ -24,13 +23,9 @@ NOT_NEEDED = (
 def test_a_call_that_no_rule_names_loads_only_what_it_needs(paths):
     deny = {"id": "a", "action": "deny", "tool": "bash", "params": {"command": {"$matches": "^terraform "}}}
     write_rules(paths, deny, rule("rest", "require_approval", "*"))
-    time.sleep(0.1)
-    hook(payload(), agent="claude")  # Makes the checked copy.
-    program = "import sys; from armor_tui.cli import main; main(['hook', 'claude']); print(*sys.modules)"
-    output = subprocess.check_output([sys.executable, "-c", program], input=payload(), text=True)
-    answer, modules = output.splitlines()
+    answer, modules = answer_and_modules(payload(), "claude")
     assert '"ask"' in answer
-    assert [name for name in modules.split() if re.fullmatch(NOT_NEEDED, name)] == []
+    assert [name for name in modules if re.fullmatch(NOT_NEEDED, name)] == []
 
 
 def test_no_annotation_is_compiled():
