@@ -17,16 +17,22 @@ from armor_tui.cli.output import show, show_json
 from armor_tui.policy.judging.verdict import ARMOR, ARMORCODEX
 from armor_tui.policy.language.commands import Edit
 from armor_tui.policy.rules import editing
-from armor_tui.policy.rules.rule import Effect
+from armor_tui.policy.rules.rule import Effect, Rule
 from armor_tui.policy.rules.wording import in_words
 from armor_tui.workflow.typed_commands.runner import stage
 from armor_tui.workflow.views import replay as views
 from armor_tui.workflow.views.rules import rule_cells
 from armor_tui.workflow.views.suggestions import suggestion_tables
-from armor_tui.workflow.views.table import Cell, Table, say
+from armor_tui.workflow.views.table import Cell, Row, Table, say
 
 # A tidied rule can fill a screen, and its id leads to the rest.
 _LONGEST_WORDS = 70
+
+
+def _hits_row(rule: Rule, hits: int) -> Row:
+    effect, words = rule_cells(rule)
+    times = Cell(f"{hits:,}") if hits else Cell("never", "muted")
+    return [times, Cell(rule.id, "muted"), effect, words._replace(text=shorten(words.text, _LONGEST_WORDS))]
 
 
 def _prompts_json(prompts: Prompts) -> dict[str, Json]:
@@ -61,16 +67,7 @@ def replay(arguments: Namespace) -> int:
             }
         )
         return 0
-    rows = [
-        [
-            Cell(f"{result.hits[rule.id]:,}") if result.hits[rule.id] else Cell("never", "muted"),
-            Cell(rule.id, "muted"),
-            effect,
-            words._replace(text=shorten(words.text, _LONGEST_WORDS)),
-        ]
-        for rule in after.rules.entries
-        for effect, words in [rule_cells(rule)]
-    ]
+    rows = [_hits_row(rule, result.hits[rule.id]) for rule in after.rules.entries]
     totals = say(f"{count(len(files), 'log')} read. {views.totals_line(result, store.unread)}", "strong")
     changes = [say(views.headline(result)), Table("", views.shift_rows(result))] * arguments.pending
     prompts = [say(views.prompts_line(result, compared=arguments.pending))] * bool(result.calls)

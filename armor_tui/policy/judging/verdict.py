@@ -23,11 +23,11 @@ else:
 
 ARMOR = "armor"
 ARMORCODEX = "armorcodex"
-# A tidied rule can list a hundred commands and flags, which would bury the act that it met.
-_LONGEST_ACT = 120
 ENFORCERS = (ARMOR, ARMORCODEX)
 PAST = {Effect.ALLOW: "allowed", Effect.HOLD: "held", Effect.DENY: "denied"}
 _PREPOSITIONS = {Kind.FETCH: "from", Kind.SEND: "to"}
+# A tidied rule can list a hundred commands and flags, which would bury the act that it met.
+_LONGEST_ACT = 120
 _STALLED = " (a regex ran out of time, which counts as a match for a deny or hold and as none for an allow)"
 
 
