@@ -13,6 +13,7 @@ from armor_tui.storage.shared.finding import load_sharing, project_file
 from armor_tui.workflow.context import Context
 from armor_tui.workflow.shared import trusting
 from armor_tui.workflow.typed_commands.reply import reviewed_between
+from armor_tui.workflow.views.review import FOR_TRUST
 from armor_tui.workflow.views.shared_files import shared_json, shared_tables
 from armor_tui.workflow.views.table import say
 
@@ -44,7 +45,7 @@ def shared(arguments: Namespace) -> int:
 
 
 def _confirm(context: Context, shown: trusting.Trusting, heading: str) -> None:
-    review = reviewed_between(context, shown.rows, shown.before, shown.after)
+    review = reviewed_between(context, shown.rows, shown.before, shown.after, hints=FOR_TRUST)
     if not ask([say(heading, "strong"), *review.tables]):
         raise Refusal("Nothing was changed.")
 

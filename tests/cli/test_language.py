@@ -119,3 +119,9 @@ def test_mcp_reads_and_stages_but_never_applies(paths):
 
     asyncio.run(converse())
     assert (ids_on_disk(paths), on_disk(paths, "policy-pending.json")["stagedBy"]) == (["a"], "mcp")
+
+
+def test_a_change_applied_at_once_says_how_to_keep_a_deny(paths):
+    armor("say", "Policy new: deny bash containing curl", terminal=True)
+    shown = armor("say", "Policy new: allow bash containing git", terminal=True).stdout
+    assert "To keep the deny: armor policy move" in shown and "policy pending" not in shown

@@ -15,6 +15,7 @@ from armor_tui.workflow.confirm import confirm, require_authority, require_fresh
 from armor_tui.workflow.context import Context
 from armor_tui.workflow.staging import Staged
 from armor_tui.workflow.typed_commands.reply import Reply, message, reviewed
+from armor_tui.workflow.views.review import FOR_A_PROPOSAL
 from armor_tui.workflow.views.status import time_left
 from armor_tui.workflow.views.table import Table, say
 
@@ -24,7 +25,9 @@ Ask = Callable[[Sequence[Table]], bool]
 
 def _presented(context: Context, staged: Staged[Any], *, unfolded: bool = False) -> Reply:
     proposal, base = staged
-    review = reviewed(context, base, proposal.policy, proposal.attached, unfolded=unfolded, is_staged=True)
+    review = reviewed(
+        context, base, proposal.policy, proposal.attached, hints=FOR_A_PROPOSAL, unfolded=unfolded
+    )
     versions = f"{proposal.format.title} v{base.version} → v{base.version + 1}"
     heading = (
         f"Proposal {proposal.id} · {base.path.name if base.is_shared else versions} · "

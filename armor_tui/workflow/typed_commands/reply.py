@@ -17,7 +17,7 @@ from armor_tui.storage.calls.decided import ActivityLog
 from armor_tui.storage.policies.policy_file import Stored
 from armor_tui.workflow.context import Context
 from armor_tui.workflow.recent_calls import replay_recent
-from armor_tui.workflow.views.review import review_tables
+from armor_tui.workflow.views.review import Hints, review_tables
 from armor_tui.workflow.views.table import Table, say
 
 
@@ -80,14 +80,14 @@ def reviewed(
     policy: Doc,
     attached: Attached = NOTHING_ATTACHED,
     *,
+    hints: Hints,
     unfolded: bool = False,
-    is_staged: bool = False,
 ) -> Reply:
     """The review of a change, for those who read it outside the editor."""
     before = base.format.put(context.policies(sound=False, known=[base]), base.policy)
     after = base.format.put(before, policy)
     return reviewed_between(
-        context, diff(base.policy, policy), before, after, attached, unfolded=unfolded, is_staged=is_staged
+        context, diff(base.policy, policy), before, after, attached, hints=hints, unfolded=unfolded
     )
 
 
@@ -98,8 +98,8 @@ def reviewed_between(
     after: Policies,
     attached: Attached = NOTHING_ATTACHED,
     *,
+    hints: Hints,
     unfolded: bool = False,
-    is_staged: bool = False,
 ) -> Reply:
     try:
         tests, notes = read_tests(context.paths), []
@@ -121,5 +121,5 @@ def reviewed_between(
     if context.actor.is_person:
         log.catch_up()
     replayed = replay_recent(log.made, result.before, result.after)
-    tables = review_tables(result, replayed, unfolded=unfolded, is_staged=is_staged)
+    tables = review_tables(result, replayed, hints, unfolded=unfolded)
     return Reply([*tables, *notes], review_json(result))

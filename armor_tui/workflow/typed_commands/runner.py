@@ -13,6 +13,7 @@ from armor_tui.workflow.typed_commands import command_policies, listing, proposa
 from armor_tui.workflow.typed_commands.reply import Reply, message, reviewed
 from armor_tui.workflow.typed_commands.sources import resolve
 from armor_tui.workflow.views.findings import caveats_table
+from armor_tui.workflow.views.review import FOR_AN_APPLIED_CHANGE
 from armor_tui.workflow.views.table import say
 
 _REQUESTS: dict[str, Callable[[Context, str | None], Reply]] = {
@@ -64,7 +65,7 @@ def _apply(context: Context, edit: Edit, reason: str) -> Reply:
     base, policy = apply_at_once(context, FORMAT_NAMED[edit.format], edit.apply, reason)
     if same_content(base.policy, policy):
         return message(_UNCHANGED)
-    tables, data, _ = reviewed(context, base, policy)
+    tables, data, _ = reviewed(context, base, policy, hints=FOR_AN_APPLIED_CHANGE)
     version = 0 if base.is_shared else base.version + 1
     done = say(f"Applied. {base.standing(version)}", "allow")
     return Reply([*tables, done], {**data, "version": version})

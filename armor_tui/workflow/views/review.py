@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from armor_tui.acts.act import Kind
 from armor_tui.analysis.access.spots import SPOTS
@@ -281,10 +282,23 @@ def _typed_fix(lifts: Sequence[Finding]) -> str:
     return "".join(f"To keep the deny: armor {each.fix.typed}" for each in lifts[:1] if each.fix)
 
 
+class Hints(NamedTuple):
+    """The commands that a review in a shell points to."""
+
+    fix: Callable[[Sequence[Finding]], str]
+    unfold: str = ""
+
+
+FOR_A_PROPOSAL = Hints(_typed_fix, "`armor policy pending --all` lists all")
+FOR_AN_APPLIED_CHANGE = Hints(_typed_fix)
+# `armor policy` would change the person's own rules, and not the file.
+FOR_TRUST = Hints(lambda _: "")
+
+
 def review_tables(
-    review: Review, replayed: Replay | None = None, *, unfolded: bool = False, is_staged: bool = False
+    review: Review, replayed: Replay | None = None, hints: Hints = FOR_A_PROPOSAL, *, unfolded: bool = False
 ) -> list[Table]:
-    """For a shell, where a long list scrolls the verdict out of sight. Its hints act on a proposal."""
-    how, verdict = "`armor policy pending --all` lists all" * is_staged, review_verdict(review)
-    body = body_tables(review, replayed, _typed_fix if is_staged else lambda _: "", how, unfolded=unfolded)
+    """For a shell, where a long list scrolls the verdict out of sight."""
+    verdict = review_verdict(review)
+    body = body_tables(review, replayed, hints.fix, hints.unfold, unfolded=unfolded)
     return [verdict, *body, *[verdict] * is_large(review.rows)]
