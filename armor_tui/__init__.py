@@ -3,12 +3,12 @@
 The names in `__all__` are the public Python interface. Every submodule is internal.
 """
 
-from typing import TYPE_CHECKING
-
 from armor_tui.version import __version__
 
 __all__ = ["ArmorError", "Judgement", "__version__", "judge", "load_policy"]
 
+# Not taken from `typing`, which would double the time of Claude Code's shell wrapper.
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from armor_tui.agents.context import load_policy
     from armor_tui.base.errors import ArmorError

@@ -15,12 +15,28 @@ INSTALLED = frozenset(
     "node_modules bower_components site-packages dist-packages .venv venv .tox .nox vendor Pods".split()
 )
 _MOST_MATCHES = 20_000
+_WILDCARDS = frozenset("*?[")
 
 
 def plain_start(glob: str) -> str:
     """The folder before its first wildcard."""
-    plain = takewhile(lambda segment: not any(sign in segment for sign in "*?["), glob.split("/"))
+    plain = takewhile(_WILDCARDS.isdisjoint, glob.split("/"))
     return "/".join(plain) or "/"
+
+
+def escaped(text: str) -> str:
+    """A glob that matches this very text."""
+    return text.translate({ord(sign): f"[{sign}]" for sign in _WILDCARDS})
+
+
+def _fitting(names: Sequence[str], segment: str) -> list[str]:
+    """As a shell matches one segment of a glob."""
+    # A named class, such as [[:upper:]], is taken for any text.
+    wanted = "*" if "[:" in segment else segment
+    # Compiling a pattern takes longer than sifting a folder by its start.
+    start = "".join(takewhile(lambda sign: sign not in _WILDCARDS, wanted))
+    names = [name for name in names if name.startswith(start) and (segment[0] == "." or name[0] != ".")]
+    return names if wanted == f"{start}*" else [name for name in names if fnmatchcase(name, wanted)]
 
 
 def overlap(one: str, other: str) -> bool:
@@ -82,8 +98,10 @@ class Listing:
                 return
 
 
-def _listing(machine: Machine, folder: str, skipped: frozenset[str]) -> Listing | None:
-    walk = machine.walk(folder, skipped)
+def _listing(
+    machine: Machine, folder: str, skipped: frozenset[str], wanted: tuple[str, ...]
+) -> Listing | None:
+    walk = machine.sift(folder, skipped, wanted) if wanted and machine.sift else machine.walk(folder, skipped)
     return None if walk is None else Listing(walk)
 
 
@@ -155,24 +173,23 @@ class Disk:
             else list(filter(None, printed.decode(errors="surrogateescape").split("\0")))
         )
 
-    def under(self, folder: str, skipped: frozenset[str] = INSTALLED) -> Listing | None:
-        """None if there is too much."""
-        return self.once(_listing, self._machine, folder, skipped)
+    def under(
+        self, folder: str, skipped: frozenset[str] = INSTALLED, wanted: tuple[str, ...] = ()
+    ) -> Listing | None:
+        """None if there is too much. With `wanted`, it may lack the paths that have none of those texts."""
+        return self.once(_listing, self._machine, folder, skipped, wanted)
 
     def matches(self, glob: str) -> Sequence[str] | None:
         """The paths that a shell would expand an absolute glob to. None if there are too many."""
         found = [""]
         for segment in filter(None, glob.replace("[^", "[!").split("/")):
-            if not any(sign in segment for sign in "*?["):
+            if _WILDCARDS.isdisjoint(segment):
                 found = [f"{folder}/{segment}" for folder in found]
                 continue
-            # A named class, such as [[:upper:]], is taken for any text.
-            wanted = "*" if "[:" in segment else segment
             wider: list[str] = []
             for folder in found:
-                for name in self.once(self._machine.names_in, folder or "/"):
-                    if fnmatchcase(name, wanted) and (segment.startswith(".") or not name.startswith(".")):
-                        wider.append(f"{folder}/{name}")
+                names = self.once(self._machine.names_in, folder or "/")
+                wider += (f"{folder}/{name}" for name in _fitting(names, segment))
                 if len(wider) > _MOST_MATCHES:
                     return None
             found = wider

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from armor_tui.acts import repository
 from armor_tui.acts.disk import INSTALLED, Listing
-from armor_tui.acts.location import Location, is_within
+from armor_tui.acts.location import Location, folders_above, is_within
 from armor_tui.acts.machine import Walk
 from armor_tui.acts.reach import Among, Reach
 
@@ -40,11 +40,17 @@ def keeps(reach: Reach, listing: Listing, path: str) -> bool:
 
 
 def listings(
-    reach: Reach, location: Location, *, with_installed: bool = False, with_tracked: bool = True
+    reach: Reach,
+    location: Location,
+    *,
+    with_installed: bool = False,
+    with_tracked: bool = True,
+    wanted: tuple[str, ...] = (),
 ) -> Iterator[Listing]:
     """Between them they have every path that it reaches. Installed dependencies are many, and seldom matter.
 
     Without `with_tracked`, the files that git tracks may be left out, apart from those that say what is ignored.
+    With `wanted`, so may the paths that have none of those texts.
     """
     disk = location.disk
     by_git = (
@@ -57,14 +63,14 @@ def listings(
         if (walked := disk.under(reach.start)) is None:
             raise CannotTell
         by_git = Listing(Walk(by_git.paths, links=walked.links.intersection(by_git.paths)))
-    first = by_git or disk.under(reach.start, INSTALLED.union(reach.never_in))
+    first = by_git or disk.under(reach.start, INSTALLED.union(reach.never_in), wanted)
     if first is None:
         raise CannotTell
     yield first
     for folder in first.skipped:
         names = folder[len(reach.start.rstrip("/")) + 1 :].split("/")
         if reach.enters(names) and (with_installed or not is_installed(folder, location)):
-            if (inner := disk.under(folder, frozenset() if with_installed else INSTALLED)) is None:
+            if (inner := disk.under(folder, frozenset() if with_installed else INSTALLED, wanted)) is None:
                 raise CannotTell
             yield inner
 
@@ -90,7 +96,7 @@ def started_at(reach: Reach, start: str, location: Location) -> Reach:
 
 def _from_the_top(folder: str) -> list[str]:
     """The folder and all above it. The root is the empty text."""
-    return [folder[:at] for at, sign in enumerate(f"{folder}/") if sign == "/"]
+    return ["", *folders_above(f"{folder}/")]
 
 
 def _changes_what_is_ignored(location: Location) -> bool:

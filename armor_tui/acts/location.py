@@ -24,6 +24,11 @@ class Location(NamedTuple):
     main_checkout: str | None = None
     linked: tuple[str, ...] = ()
 
+    @property
+    def work_trees(self) -> list[str]:
+        """The real roots of the project."""
+        return list(filter(None, (self.real_root, *self.linked)))
+
     def with_work_trees(self, *roots: str) -> "Location":
         return self._replace(linked=(*self.linked, *roots)) if roots else self
 
@@ -35,6 +40,11 @@ class Location(NamedTuple):
 
 def is_within(path: str, folder: str) -> bool:
     return path == folder or path.startswith(folder.rstrip("/") + "/")
+
+
+def folders_above(path: str) -> list[str]:
+    """The outermost first. The root is not among them."""
+    return [path[:at] for at, sign in enumerate(path) if sign == "/" and at]
 
 
 @lru_cache(maxsize=256)

@@ -116,7 +116,8 @@ def _found(
         if is_installed(reach.start, location) or is_committed:
             continue
         # A file that git tracks is no secret here, but it may be a control.
-        for listing in listings(reach, location, with_tracked=kind is not Kind.READ):
+        wanted = sensitive.SECRET_HINTS if kind is Kind.READ else ()
+        for listing in listings(reach, location, with_tracked=kind is not Kind.READ, wanted=wanted):
             candidates = listing.having_any(sensitive.SECRET_HINTS)
             secrets = [
                 path for path in candidates if path not in listing.folders and keeps(reach, listing, path)

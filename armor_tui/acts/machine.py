@@ -66,6 +66,8 @@ class Machine(NamedTuple):
     # What git prints in a folder, given these arguments and this input. None if it fails.
     git: Callable[[str, Sequence[str], bytes], bytes | None] = lambda _folder, _words, _input: None
     variable_names: Callable[[], Sequence[str]] = tuple
+    # A quicker `walk` that is also given texts in lower case, and leaves out the paths that have none of them.
+    sift: Callable[[str, frozenset[str], tuple[str, ...]], Walk | None] | None = None
     # Whether a search may pass because a secret lacks its words. Verdicts could be used to guess a value.
     peeks_at_secrets: bool = True
     # Takes a question and its arguments. It may give the answer that an earlier call got a moment ago.

@@ -10,11 +10,11 @@ from functools import lru_cache
 from itertools import takewhile
 
 from armor_tui.acts.act import MADE, Act, Place
-from armor_tui.acts.disk import overlap, plain_start
+from armor_tui.acts.disk import escaped, overlap, plain_start
 from armor_tui.acts.homes import folded
 from armor_tui.acts.listings import CannotTell, keeps, listings
 from armor_tui.acts.location import Location, is_within
-from armor_tui.acts.pattern_readings import escaped, of_brackets, readings_of
+from armor_tui.acts.pattern_readings import of_brackets, readings_of
 from armor_tui.acts.reach import Reach
 from armor_tui.base.named_tuple import NamedTuple
 

@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 
 from armor_tui.acts.disk import plain_start
 from armor_tui.acts.homes import folded
-from armor_tui.acts.location import Location
+from armor_tui.acts.location import Location, folders_above
 from armor_tui.acts.path_patterns import ANY_FOLDERS, PathPattern, fitting, is_wild, patterns_of
 from armor_tui.acts.reach import Reach
 
@@ -26,9 +26,7 @@ def paths_covered_by(text: str, location: Location, *, is_allow: bool) -> Iterat
 def _bases(pattern: PathPattern, location: Location) -> list[str]:
     if pattern.base:
         return ["/" if pattern.base == "/" else location.real_home]
-    return list(filter(None, (location.real_root, *location.linked))) or [
-        location.machine.resolve(location.cwd)
-    ]
+    return location.work_trees or [location.machine.resolve(location.cwd)]
 
 
 def _found_under(base: str, start: str, pattern: PathPattern, location: Location) -> Iterator[str]:
@@ -36,7 +34,7 @@ def _found_under(base: str, start: str, pattern: PathPattern, location: Location
     if ANY_FOLDERS in pattern.segments:
         outermost: set[str] = set()
         for path in sorted(fitting(pattern, Reach(start=location.machine.resolve(start)), location)):
-            if outermost.isdisjoint(path[:at] for at, sign in enumerate(path) if sign == "/"):
+            if outermost.isdisjoint(folders_above(path)):
                 outermost.add(path)
                 yield path
         return

@@ -8,6 +8,8 @@ import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 
+from armor_tui.acts.disk import escaped
+
 _MOST_READINGS = 256
 _AMBIGUOUS = re.compile(r"[\[{(\\]|[^/]\*\*|\*\*[^/]")
 # `[[]`, `[*]` and `[?]` stand for that one character, and have no other reading.
@@ -18,11 +20,6 @@ _STARS_IN_A_NAME = re.compile(r"(?<=[^/*])\*\*+|\*\*+(?=[^/*])")
 
 class _TooMany(Exception):
     pass
-
-
-def escaped(text: str) -> str:
-    """A glob that matches this very text."""
-    return re.sub(r"[*?\[]", r"[\g<0>]", text)
 
 
 def _of_backslashes(text: str) -> Iterator[str]:

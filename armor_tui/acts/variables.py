@@ -18,14 +18,16 @@ _LONG_NAMES = {"xtrace": _TRACES, "verbose": _ECHOES, "allexport": _EXPORTS}
 _ON, _OFF = Arg("on"), Arg("off")
 # Each text that `credentials.is_credential` accepts has one of these.
 _SIGNS = (
-    ": ghp_ gho_ ghu_ ghs_ ghr_ _pat_ glpat- npm_ pypi- xox sk- k_live_ hf_ AIza AKIA ASIA eyJ KEY-".split()
+    "ghp_ gho_ ghu_ ghs_ ghr_ _pat_ glpat- npm_ pypi- xox sk- k_live_ hf_ AIza AKIA ASIA eyJ KEY-".split()
 )
+_ANY_CASE = ("://", "authorization:", "token:", "key:", "cookie:")
 _TRACING_SHELL = r"(?:^|[\s/])(?:ba|z|da|k)?sh(?: +[-+]\w+| +--\w+| +[a-z]+)*? +(?:-[a-z]*x|-[a-z]*o +xtrace)"
 
 
 def _is_credential(value: str) -> bool:
     # Most values have no sign of one, and the hook then imports nothing.
-    if len(value) < 12 or not any(sign in value for sign in _SIGNS):
+    has_a_sign = any(sign in value for sign in _SIGNS) or any(sign in value.lower() for sign in _ANY_CASE)
+    if len(value) < 12 or not has_a_sign:
         return False
     from armor_tui.acts.credentials import is_credential
 

@@ -2,19 +2,14 @@
 
 import os
 import sys
-import time
 from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path
 
 from armor_tui.base.errors import ArmorError
 from armor_tui.sandbox.profile import Access, Area, Profile
-from armor_tui.storage.files import private_folder, writing
+from armor_tui.storage.files import private_folder, remove_unused, writing
 from armor_tui.storage.paths import Paths, config_folder
 from armor_tui.version import PACKAGE_FOLDER
-
-# A held call may wait over a weekend for its answer.
-_KEPT_SECONDS = 3 * 24 * 3600
 
 
 def own_paths(paths: Paths, agent_homes: Iterable[Path | str]) -> list[str]:
@@ -87,9 +82,11 @@ def _with_excludes_file(profile: Profile, file: str) -> Profile:
 
 
 def _mountable(profile: Profile) -> Profile:
-    """Without the absent paths that neither we nor the command could make."""
+    """Without the absent paths that neither we nor the command could make, and what the system hides already."""
     areas: list[Area] = []
     for area in profile.areas:
+        if area.access is Access.HIDDEN and area.exists and _is_out_of_reach(area.path):
+            continue
         if area.exists or os.path.lexists(area.path):
             areas.append(area)
         elif _can_be_made(area.path):
@@ -98,6 +95,16 @@ def _mountable(profile: Profile) -> Profile:
                 areas.append(area)
     pinned = (path for path in profile.pinned if os.path.lexists(path) or _can_be_made(path))
     return profile._replace(areas=tuple(areas), pinned=tuple(pinned))
+
+
+def _is_out_of_reach(path: str) -> bool:
+    """As `/etc/shadow` is. Each mount costs time. An owner could change the mode, so the path must be root's."""
+    try:
+        is_roots = os.stat(path).st_uid == 0 and os.geteuid() != 0
+    except OSError:
+        return False
+    is_open = any(os.access(path, mode) for mode in (os.R_OK, os.W_OK, os.X_OK))
+    return is_roots and not is_open and not os.access(os.path.dirname(path), os.W_OK)
 
 
 def _can_be_made(path: str) -> bool:
@@ -118,15 +125,8 @@ def _keep(folder: Path, content: bytes, suffix: str) -> str:
         if path.exists() and path.read_bytes() == content:
             os.utime(path)
             return str(path)
-        _remove_old(folder)
+        remove_unused(folder)
         temporary = folder / f"{os.urandom(8).hex()}.tmp"
         temporary.write_bytes(content)
         os.replace(temporary, path)
     return str(path)
-
-
-def _remove_old(folder: Path) -> None:
-    for entry in os.scandir(folder):
-        with suppress(OSError):
-            if time.time() - entry.stat().st_mtime > _KEPT_SECONDS:
-                os.unlink(entry)

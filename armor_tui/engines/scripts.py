@@ -9,12 +9,12 @@ from armor_tui.sandbox.profile import Access, Area, Profile
 
 _START = """\
 # Written by armor. It runs its arguments inside the sandbox.
-tool() { PATH=/usr/bin:/bin:/run/current-system/sw/bin "$@"; }
+tool() { LC_ALL=C PATH=/usr/bin:/bin:/run/current-system/sw/bin "$@"; }
 refuse() { printf 'armor: the sandbox could not start, so nothing ran: %s\\n' "$1" >&2; exit 125; }
 is_there() { [ -e "$1" ] || [ -L "$1" ]; }
 # Inside an agent's own sandbox, most of the disk is read-only. What cannot be made there, the command cannot make.
 make_path() {
-  armor_error=$(LC_ALL=C tool "$@" 2>&1) && return
+  armor_error=$(tool "$@" 2>&1) && return
   case $armor_error in *': Read-only file system') return 1 ;; esac
   refuse "a path that it needs cannot be made. $armor_error"
 }
@@ -29,7 +29,7 @@ pass_on() {
   if [ -n "$armor_child" ]; then kill -s "$1" "$armor_child"; else kill -s KILL $!; fi 2>/dev/null
 }
 armor_folder=$(pwd -P) || refuse 'the current folder is gone.'
-if /usr/bin/env --default-signal=INT /bin/sh -c : 2>/dev/null; then
+if tool /usr/bin/env --default-signal=INT -i 2>/dev/null; then
   trap '' INT QUIT TERM HUP
   { engine --die-with-parent -- /usr/bin/env --default-signal=INT,QUIT,TERM,HUP "PWD=$PWD" "$@" <&7 7<&- & } 7<&0
   trap 'pass_on TERM' TERM
@@ -143,9 +143,17 @@ def _removing(folders: list[str]) -> str:
     lock, and a server that was left running shows the mount."""
     patterns = [word for path in folders for word in ("-e", f" {_as_in_mountinfo(path)} ")]
     return (
-        "if tool flock -n -x 8 2>/dev/null &&\n"
-        f"  {{ tool grep -qsF {_joined(patterns)} /proc/[0-9]*/mountinfo\n"
-        "    case $? in 1 | 2) ;; *) false ;; esac; }; then\n"
+        "is_mounted_elsewhere() {\n"
+        "  set --\n"
+        "  for armor_path in /proc/[0-9]*; do\n"
+        '    [ "$armor_path/ns/mnt" -ef /proc/$$/ns/mnt ] || [ ! -e "$armor_path/ns/mnt" ] ||\n'
+        '      set -- "$@" "$armor_path/mountinfo"\n'
+        "  done\n"
+        "  [ $# -gt 0 ] || return 1\n"
+        f'  tool grep -qsF {_joined(patterns)} "$@"\n'
+        "  case $? in 1 | 2) return 1 ;; *) return 0 ;; esac\n"
+        "}\n"
+        "if tool flock -n -x 8 2>/dev/null && ! is_mounted_elsewhere; then\n"
         "  set --\n"
         f"  for armor_path in {_joined(folders[::-1])}; do\n"
         '    if [ -k "$armor_path" ]; then set -- "$@" "$armor_path"; fi\n'

@@ -8,7 +8,6 @@ be left to the copy: it would not run again.
 import json
 import os
 import time
-from binascii import crc32
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -19,7 +18,7 @@ from armor_tui.base.js import Json
 from armor_tui.policy.command_policies.model import read_command_policies, read_tickets
 from armor_tui.policy.rules.from_json import read_on_demand, respell
 from armor_tui.policy.rules.rule import Rule, RuleSet
-from armor_tui.storage.files import private_folder, write_atomically
+from armor_tui.storage.files import private_folder, read_with_checksum, write_with_checksum
 from armor_tui.storage.paths import COMMANDS, TICKETS, Paths, catalogue_files
 from armor_tui.storage.policies.own_place import rules_file
 from armor_tui.version import PACKAGE_FOLDER, __version__
@@ -59,24 +58,16 @@ def _signature(paths: Paths) -> list[list[Json]]:
     return signature
 
 
-def _read_copy(file: Path) -> bytes:
-    """A copy is taken unchecked, so a damaged one is a ValueError."""
-    checksum, _, body = file.read_bytes().partition(b"\n")
-    if int(checksum) != crc32(body):
-        raise ValueError(f"{file} is damaged")
-    return body
-
-
 def _write_copy(paths: Paths, file: Path, body: bytes) -> None:
     private_folder(paths, "checked")
-    write_atomically(file, b"%d\n%b" % (crc32(body), body))
+    write_with_checksum(file, body)
 
 
 def _use_parsed_catalogue(paths: Paths, code: list[Json], *, is_settled: bool) -> None:
     """The bundled catalogue as a line of JSON for each program, so that a call parses only those that it names."""
     file, heading = paths.private / "checked" / "catalogue", json.dumps(code).encode()
     with suppress(OSError, ValueError):
-        if (lines := _read_copy(file)).startswith(heading + b"\n"):
+        if (lines := read_with_checksum(file)).startswith(heading + b"\n"):
             catalogue.use_parsed(lines)
             return
     with suppress(ArmorError):
@@ -93,7 +84,7 @@ def read_checked(paths: Paths, check: Callable[[], Parsed]) -> tuple[Parsed, dic
     file = paths.private / "checked" / paths.policy.name
     _use_parsed_catalogue(paths, signature[0], is_settled=abs(started - signature[0][-1]) > _SETTLED_NS)
     with suppress(OSError, ValueError, LookupError, TypeError, AttributeError, ArmorError):
-        if (copy := json.loads(_read_copy(file)))["signature"] == signature:
+        if (copy := json.loads(read_with_checksum(file)))["signature"] == signature:
             rules = RuleSet(tuple(map(read_on_demand, copy["rules"])))
             commands, tickets = read_command_policies(copy["commands"]), read_tickets(copy["tickets"])
             literals = dict(zip(rules.entries, copy["literals"], strict=True))

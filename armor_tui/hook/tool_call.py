@@ -5,8 +5,10 @@ What only some calls need is imported where it is used, since the hook starts an
 """
 
 from contextlib import suppress
+from functools import cache
 
 from armor_tui.acts.location import location_of
+from armor_tui.acts.machine import Machine, Walk
 from armor_tui.agents.dialect import PERMISSION, Launch
 from armor_tui.agents.protected import agent_files
 from armor_tui.base.errors import ArmorError
@@ -24,6 +26,7 @@ from armor_tui.policy.rules.rule import Effect
 from armor_tui.policy.shared.model import PROJECT_FILE
 from armor_tui.storage.calls import presence
 from armor_tui.storage.calls.activity import log_decision
+from armor_tui.storage.paths import Paths
 from armor_tui.storage.policies.required import require_commands_present, require_rules_present
 from armor_tui.storage.shared.finding import load_sharing
 from armor_tui.workflow.loader import Parsed, load_policies
@@ -89,6 +92,7 @@ def _verdict(request: Request, call: Call) -> tuple[Policies, Verdict]:
         sharing = load_sharing(request.paths, session)
         peeks = session is not None and not presence.has_found_a_secret(request.paths, session)
         policies = load_policies(request.paths, parsed, agent_files(), sharing, peeks_at_secrets=peeks)
+        policies = policies._replace(machine=_for_one_call(policies.machine, request.paths))
         root = location_of(policies.machine, scope.cwd, scope.root, scope.session_folder).root
     step = "reading the shared policy that was added,"
     if root:
@@ -102,6 +106,17 @@ def _verdict(request: Request, call: Call) -> tuple[Policies, Verdict]:
     if session and _is_stopped_by_its_words(verdict):
         presence.record_found_a_secret(request.paths, session)
     return policies, verdict
+
+
+def _for_one_call(machine: Machine, paths: Paths) -> Machine:
+    """It follows each link once, and lists only the folders that have changed since an earlier call."""
+
+    def sift(folder: str, skipped: frozenset[str], texts: tuple[str, ...]) -> Walk | None:
+        from armor_tui.storage import sifting
+
+        return sifting.sift(paths, folder, skipped, texts)
+
+    return machine._replace(resolve=cache(machine.resolve), sift=sift)
 
 
 def _is_stopped_by_its_words(verdict: Verdict) -> bool:

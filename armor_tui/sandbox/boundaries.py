@@ -5,11 +5,10 @@ from collections.abc import Iterable, Iterator
 
 from armor_tui.acts import repository, sensitive
 from armor_tui.acts.act import Kind
-from armor_tui.acts.disk import Listing
+from armor_tui.acts.disk import Listing, escaped
 from armor_tui.acts.listings import is_installed, listings
 from armor_tui.acts.location import Location, is_within
 from armor_tui.acts.machine import Walk
-from armor_tui.acts.pattern_readings import escaped
 from armor_tui.acts.reach import Reach
 from armor_tui.acts.sensitive_files import hook_folders, is_secret_file
 from armor_tui.policy.rules.conditions import PLACE_NAMES
@@ -39,11 +38,8 @@ _SYSTEM_SECRETS = (
 )
 # Every control's path has one of these, or is in a git folder or among the hooks.
 _CONTROL_HINTS = ("/.", "lefthook", "opencode.json", ".code-workspace")
+_HINTS = (*sensitive.SECRET_HINTS, *_CONTROL_HINTS)
 _FILE_KINDS = (None, Kind.READ, Kind.USE, Kind.WRITE, Kind.DELETE)
-
-
-def work_trees(location: Location) -> list[str]:
-    return list(filter(None, (location.real_root, *location.linked)))
 
 
 def entries_of(folder: str, location: Location) -> list[str]:
@@ -70,7 +66,7 @@ def named_by(lists: Iterable[RuleSet], location: Location) -> Iterator[str]:
 def secrets_under(folder: str, location: Location) -> list[str]:
     """One that git tracks is left out: `git show` prints it anyway, and git would commit its mask."""
     found = []
-    for listing in listings(Reach(start=folder), location):
+    for listing in listings(Reach(start=folder), location, wanted=_HINTS):
         for path in listing.having_any(sensitive.SECRET_HINTS):
             # A folder called `.env` is a virtual environment, and git cannot work without its config.
             is_needed = ".git/" in path or (path in listing.folders and path.endswith("env"))
@@ -116,7 +112,7 @@ def links_among(named: set[str], found: set[str], location: Location) -> list[st
 def controls_under(root: str, location: Location) -> Iterator[str]:
     """The outermost ones in a work tree, and the hooks that git is told to run."""
     yield from (folder for folder in hook_folders(root, location) if not is_within(root, folder))
-    for listing in listings(Reach(start=root), location):
+    for listing in listings(Reach(start=root), location, wanted=_HINTS):
         outer: list[str] = []
         for path in sorted(listing.having_any(_CONTROL_HINTS), key=lambda path: path.split("/")):
             if path.endswith("/.claude/worktrees"):

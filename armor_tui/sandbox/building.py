@@ -1,27 +1,24 @@
 """From the rules and a call to a profile. Only what is allowed is open."""
 
 import posixpath
-from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from armor_tui.acts.act import Kind
-from armor_tui.acts.home_parts import cache_folders
+from armor_tui.acts.home_parts import cache_folders, is_in_a_cache
 from armor_tui.acts.listings import CannotTell
-from armor_tui.acts.location import Location, is_within
+from armor_tui.acts.location import Location, folders_above, is_within
 from armor_tui.acts.sensitive_files import is_secret_file
 from armor_tui.policy.judging.reading import Reading
 from armor_tui.policy.policies import Policies
 from armor_tui.policy.rules.rule import Effect, RuleSet
-from armor_tui.sandbox import boundaries, tools
+from armor_tui.sandbox import boundaries, tidying, tools
 from armor_tui.sandbox.openings import Openings
 from armor_tui.sandbox.path_verdicts import PathVerdict, Question, path_verdicts
-from armor_tui.sandbox.profile import Access, Area, CannotServe, Profile
+from armor_tui.sandbox.profile import Access, Area, CannotServe, Profile, innermost
 
 # A folder is judged by a file in it that no rule names.
 _ANY_NAME = "any file"
 _NAMES_ALONE, _FOR_TOOLS = "its names alone", "tools need it"
-# Each area is a mount, and a thousand take seconds.
-_MOST_AREAS = 400
 _ABSENT_FOLDERS = (".claude", ".codex", ".gemini")
 _ABSENT_CONTROLS = """
 .envrc .mcp.json .npmrc .gitmodules .pre-commit-config.yaml lefthook.yml opencode.json .armor-policy.json .git .vscode
@@ -64,11 +61,15 @@ def build_profile(policies: Policies, reading: Reading, openings: Openings) -> P
         ) from None
     return Profile(
         tuple(areas),
-        _pinned(areas),
+        tidying.pinned(areas),
         openings.hidden_variables,
         openings.set_variables,
         tuple(builder.watched(areas)),
     )
+
+
+def _lies_in(path: str, folders: set[str]) -> bool:
+    return not folders.isdisjoint(("/", *folders_above(path), path))
 
 
 class _Builder:
@@ -76,14 +77,14 @@ class _Builder:
         self._policies, self._reading, self._openings = policies, reading, openings
         self._location = location = reading.location
         self._disk, self._resolve = location.disk, location.machine.resolve
-        self._trees = boundaries.work_trees(location)
+        self._trees = location.work_trees
         self._for_tools, self._caches = (
             self._real(tools.readable(location)),
             self._real(tools.caches(location)),
         )
         # `armor needs` runs inside, so armor's own code and Python must be in sight.
         self._for_tools |= set(openings.own_code)
-        self._programs = self._real(tools.PROGRAMS)
+        self._programs, self._temp = self._real(tools.PROGRAMS), self._real(location.machine.temp)
         self._judged: dict[str, Area] = {}
 
     def _real(self, paths: Iterable[str]) -> set[str]:
@@ -115,8 +116,8 @@ class _Builder:
             spared = {
                 path: each for path, each in areas.items() if any(is_within(path, root) for root in inside)
             }
-            areas = _with_fixed(areas, area) | spared
-        return _few_enough(_without_repeats(areas))
+            areas = tidying.with_fixed(areas, area) | spared
+        return tidying.few_enough(tidying.without_repeats(areas))
 
     def _first_caches(self) -> set[str]:
         programs = {
@@ -134,9 +135,9 @@ class _Builder:
         """An absent path is made where it is to be written, and blocked where it could be made."""
         if area.access is Access.WRITABLE:
             return area.path in wanted
-        around = (each for each in self._judged.values() if each.exists and is_within(area.path, each.path))
+        existing = {path: each for path, each in self._judged.items() if each.exists}
         parent = posixpath.dirname(area.path)
-        is_open = max(around, key=lambda each: len(each.path)).access is Access.WRITABLE
+        is_open = innermost(existing, area.path).access is Access.WRITABLE
         return is_open and (self._disk.is_folder(parent) or not self._disk.kind_of(parent))
 
     def _places(self) -> set[str]:
@@ -177,11 +178,10 @@ class _Builder:
             return False
         if area.path in self._trees or area.path == location.real_home:
             return True
-        tools_own = (*self._caches, *self._for_tools, *cache_folders(location))
-        if any(is_within(area.path, each) for each in tools_own):
+        if _lies_in(area.path, self._caches | self._for_tools) or is_in_a_cache(area.path, location):
             return False
         is_named = any(area.path == each.path for each in self._openings.named)
-        is_in_temp = area.path in map(self._resolve, location.machine.temp)
+        is_in_temp = area.path in self._temp
         return (is_named and not is_in_temp) or is_within(area.path, location.real_home)
 
     def _under(self, folder: str, area: Area) -> Iterator[str]:
@@ -274,78 +274,16 @@ class _Builder:
             self._openings.is_run_approved and verdict.is_only_by_default
         ):
             return True, "you approved the call"
-        if any(is_within(path, cache) for cache in self._caches):
+        if _lies_in(path, self._caches):
             return True, "a package manager's cache"
         # A project that lies in a dot-folder is not the tools' own.
         is_for_tools = wanted is Access.READ_ONLY and self._location.root_of(path) is None
-        is_for_tools = is_for_tools and any(is_within(path, each) for each in self._for_tools)
+        is_for_tools = is_for_tools and _lies_in(path, self._for_tools)
         return (True, _FOR_TOOLS) if is_for_tools else (False, verdict.why)
 
     def watched(self, areas: list[Area]) -> Iterator[str]:
         profile = Profile(tuple(areas))
         for root in (*self._trees, self._location.real_home):
             for path in (f"{root}/{name}" for name in _ABSENT_CONTROLS):
-                if not self._location.machine.exists(path) and profile.access_to(path) is Access.WRITABLE:
+                if profile.access_to(path) is Access.WRITABLE and not self._location.machine.exists(path):
                     yield path
-
-
-def _with_fixed(areas: dict[str, Area], fixed: Area) -> dict[str, Area]:
-    """A fixed area that closes takes all under it down to its own access, and opens nothing. One that opens replaces."""
-    if not fixed.only_closes:
-        return {path: area for path, area in areas.items() if not is_within(path, fixed.path)} | {
-            fixed.path: fixed
-        }
-    around = max(
-        (area for area in areas.values() if is_within(fixed.path, area.path)), key=lambda area: len(area.path)
-    )
-    changed = {fixed.path: fixed} if around.access > fixed.access else {}
-    for path, area in areas.items():
-        if is_within(path, fixed.path) and area.access > fixed.access:
-            changed[path] = area._replace(access=fixed.access, why=fixed.why)
-    return areas | changed
-
-
-def _without_repeats(areas: dict[str, Area]) -> list[Area]:
-    """In order from the outside in, without those that the area around them makes needless."""
-    kept: dict[str, Area] = {}
-    for path in sorted(areas, key=lambda path: path.split("/")):
-        above = path
-        while above != "/" and (above := posixpath.dirname(above)) not in kept:
-            pass
-        if path == "/" or kept[above].access is not areas[path].access:
-            kept[path] = areas[path]
-    return list(kept.values())
-
-
-def _few_enough(areas: list[Area]) -> list[Area]:
-    """Past the limit, the folder with the most closed files is closed whole."""
-    while len(areas) > _MOST_AREAS:
-        closed = [area for area in areas if area.access is not Access.WRITABLE]
-        counts = Counter(folder for area in closed for folder in _folders_above(area.path))
-        crowded = [folder for folder, count in counts.items() if count > len(areas) // 10]
-        if not crowded:
-            raise CannotServe(
-                f"the rules open more than {_MOST_AREAS} separate paths. Ask the user to name folders."
-            )
-        folder = max(crowded, key=len)
-        around = Profile(tuple(areas)).area_of(folder)
-        inside = min(
-            (around, *(area for area in closed if is_within(area.path, folder))), key=lambda area: area.access
-        )
-        whole = Area(folder, inside.access, f"{inside.why}, for many files in it")
-        areas = _without_repeats(
-            {area.path: area for area in areas if not is_within(area.path, folder)} | {folder: whole}
-        )
-    return areas
-
-
-def _folders_above(path: str) -> list[str]:
-    return [path[:at] for at, sign in enumerate(path) if sign == "/" and at]
-
-
-def _pinned(areas: list[Area]) -> tuple[str, ...]:
-    profile, own = Profile(tuple(areas)), {area.path for area in areas}
-    above = {
-        folder for area in areas if area.access is not Access.WRITABLE for folder in _folders_above(area.path)
-    }
-    return tuple(sorted(folder for folder in above - own if profile.access_to(folder) is Access.WRITABLE))

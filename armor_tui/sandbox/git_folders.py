@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from armor_tui.acts.location import Location, is_within
 from armor_tui.acts.work_trees import repository_of
-from armor_tui.sandbox.boundaries import entries_of, work_trees
+from armor_tui.sandbox.boundaries import entries_of
 from armor_tui.sandbox.git_commands import GitCommand
 from armor_tui.sandbox.profile import Access, Area
 
@@ -30,7 +30,7 @@ def worked_in(gits: Sequence[GitCommand], location: Location, *, is_approved: bo
     roots = set()
     for git in gits:
         for root in () if git.only_reads else git.roots:
-            is_in_the_project = any(is_within(root, tree) for tree in work_trees(location))
+            is_in_the_project = any(is_within(root, tree) for tree in location.work_trees)
             is_in_temp = not is_within(root, location.real_home) and any(is_within(root, t) for t in temp)
             if is_approved or is_in_the_project or is_in_temp:
                 roots.add(root)

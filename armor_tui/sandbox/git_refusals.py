@@ -1,12 +1,12 @@
 """Lines in which git would do half of its work. It passes over a file that it cannot write, and still exits 0."""
 
-import hashlib
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from armor_tui.acts.act import Kind
 from armor_tui.acts.location import Location, is_within
+from armor_tui.acts.repository import is_blob
 from armor_tui.acts.work_trees import own_git_folder, remotes_of, repository_of
 from armor_tui.sandbox.git_commands import GitCommand, config_of
 from armor_tui.sandbox.profile import Access, CannotServe, Profile
@@ -143,9 +143,7 @@ class _WorkTree:
             if not about.startswith("100"):
                 continue
             data = self._location.disk.read(f"{self._root}/{name}")
-            blob = b"blob %d\0%b" % (len(data or b""), data or b"")
-            hashes = (hashlib.new(kind, blob).hexdigest() for kind in ("sha1", "sha256"))
-            if data is None or self._is_hidden(name) or about.split()[2] not in hashes:
+            if data is None or self._is_hidden(name) or not is_blob(data, about.split()[2]):
                 yield name
         staged = self._ask("diff-index", "--cached", "--name-only", "-z", "HEAD", "--", *self._paths)
         yield from filter(self._is_closed, staged)

@@ -1,8 +1,8 @@
 """What a sandboxed process gets, as plain data. Both engines are given the same profile."""
 
+from collections.abc import Mapping
 from enum import IntEnum
 
-from armor_tui.acts.location import is_within
 from armor_tui.base.errors import ArmorError
 from armor_tui.base.named_tuple import NamedTuple
 
@@ -28,6 +28,13 @@ class Area(NamedTuple):
     only_closes: bool = False
 
 
+def innermost(areas: Mapping[str, Area], path: str) -> Area:
+    """The one that decides for a path. `areas` are by their paths, and `/` is among them."""
+    while path and path not in areas:
+        path = path.rpartition("/")[0]
+    return areas[path or "/"]
+
+
 class Profile(NamedTuple):
     # Outer ones first, starting with `/`. The innermost that holds a path decides.
     areas: tuple[Area, ...]
@@ -42,9 +49,7 @@ class Profile(NamedTuple):
     git_ignores: str = ""
 
     def area_of(self, path: str) -> Area:
-        return max(
-            (area for area in self.areas if is_within(path, area.path)), key=lambda area: len(area.path)
-        )
+        return innermost({area.path: area for area in self.areas}, path)
 
     def access_to(self, path: str) -> Access:
         return self.area_of(path).access

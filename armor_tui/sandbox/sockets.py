@@ -3,9 +3,9 @@
 import re
 from collections.abc import Collection, Iterator
 
+from armor_tui.acts.disk import escaped
 from armor_tui.acts.location import Location, is_within
-from armor_tui.acts.pattern_readings import escaped
-from armor_tui.sandbox.boundaries import entries_of, work_trees
+from armor_tui.sandbox.boundaries import entries_of
 from armor_tui.sandbox.profile import Access, Area
 
 # Each leads to such a socket, or holds the key to one. X11's and the bus's may be abstract, with no file to hide.
@@ -75,7 +75,7 @@ def socket_areas(credentials: Collection[str], location: Location) -> Iterator[A
     kept = set(map(resolve, wanted))
     # Some version managers put programs in the runtime folder.
     programs = [folder for folder in (location.machine.variables("PATH") or "").split(":") if folder]
-    needed = (*kept, *programs, *work_trees(location), location.real_home)
+    needed = (*kept, *programs, *location.work_trees, location.real_home)
     hidden = [*docker, *_found(_OTHER_PATHS, location)]
     hidden += (path for name in _PATH_VARIABLES for path in _named_by(name, location))
     hidden += (path for folder in _runtime_folders(location) for path in entries_of(folder, location))

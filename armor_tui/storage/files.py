@@ -5,6 +5,7 @@ import os
 import re
 import stat
 import time
+from binascii import crc32
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -134,3 +135,24 @@ def private_folder(paths: Paths, name: str = "") -> Path:
         paths.private.mkdir(mode=0o700, parents=True, exist_ok=True)
         (paths.private / name).mkdir(exist_ok=True)
     return paths.private / name
+
+
+def write_with_checksum(path: Path, body: bytes) -> None:
+    """For a cache, whose content is taken unchecked."""
+    write_atomically(path, b"%d\n%b" % (crc32(body), body))
+
+
+def read_with_checksum(path: Path) -> bytes:
+    """Raises ValueError if it is damaged."""
+    checksum, _, body = path.read_bytes().partition(b"\n")
+    if int(checksum) != crc32(body):
+        raise ValueError(f"{path} is damaged")
+    return body
+
+
+def remove_unused(folder: Path) -> None:
+    """Its files that have not been touched for three days. A held call may wait over a weekend for its answer."""
+    for entry in os.scandir(folder):
+        with suppress(OSError):
+            if time.time() - entry.stat().st_mtime > 3 * 24 * 3600:
+                os.unlink(entry)

@@ -8,7 +8,8 @@ from operator import attrgetter
 
 from armor_tui.acts.machine import FileKind, Walk
 
-_MOST_PATHS, _LARGEST_FILE, _GIT_SECONDS = 250_000, 4 * 2**20, 5
+MOST_PATHS = 250_000
+_LARGEST_FILE, _GIT_SECONDS = 4 * 2**20, 5
 # Not the PATH, which may lead into the project.
 _GIT_FOLDERS = ("/opt/homebrew/bin", "/usr/local/bin", "/usr/bin", "/bin", "/run/current-system/sw/bin")
 # A repository's own configuration can name a monitor to start, and a remote to fetch missing objects from.
@@ -50,7 +51,7 @@ def walk(folder: str, skipped_names: frozenset[str]) -> Walk | None:
     waiting = [folder]
     while waiting:
         above = waiting.pop()
-        entries = _entries_of(above)
+        entries = entries_of(above)
         paths += map(_path_of, entries)
         names += map(_name_of, entries)
         for entry in [each for each in entries if not each.is_file(follow_symlinks=False)]:
@@ -60,15 +61,19 @@ def walk(folder: str, skipped_names: frozenset[str]) -> Walk | None:
                 folders.append(entry.path)
                 if entry.name in skipped_names:
                     skipped.append(entry.path)
-                # Git's objects are many, packed, and named by their hashes.
-                elif entry.name != "objects" or not above.endswith("/.git"):
+                elif not is_gits_objects(entry.path):
                     waiting.append(entry.path)
-        if len(paths) > _MOST_PATHS:
+        if len(paths) > MOST_PATHS:
             return None
     return Walk(paths, frozenset(folders), frozenset(links), skipped, names)
 
 
-def _entries_of(folder: str) -> list[os.DirEntry[str]]:
+def is_gits_objects(folder: str) -> bool:
+    """They are many, packed, and named by their hashes, so no walk enters them."""
+    return folder.endswith("/.git/objects")
+
+
+def entries_of(folder: str) -> list[os.DirEntry[str]]:
     try:
         return list(os.scandir(folder))
     except (OSError, ValueError):

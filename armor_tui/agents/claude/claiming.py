@@ -4,27 +4,22 @@ import os
 import sys
 
 from armor_tui.agents.claude import grants
-from armor_tui.agents.claude.grants import OPEN, STOPPED, Grant
+from armor_tui.agents.claude.grants import OPEN, QUOTE, STOPPED, Grant, quoted
 
 # A call's text is: some preparation, EVAL, the quoted line, perhaps NO_INPUT, then SAVE_FOLDER and a file.
 _EVAL, _NO_INPUT, _SAVE_FOLDER = " && eval ", " < /dev/null", " && pwd -P >| "
-_QUOTE = "'\"'\"'"
 
 
 class _Refused(Exception):
     pass
 
 
-def _quoted(text: str) -> str:
-    return "'" + text.replace("'", _QUOTE) + "'"
-
-
 def _line_in(text: str) -> str | None:
     """None if the text is not of the form that we know."""
     before, found, _ = text.rpartition(_SAVE_FOLDER)
-    quoted = "'" + before.removesuffix(_NO_INPUT).partition(_EVAL + "'")[2]
-    line = quoted[1:-1].replace(_QUOTE, "'")
-    return line if found and _quoted(line) == quoted else None
+    word = "'" + before.removesuffix(_NO_INPUT).partition(_EVAL + "'")[2]
+    line = word[1:-1].replace(QUOTE, "'")
+    return line if found and quoted(line) == word else None
 
 
 def _use_one(alike: list[Grant]) -> list[str] | None:
@@ -64,7 +59,7 @@ def _sandboxed(words: list[str], shell: str, text: str) -> str:
     """The file in which `cd` lasts is opened outside, since the rules may close the folder that it is in."""
     before, _, file = text.rpartition(_SAVE_FOLDER)
     inside = [*words, shell, "-c", f"{before} 6>&- && pwd -P >&6"]
-    return f"exec {' '.join(map(_quoted, inside))} 6>| {file}"
+    return f"exec {' '.join(map(quoted, inside))} 6>| {file}"
 
 
 def main() -> None:

@@ -77,10 +77,11 @@ class ClaudeDialect(Dialect):
         grants.give(
             str(private_folder(launch.paths, grants.FOLDER)),
             event.transcript or "",
+            grants.key_of(session, event.cwd or ".", line),
+            launch.words,
+            is_vouched_for=decision == "allow" and not launch.is_held,
             call_id=event.call_id or "",
             session=session,
-            key=grants.key_of(session, event.cwd or ".", line),
-            words=launch.words,
             is_held=launch.is_held,
         )
         said = self.answer(CALL, decision, reason)["hookSpecificOutput"] if decision else {}

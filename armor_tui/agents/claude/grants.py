@@ -13,6 +13,9 @@ FOLDER = "grants"
 # It is there once a call has run without passing the wrapper.
 SLIPPED = "slipped"
 _GRANT, _USED, _BARE = ".grant", ".used", ".bare"
+# Beside the grant of a call that shows no prompt: a link to its launcher, which the wrapper follows without Python.
+_LAUNCHER = ".launcher"
+QUOTE = "'\"'\"'"
 # As long as a launcher is kept.
 _KEPT_SECONDS = 3 * 24 * 3600
 # A call in the background is reported as started before its wrapper has come for the grant.
@@ -46,9 +49,14 @@ class Grant:
         return True
 
 
+def quoted(text: str) -> str:
+    """As Claude Code quotes a line."""
+    return "'" + text.replace("'", QUOTE) + "'"
+
+
 def key_of(session: str, folder: str, line: str) -> str:
-    """The line itself is not kept, since it may hold a secret."""
-    text = "\0".join((session, os.path.realpath(folder), line))
+    """The line itself is not kept, since it may hold a secret. The wrapper's script hashes the same bytes."""
+    text = "\0".join((session, os.path.realpath(folder) + "\n", quoted(line)))
     return blake2b(text.encode(errors="backslashreplace"), digest_size=16).hexdigest()
 
 
@@ -78,17 +86,21 @@ def _has_run(is_error: bool, said: str) -> bool:
     return not is_error or (said.startswith("Exit code") and not said.startswith(_NEVER_STARTED))
 
 
-def give(folder: str, transcript: str, **fields: str | bool | list[str]) -> None:
-    """`fields` are the call's id, and those of a `Grant`."""
+def give(
+    folder: str, transcript: str, key: str, words: list[str], *, is_vouched_for: bool, **fields: str | bool
+) -> None:
+    """`fields` are the call's id, and the others of a `Grant`."""
     offset = os.path.getsize(transcript) if os.path.isfile(transcript) else 0
-    path = os.path.join(folder, f"{time.time_ns()}-{os.getpid()}")
+    path = os.path.join(folder, f"{key}-{time.time_ns()}-{os.getpid()}")
     with open(path, "xb") as file:
-        marshal.dump({**fields, "transcript": transcript, "offset": offset}, file)
+        marshal.dump({**fields, "key": key, "words": words, "transcript": transcript, "offset": offset}, file)
+    if is_vouched_for:
+        os.symlink(words[-1], path + _GRANT + _LAUNCHER)
     os.rename(path, path + _GRANT)
 
 
 def read_all(folder: str) -> list[Grant]:
-    """The newest first."""
+    """Of those with the same key, the newest first."""
     grants = []
     for name in sorted(os.listdir(folder) if os.path.isdir(folder) else (), reverse=True):
         if name.endswith(_GRANT):
@@ -148,11 +160,11 @@ def clear_finished(folder: str) -> None:
         elif sum(grant.is_used for grant in alike) < len(ran):
             continue
         for grant in alike:
-            _remove(grant.path)
-            _remove(grant.path + _USED)
+            for ending in ("", _USED, _LAUNCHER):
+                _remove(grant.path + ending)
     for entry in os.scandir(folder) if os.path.isdir(folder) else ():
         try:
-            if entry.name != SLIPPED and time.time() - entry.stat().st_mtime > _KEPT_SECONDS:
+            if entry.name != SLIPPED and time.time() - os.lstat(entry).st_mtime > _KEPT_SECONDS:
                 _remove(entry.path)
         except FileNotFoundError:
             continue

@@ -6,7 +6,7 @@ import unicodedata
 from pathlib import Path
 
 from armor_tui.acts.act import Kind, Place
-from armor_tui.acts.pattern_readings import escaped
+from armor_tui.acts.disk import escaped
 from armor_tui.agents.imported import Imported
 from armor_tui.base.errors import ArmorError
 from armor_tui.policy.fences import ANY_COMMAND, fence

@@ -30,12 +30,30 @@ case $armor_shell in
 esac
 for armor_grant in {folder}/*.grant; do
   [ -e "$armor_grant" ] || continue
-  armor_line=$({claim} {folder} "$armor_shell" "$1" </dev/null) || exit 125
+{shortcut}  armor_line=$({claim} {folder} "$armor_shell" "$1" </dev/null) || exit 125
   [ -z "$armor_line" ] || armor_run /bin/sh "$armor_line"
   break
 done
 armor_run "$armor_shell" "$1"
 """
+# Most calls have one grant, and no prompt that could have stopped them. `claiming.py` would give the same answer, but
+# starting Python takes as long as the sandbox does. Whatever does not fit here is left to it.
+_SHORTCUT = """\
+  case $1 in *" && eval '"*" && pwd -P >| "*)
+    armor_call=${{1%" && pwd -P >| "*}}
+    armor_line=${{armor_call#*" && eval "}}
+    armor_key=$({{ printf '%s\\0' "$CLAUDE_CODE_SESSION_ID"; pwd -P; printf '\\0%s' "${{armor_line%" < /dev/null"}}"; }} |
+      LC_ALL=C {hasher} -l 128)
+    armor_take() {{ armor_grant=$1; [ $# = 1 ] && [ -f "$1.launcher" ] && (set -C; : >"$1.used") 2>/dev/null; }}
+    if armor_take {folder}/"${{armor_key%% *}}"-*.grant; then
+      eval "exec 6>| ${{1##*" && pwd -P >| "}}"
+      set -- "$armor_shell" -c "$armor_call 6>&- && pwd -P >&6"
+      . "$armor_grant.launcher"
+      exit 125
+    fi
+  esac
+"""
+_HASHER = "/usr/bin/b2sum"
 
 
 def _is_ours(prefix: Json) -> bool:
@@ -93,7 +111,9 @@ def _script(paths: Paths, own_prefix: str) -> bytes:
         run = f'{start} "$2"'
     claim = [sys.executable, "-I", "-c", "from armor_tui.agents.claude.claiming import main; main()"]
     folder = shlex.quote(str(paths.private / grants.FOLDER))
-    return os.fsencode(_SCRIPT.format(run=run, claim=shlex.join(claim), folder=folder))
+    has_shortcut = os.access(_HASHER, os.X_OK) and not own_prefix
+    shortcut = _SHORTCUT.format(hasher=_HASHER, folder=folder) if has_shortcut else ""
+    return os.fsencode(_SCRIPT.format(run=run, claim=shlex.join(claim), folder=folder, shortcut=shortcut))
 
 
 def wrapper_changes(paths: Paths, settings: dict[str, Json]) -> list[FileChange]:

@@ -6,8 +6,8 @@ from itertools import takewhile
 
 from armor_tui.acts.act import MADE, Act, Invocation, Kind, Place
 from armor_tui.acts.arguments import Arg
+from armor_tui.acts.disk import escaped
 from armor_tui.acts.location import Location, is_within, location_of
-from armor_tui.acts.pattern_readings import escaped
 from armor_tui.acts.program_call import ProgramCall
 from armor_tui.analysis.allowing.blockers import allow_rule
 from armor_tui.base import regex

@@ -3,8 +3,9 @@
 import re
 
 from armor_tui.acts.act import Part, Place
+from armor_tui.acts.disk import escaped
 from armor_tui.acts.path_patterns import read_pattern
-from armor_tui.acts.pattern_readings import escaped, readings_of
+from armor_tui.acts.pattern_readings import readings_of
 
 PATHS = {
     Place.PROJECT: "src/app.py",
