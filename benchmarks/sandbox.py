@@ -9,12 +9,13 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import median
 
 from benchmarks import realistic
 from benchmarks.common import ARMOR, Ratio
 from benchmarks.looking import large_project
 
-_TRIES, _LINE = 9, "./nothing.sh"
+_TRIES, _LINE = 41, "./nothing.sh"
 
 
 def _cpu_milliseconds(command: list[str], payload: bytes = b"", **options) -> float:
@@ -34,8 +35,8 @@ def _installed() -> tuple[list[str], dict[str, str]]:
     return shlex.split(settings["hooks"]["PreToolUse"][0]["hooks"][0]["command"]), settings.get("env", {})
 
 
-def _best(project: Path, hook: list[str], variables: dict[str, str]) -> tuple[float, ...]:
-    """The call with its sandbox, the call without one, and a bare Python."""
+def _medians(project: Path, hook: list[str], variables: dict[str, str]) -> tuple[float, ...]:
+    """The call with its sandbox, what that adds to the same call just after it, and a bare Python."""
     (script := project / "nothing.sh").write_text("#!/bin/sh\n")
     script.chmod(0o755)
     transcript, tries = Path.home() / f"{project.name}.jsonl", []
@@ -66,8 +67,8 @@ def _best(project: Path, hook: list[str], variables: dict[str, str]) -> tuple[fl
         bare = _cpu_milliseconds(without, payload, **options) + _cpu_milliseconds(
             ["bash", "-c", shell_line], **options
         )
-        tries.append((bound, bare, _cpu_milliseconds([sys.executable, "-c", "pass"])))
-    return tuple(map(min, zip(*tries, strict=True)))
+        tries.append((bound, bound - bare, _cpu_milliseconds([sys.executable, "-c", "pass"])))
+    return tuple(map(median, zip(*tries, strict=True)))
 
 
 def measure() -> Iterator[Ratio]:
@@ -78,7 +79,7 @@ def measure() -> Iterator[Ratio]:
     (small := Path.home() / "small").mkdir()
     (small / ".env").write_text("API_KEY=made-up\n")
     subprocess.run(["git", "init", "-q", small], check=True)
-    bound, bare, python = _best(small, hook, variables)
-    yield Ratio("Sandbox: what it adds in a small project / python -c pass", bound - bare, python, 3)
-    bound, _, python = _best(large_project(), hook, variables)
+    _, added, python = _medians(small, hook, variables)
+    yield Ratio("Sandbox: what it adds in a small project / python -c pass", added, python, 3)
+    bound, _, python = _medians(large_project(), hook, variables)
     yield Ratio("Sandbox: judging and starting, large project / python -c pass", bound, python, 12)

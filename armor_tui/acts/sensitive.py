@@ -36,7 +36,7 @@ _SECRET = {
         r"|/\.copilot/(?:config\.json$|mcp-oauth-config(?:/|$))|/\.codex/secrets(?:/|$)"
         r"|/\.config/(?:github-copilot/(?:hosts|apps|oauth)|cursor/auth)\.json$|/share/opencode/(?:mcp-)?auth\.json$"
     ),
-    ("/age", "/.age", "/.passage/", ".agekey"): (
+    ("/age/", "/age.", "/age_", "/age-", "/.age", "/.passage/", ".agekey"): (
         rf"/\.?age/(?:keys?|identity|identities)(?:\.txt)?$|/\.passage/identities$|/{_NO_SAMPLE}[^/]*\.agekey$"
         r"|/\.?age[._-](?:keys?|identity)(?:\.txt)?$"
     ),

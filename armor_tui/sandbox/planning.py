@@ -17,8 +17,6 @@ from armor_tui.sandbox import git_folders, sockets
 from armor_tui.sandbox.building import build_profile
 from armor_tui.sandbox.credentials import credentials_for
 from armor_tui.sandbox.git_commands import git_commands
-from armor_tui.sandbox.git_ignoring import with_git_ignoring
-from armor_tui.sandbox.git_refusals import check_git
 from armor_tui.sandbox.named_paths import check_named, is_needs, named_areas
 from armor_tui.sandbox.openings import Openings
 from armor_tui.sandbox.path_verdicts import path_verdicts
@@ -85,10 +83,15 @@ def profile_for(
     openings = openings._replace(is_run_approved=is_run_approved, own_code=tuple(own_paths))
     profile = build_profile(policies, reading, openings)
     check_named(rulings, profile, location)
-    check_git(gits, profile, location, is_alone=not code)
+    if gits:
+        from armor_tui.sandbox.git_refusals import check_git
+
+        check_git(gits, profile, location, is_alone=not code)
     controls = (path for each in repositories for path in git_folders.controls_of(each, location))
     absent = (path for path in controls if not (location.disk.kind_of(path) or path.endswith("/hooks")))
     if repositories:
+        from armor_tui.sandbox.git_ignoring import with_git_ignoring
+
         profile = with_git_ignoring(profile, location)
     return profile._replace(watched=(*profile.watched, *absent))
 

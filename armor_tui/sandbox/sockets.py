@@ -57,7 +57,7 @@ def _found(patterns: list[str], location: Location) -> Iterator[str]:
 
 def _named_by(variable: str, location: Location) -> list[str]:
     value = location.machine.variables(variable) or ""
-    found = re.match(r"(?:unix://|unix:path=)?(/[^,;]*)", value)
+    found = re.match(r"(?:unix://|unix:path=)?(/[^,;]*)", value) if value else None
     return [found[1]] if found and location.disk.kind_of(found[1]) else []
 
 

@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -194,3 +195,14 @@ def test_with_no_env_file_the_note_comes_with_the_first_failure_alone(claude):
         assert "additionalContext" not in claude.ask(line, f"c{status}")
         told.append("armor needs" in claude.run(line).stderr)
     assert told == [False, True, False]
+
+
+@pytest.mark.skipif(not os.path.exists("/usr/bin/b2sum"), reason="needs GNU coreutils")
+def test_a_call_without_a_prompt_starts_without_python(claude):
+    wrapper = Path(claude.variables[PREFIX])
+    wrapper.write_text(wrapper.read_text().replace("claiming import main", "no_such_module import main"))
+    line = "bash probe.sh; echo 'it'\\''s é' \"&& eval 'x' && pwd -P >| y\""
+    assert claude.decision(line) == "allow"
+    assert claude.run(line).stdout == "ran\nit's é && eval 'x' && pwd -P >| y\n"
+    assert claude.decision(held := "armor needs .env; " + LINE, "c2") == "ask"
+    assert claude.run(held).returncode == 125
