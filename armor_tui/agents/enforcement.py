@@ -144,6 +144,8 @@ def _why_no_sandbox(agent: Agent, hook: Hook, paths: Paths) -> str | None:
         return f"{fault.rstrip('.')}. {then}"
     if SANDBOX not in hook.words:
         return f"it was installed without one, so the hook vouches for no call that runs code. {again} again"
+    if not stops_anything(paths):
+        return "no rule denies or holds anything. `armor policy template coding` is a start"
     return agent.prevents_sandbox(paths)
 
 

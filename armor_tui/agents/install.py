@@ -13,6 +13,7 @@ from armor_tui.agents.file_changes import carry_out, restoring
 from armor_tui.agents.hook_flags import ALLOW_ACP, AUTO_APPROVE, NO_SANDBOX, SANDBOX, SKIP_PROMPTS
 from armor_tui.agents.settings import FileChange, Line
 from armor_tui.agents.setup import Agent
+from armor_tui.base.errors import Refusal
 from armor_tui.base.js import Json
 from armor_tui.storage.decoding import decode
 from armor_tui.storage.paths import Paths, short_path
@@ -102,6 +103,9 @@ def plan(
 
 def require_installable(context: Context) -> None:
     context.actor.require_person("install the hook")
+    if context.load(RULES).data is None and context.proposals():
+        # Installing would create an empty policy, and so make the proposal stale.
+        raise Refusal("Your first rules are still a proposal. Run `armor yes` or `armor no`, then install.")
     context.policies()  # With a broken policy, the hook would deny every call.
 
 

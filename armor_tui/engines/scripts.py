@@ -146,8 +146,7 @@ def _removing(folders: list[str]) -> str:
         "is_mounted_elsewhere() {\n"
         "  set --\n"
         "  for armor_path in /proc/[0-9]*; do\n"
-        '    [ "$armor_path/ns/mnt" -ef /proc/$$/ns/mnt ] || [ ! -e "$armor_path/ns/mnt" ] ||\n'
-        '      set -- "$@" "$armor_path/mountinfo"\n'
+        '    [ "$armor_path/ns/mnt" -ef /proc/$$/ns/mnt ] || set -- "$@" "$armor_path/mountinfo"\n'
         "  done\n"
         "  [ $# -gt 0 ] || return 1\n"
         f'  tool grep -qsF {_joined(patterns)} "$@"\n'

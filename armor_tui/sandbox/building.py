@@ -99,11 +99,10 @@ class _Builder:
         self._caches |= first_caches
         opened = {area.path for area in self._openings.named}
         self._judge({*self._places(), *named, *absent, *opened, *self._caches})
-        self._judge_what_tools_need()
+        self._judge({*self._for_tools, *self._programs})
         self._hide_around_what_must_stay()
         sensitive = set(self._sensitive_paths())
         self._judge(self._real(sensitive))
-        self._judge_what_tools_need()
         self._close_behind(boundaries.links_among(spelled, sensitive, location))
         areas = {
             path: area
@@ -118,11 +117,6 @@ class _Builder:
             }
             areas = tidying.with_fixed(areas, area) | spared
         return tidying.few_enough(tidying.without_repeats(areas))
-
-    def _judge_what_tools_need(self) -> None:
-        """It has an area of its own only where the one around it is hidden."""
-        needed = self._for_tools | self._programs
-        self._judge({path for path in needed if innermost(self._judged, path).access is Access.HIDDEN})
 
     def _first_caches(self) -> set[str]:
         programs = {

@@ -144,3 +144,10 @@ def test_claude_blocks_calls_but_not_prompts_when_the_hook_fails(paths, home):
     (home / ".claude" / "settings.json").write_text(json.dumps(older))
     assert "Run `armor install claude --auto-approve` again" in armor("doctor", "--json").stdout
     assert enforcing() == "hook"
+
+
+def test_installing_does_not_make_the_first_rules_stale(home):
+    armor("policy", "template", "coding", terminal=True)
+    refused = armor("install", "claude", terminal=True)
+    assert "Run `armor yes`" in refused.stderr and not (home / ".claude/settings.json").exists()
+    assert armor("yes", terminal=True).returncode == 0

@@ -39,6 +39,12 @@ def test_what_a_closed_link_leads_to_is_closed(home, link, target, expected):
     assert profile.access_to(f"{home}/app/new.py") is WRITABLE
 
 
+def test_a_secret_behind_a_link_in_home_is_hidden_where_all_around_is_readable(home, app):
+    (app / "kept/.aws").mkdir()
+    (home / ".aws-work").symlink_to(app / "kept/.aws")
+    assert plan("pytest").profile.access_to(f"{app}/kept/.aws/credentials") is HIDDEN
+
+
 def test_a_linked_secret_can_be_asked_for_and_a_tracked_one_stays_in_sight(app):
     (app / ".env").symlink_to("kept/a")
     assert plan("armor needs .env && pytest").profile.access_to(f"{app}/kept/a") is not HIDDEN
@@ -71,3 +77,10 @@ def test_a_hook_that_the_line_moves_into_place_is_sandboxed(app):
     add_hook(app / "sub/.git/hooks/pre-commit")
     assert plan("mv sub other && cd other && git commit -m x").profile
     assert plan("mv kept other && git commit -m x") is None
+
+
+def test_an_approved_unknown_call_cannot_make_a_settings_folder_that_is_absent(home, app):
+    policies = Policies(typed_rules("policy template coding"), machine=this_machine())
+    verdict = decide(policies, shell_call("frobnicate --x", Scope(cwd=str(app))))
+    absent = f"{home}/.claude"
+    assert plan_for(policies, verdict, [absent]).profile.access_to(f"{absent}/settings.json") is not WRITABLE
