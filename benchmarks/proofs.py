@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from armor_tui.analysis.proof.change import Direction, compare
+from armor_tui.analysis.settling import settled
 from armor_tui.policy.language.parser import parse
 from armor_tui.policy.policies import Policies
 from armor_tui.policy.rules import editing
@@ -39,7 +40,7 @@ _POLICIES = ((), TYPICAL[0::4], TYPICAL[1::4], TYPICAL[2::4], TYPICAL[3::4])
 
 
 def _typed(rules: RuleSet, command: str) -> RuleSet:
-    edited: RuleSet = parse(f"policy {command}").action.apply(rules)
+    edited: RuleSet = settled(parse(f"policy {command}").action).apply(rules)
     return edited
 
 

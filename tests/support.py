@@ -6,11 +6,13 @@ import sys
 from datetime import UTC, datetime
 from pathlib import Path
 
+from armor_tui.analysis.settling import settled
 from armor_tui.policy.call import shell_call
 from armor_tui.policy.judging.evaluator import judge
 from armor_tui.policy.language.parser import parse
 from armor_tui.policy.policies import Policies
 from armor_tui.policy.rules.from_json import read_rules
+from armor_tui.policy.rules.moment import NO_MOMENT
 from armor_tui.workflow.actor import Actor
 
 ROOT = Path(__file__).parent.parent
@@ -73,9 +75,9 @@ def armor(*words, stdin="", terminal=False, **variables):
         os.close(tty)
 
 
-def typed_rules(*commands):
+def typed_rules(*commands, moment=NO_MOMENT):
     """The rules that these commands make of an empty policy."""
     rules = rule_set()
     for command in commands:
-        rules = parse(command).action.apply(rules)
+        rules = settled(parse(command, moment).action).apply(rules)
     return rules

@@ -54,6 +54,7 @@ PLACES: dict[Kind, tuple[Place, ...]] = {
     Kind.FETCH: (*NETWORK, Place.UNKNOWN),
     Kind.SEND: (*NETWORK, Place.UNKNOWN),
 }
+WITH_PATHS = (Kind.READ, Kind.USE, Kind.WRITE, Kind.DELETE, Kind.RUN)
 # The place that each part lies in, and the kinds of act for which it is told apart.
 WHOLES: dict[str, Place] = {
     Part.DISPOSABLE: Place.PROJECT,
@@ -95,6 +96,40 @@ class Invocation(NamedTuple):
         return hash((self.program, self.words[:4]))
 
 
+class Sort(StrEnum):
+    BRANCH = "branch"
+    CLUSTER = "cluster"
+    ACCOUNT = "account"
+
+
+_ON_A_SERVICE = (Kind.SEND, Kind.FETCH, Kind.ADMIN, Kind.READ, Kind.UNKNOWN)
+# The kinds of act that can have an aim of each sort.
+KINDS_ON = {
+    Sort.BRANCH: (Kind.SEND, Kind.WRITE, Kind.DELETE),
+    Sort.CLUSTER: _ON_A_SERVICE,
+    Sort.ACCOUNT: _ON_A_SERVICE,
+}
+
+
+def can_have_an_aim(sort: Sort, kind: Kind, place: Place | None) -> bool:
+    """What is read on a service is one of its secrets, or is not known."""
+    return kind in KINDS_ON[sort] and (kind is not Kind.READ or place in (Place.SECRETS, Place.UNKNOWN))
+
+
+class Aim(NamedTuple):
+    """The branch, cluster or account that an act is on. The manual calls it a target."""
+
+    sort: Sort
+    # Empty if it is not known.
+    name: str = ""
+    # For a branch: whether it is the default one, and the remote that it is pushed to.
+    is_default: bool = False
+    remote: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.sort}:{self.name or '?'}"
+
+
 class Act(NamedTuple):
     kind: Kind
     place: Place | None = None
@@ -126,6 +161,8 @@ class Act(NamedTuple):
     is_by_words: bool = False
     # The roots of the work trees that earlier commands of the line add, from which a deny's path counts too.
     new_work_trees: tuple[str, ...] = ()
+    # A command that has several gives an act for each.
+    on: Aim | None = None
 
     def of(self, invocation: Invocation) -> "Act":
         """A changed copy. `_replace` would do, but is too slow to call for every act."""

@@ -6,14 +6,16 @@ from functools import cache, cached_property
 from itertools import takewhile
 from typing import Any, TypeVar
 
-from armor_tui.acts.act import Act, Kind
+from armor_tui.acts.act import Act, Kind, Place
 from armor_tui.acts.machine import FileKind, Machine, Walk
+from armor_tui.base.named_tuple import NamedTuple
 
 Answer = TypeVar("Answer")
 # Folders in which package managers install other people's code.
 INSTALLED = frozenset(
     "node_modules bower_components site-packages dist-packages .venv venv .tox .nox vendor Pods".split()
 )
+ANY_SETTING = "*"
 _MOST_MATCHES = 20_000
 _WILDCARDS = frozenset("*?[")
 
@@ -105,6 +107,16 @@ def _listing(
     return None if walk is None else Listing(walk)
 
 
+class Switch(NamedTuple):
+    """A command that puts another branch in a work tree, or makes the work tree."""
+
+    root: str
+    # Empty if it is not known.
+    branch: str
+    # The word might also be a file's name, or a commit's.
+    may_be_no_branch: bool = False
+
+
 class Disk:
     """Any two are equal, so that a cache of what needs no look can still be keyed by a `Location`."""
 
@@ -120,6 +132,9 @@ class Disk:
         self.new_work_trees: tuple[str, ...] = ()
         # Whether one has handed a secret to a program, so that any variable may hold it.
         self.has_used_a_secret = False
+        self.switches: list[Switch] = []
+        # What may have pointed a tool elsewhere: `NAME=` for a variable, ANY_SETTING, or a word of `aims/`.
+        self.unsettled: set[str] = set()
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Disk)
@@ -139,6 +154,21 @@ class Disk:
                 self.filled.append(plain_start(act.target) if act.is_glob else act.target)
             elif act.kind in (Kind.WRITE, Kind.DELETE):
                 self.written.add(act.target)
+
+    def note_doubts(self, acts: Iterable[Act]) -> None:
+        for act in acts:
+            if act.kind is Kind.UNKNOWN:
+                self.unsettled.add(act.target if act.target.endswith("=") else ANY_SETTING)
+            elif act.kind in (Kind.WRITE, Kind.DELETE) and (act.is_second or act.place is Place.UNKNOWN):
+                self.unsettled.add(ANY_SETTING)
+
+    def is_changed(self, path: str) -> bool:
+        """Whether an earlier command of the line writes there."""
+        return path in self.written or any(overlap(path, folder) for folder in self.filled)
+
+    @property
+    def change_count(self) -> int:
+        return len(self.written) + len(self.switches) + len(self.unsettled)
 
     @property
     def was_asked(self) -> bool:

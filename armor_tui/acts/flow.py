@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import islice, product
 
-from armor_tui.acts import commands, variables
+from armor_tui.acts import aims, commands, variables
 from armor_tui.acts.act import MADE, Act, CommandActs, Kind, Place
 from armor_tui.acts.arguments import FAILED, INHERITED, UNKNOWN, Arg, Values, expand, value_name
 from armor_tui.acts.location import Location
@@ -124,6 +124,9 @@ class Follower:
         )
 
     def _in_turn(self, items: Sequence[Command | Flow], state: ShellState) -> Outcome:
+        for item in items[1:]:
+            if isinstance(item, Command) and item.stages != (0,):
+                aims.note_starter(item, state, self._location)
         outcome = self._step(items[0], state) if items else (state, state)
         for item in items[1:]:
             # What follows an `exit` is judged all the same, since that might not be the builtin.
@@ -235,9 +238,9 @@ class Follower:
 
         state = state.having(block.variable, [UNKNOWN]) if block.variable else state
         # What one round writes can change what the next one finds.
-        written = self._location.disk.written
-        count, after = len(written), once_more(state)
-        has_changed = after != state or (len(written) > count and self._location.disk.was_asked)
+        disk = self._location.disk
+        count, after = disk.change_count, once_more(state)
+        has_changed = after != state or (disk.change_count > count and disk.was_asked)
         if has_changed and (again := once_more(after)) != after:
             return once_more(widened(after, again))
         return after
@@ -266,6 +269,7 @@ class Follower:
             acts |= dict.fromkeys(self._opened)
             self._opened = []
         calls = self._printing.calls[id(command)] = []
+        disk = self._location.disk
         parts, outcomes = _made_parts(command.all_words), []
         redirected = (
             _made_parts(each.body or each.target for each in command.redirects) if command.redirects else []
@@ -276,10 +280,12 @@ class Follower:
                 raise TooMany
             call: ProgramCall | None = None
             found: list[Act] = []
+            around = commands.surrounding_acts(command, values, state.folders, self._location)
+            disk.note_doubts(around)
             if command.words and command.words[0].value:
                 call = commands.program_call_of(command, values, state.folders, self._location)
                 calls.append(call)
-                found += call.acts
+                found += aims.aimed_acts(call, command, values, state)
                 if call.name in TASK_RUNNERS and (call.name != "node" or call.has("--run")):
                     found += self._task_acts(call)
                 for inner in call.inner:
@@ -287,13 +293,15 @@ class Follower:
                 self._found.setdefault(id(command), []).extend(call.hands_on)
             elif command.words:
                 found = [commands.heading_act(command)]
-            found += commands.surrounding_acts(command, values, state.folders, self._location)
+            found += around
             found += list(variables.shown_secrets(command, found, values, state, self._location))
             if variables.exports_all(state) and _may_assign(call, parts):
                 found.append(_EXPORTS_ALL)
             acts |= dict.fromkeys(found)
-            self._location.disk.note_changes(found)
-            outcomes.append(self._after(command, call, values, after_expanding(parts, state)))
+            disk.note_changes(found)
+            disk.note_doubts(found)
+            success, failure = self._after(command, call, values, after_expanding(parts, state))
+            outcomes.append((aims.after_success(call, success), failure))
         if len(outcomes) == 1:
             return outcomes[0]
         return either(*(each[0] for each in outcomes)), either(*(each[1] for each in outcomes))

@@ -70,5 +70,7 @@ class Machine(NamedTuple):
     sift: Callable[[str, frozenset[str], tuple[str, ...]], Walk | None] | None = None
     # Whether a search may pass because a secret lacks its words. Verdicts could be used to guess a value.
     peeks_at_secrets: bool = True
+    # The time in UTC, as a rule's `until` has it. By default it is before any.
+    now: Callable[[], str] = str
     # Takes a question and its arguments. It may give the answer that an earlier call got a moment ago.
     ask: Callable[..., Any] = lambda question, *about: question(*about)

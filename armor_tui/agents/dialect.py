@@ -37,6 +37,8 @@ class Event(NamedTuple):
     began_in: str | None = None
     # The agent asks about a line that it would run as it is, without the hook's rewrite.
     is_bare: bool = False
+    # The agent is in a mode in which it would refuse whatever it is told to ask about.
+    cannot_ask: bool = False
 
 
 class Launch(NamedTuple):

@@ -16,6 +16,7 @@ from armor_tui.policy.judging.verdict import ARMOR
 from armor_tui.policy.language.parser import FORMS, parse
 from armor_tui.policy.tools import SHELL
 from armor_tui.storage.calls.calls_file import read_call
+from armor_tui.storage.machine import this_moment
 from armor_tui.storage.paths import Paths
 from armor_tui.typed_commands.runner import run
 from armor_tui.version import __version__
@@ -45,7 +46,9 @@ def build_server(paths: Paths) -> MCPServer:
 
     def answer(*commands: str) -> str:
         with _as_tool_error():
-            return plain(table for command in commands for table in run(context, parse(command)).tables)
+            return plain(
+                table for command in commands for table in run(context, parse(command, this_moment())).tables
+            )
 
     @server.tool(annotations=_READ_ONLY)
     def policy_read() -> str:

@@ -80,7 +80,7 @@ def add_implied(allows: Sequence[Rule], fences: Sequence[Rule], rules: RuleSet) 
     there = [
         rule.act
         for rule in rules.entries
-        if rule.act and rule.effect is Effect.ALLOW and not rule.act.is_by_command
+        if rule.act and rule.effect is Effect.ALLOW and not (rule.act.is_by_command or rule.act.is_scoped)
     ]
 
     def is_there(act: HasAct) -> bool:

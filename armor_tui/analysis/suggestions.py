@@ -83,8 +83,8 @@ class _Demand:
         self.approved: Counter[frozenset[Allow]] = Counter()
         self.examples: dict[frozenset[Allow], list[tuple[int, str]]] = {}
         self.rejected: list[Call] = []
-        self._need_approval: set[Allow] = set()
-        self._were_approved: set[Allow] = set()
+        self._need_approval: dict[Allow, int] = {}
+        self._were_approved: Counter[Allow] = Counter()
         self._were_rejected: set[Allow] = set()
 
     def take(self, past: PastCall) -> None:
@@ -109,9 +109,9 @@ class _Demand:
             )
             is_whole &= self._may_stand(allow)
             needs.add(allow)
-            if offer.needs_approval:
-                self._need_approval.add(allow)
-        self._were_approved.update(needs if past.approved else ())
+            if offer.approvals:
+                self._need_approval[allow] = offer.approvals
+        self._were_approved.update(dict.fromkeys(needs, past.approved))
         self._were_rejected.update(needs if past.rejected else ())
         # Where armor lets a call pass, only the agent can have asked.
         prompts = past.times - past.unasked if verdict.decision is Effect.ALLOW else past.times
@@ -123,7 +123,10 @@ class _Demand:
             keep_example(self.examples.setdefault(key, []), past)
 
     def welcome(self) -> Counter[frozenset[Allow]]:
-        unwanted = self._need_approval - (self._were_approved - self._were_rejected)
+        unwanted = {
+            allow for allow, least in self._need_approval.items() if self._were_approved[allow] < least
+        }
+        unwanted |= self._were_rejected & self._need_approval.keys()
         return Counter({needs: times for needs, times in self.prompts.items() if not needs & unwanted})
 
 

@@ -60,6 +60,7 @@ class _LazyModule:
 if TYPE_CHECKING:
     from armor_tui.cli import (
         access,
+        approving,
         catalogue,
         editor,
         enforcing,
@@ -72,6 +73,7 @@ if TYPE_CHECKING:
         sharing,
     )
 else:
+    approving = _LazyModule("approving")
     recovering, sandboxing, sandbox_run = map(_LazyModule, ("recovering", "sandboxing", "sandbox_run"))
     catalogue, editor, enforcing, judging = map(_LazyModule, ("catalogue", "editor", "enforcing", "judging"))
     access, replaying, reviewing, sharing = map(_LazyModule, ("access", "replaying", "reviewing", "sharing"))
@@ -231,16 +233,27 @@ def _add_enforcing(commands: _Commands) -> None:
             "--data", metavar="FOLDER", help="the side files' folder, if it is not the policy file's"
         )
     doctor = commands.add("doctor", enforcing.doctor, "say what is enforcing what, and what is wrong", "")
-    approvals = commands.add("approvals", enforcing.list_held, "list the calls that are held", "")
-    for command in (doctor, approvals):
-        _flag(command, "--json", "print JSON")
+    _flag(doctor, "--json", "print JSON")
+
+
+def _add_approving(commands: _Commands) -> None:
+    approvals = commands.add("approvals", approving.list_held, "list the calls that are held", "", "--given")
+    _flag(approvals, "--given", "only those that are approved for their whole session")
+    _flag(approvals, "--json", "print JSON")
     approve = commands.add(
-        "approve", enforcing.approve, "let a held call through (a person only)", "3fa9c21e"
+        "approve", approving.approve, "let a held call through (a person only)", "3fa9c21e"
     )
-    _flag(approve, "--for-ticket", "each time, for the rest of its ticket")
-    reject = commands.add("reject", enforcing.reject, "refuse a held call (a person only)", "3fa9c21e")
+    _flag(approve, "--for-ticket", "each time, for the rest of its session or ticket")
+    reject = commands.add(
+        "reject", approving.reject, "refuse a held call, or take an approval back (a person only)", "3fa9c21e"
+    )
     for command in (approve, reject):
         command.add_argument("id", metavar="ID")
+    away = commands.add(
+        "away", approving.away, "queue what would be asked (a person only)", "", "for 8 hours"
+    )
+    away.add_argument("words", nargs="*", metavar="for TIME", help="by default, until `armor back`")
+    commands.add("back", approving.back, "be asked again (a person only)", "")
 
 
 def _add_needs(commands: _Commands) -> None:
@@ -309,6 +322,7 @@ def build_parser() -> argparse.ArgumentParser:
     _add_reviewing(commands)
     _add_sharing(commands)
     _add_enforcing(commands)
+    _add_approving(commands)
     _add_sandbox(commands)
     _add_needs(commands)
     return parser

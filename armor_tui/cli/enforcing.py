@@ -1,4 +1,4 @@
-"""`armor install`, `uninstall`, `doctor`, `approvals`, `approve` and `reject`."""
+"""`armor install`, `uninstall` and `doctor`."""
 
 from argparse import Namespace
 
@@ -17,7 +17,6 @@ from armor_tui.cli.interrupting import finish_first
 from armor_tui.cli.language import ask
 from armor_tui.cli.output import show, show_json
 from armor_tui.hook.main import main as answer_event
-from armor_tui.storage.calls import held_calls
 from armor_tui.storage.machine import this_machine
 from armor_tui.storage.paths import short_path
 from armor_tui.storage.policies.formats import RULES
@@ -25,9 +24,7 @@ from armor_tui.storage.policies.own_place import has_moved, rules_file
 from armor_tui.storage.policies.required import require_commands_present, require_rules_present
 from armor_tui.typed_commands import proposals
 from armor_tui.typed_commands.runner import stage
-from armor_tui.views.calls import call_table
 from armor_tui.views.table import Cell, Row, Table, say
-from armor_tui.workflow import approvals
 from armor_tui.workflow.context import Context
 
 _AUTO_APPROVE_WARNING = (
@@ -239,41 +236,3 @@ def doctor(arguments: Namespace) -> int:
     rows += [[Cell("OPEN", "hold"), Cell(route)] for route in routes]
     show([_headline(enforcement, fault), Table(short_path(rules_file(context.paths)), rows)])
     return exit_code
-
-
-def list_held(arguments: Namespace) -> int:
-    waiting = held_calls.waiting(context_for(arguments.policy).paths)
-    if arguments.json:
-        show_json([{"id": held.id, **held.call.to_json(), "reason": held.reason} for held in waiting])
-    else:
-        how = (
-            "`armor approve ID` lets a call through once; `armor reject ID` refuses it."
-            if waiting
-            else "No call is waiting."
-        )
-        show([*(call_table(held.call, held.reason, held.id) for held in waiting), say(how)])
-    return 0
-
-
-def _answer(arguments: Namespace, state: str, done: str) -> int:
-    context = context_for(arguments.policy)
-    context.actor.require_person("answer a held call")
-    held = approvals.find_held(context, arguments.id)
-    finish_first()
-    approvals.answer(context, held, state)
-    show([call_table(held.call, held.reason, held.id), say(done, "strong")])
-    return 0
-
-
-def approve(arguments: Namespace) -> int:
-    if arguments.for_ticket:
-        return _answer(
-            arguments, held_calls.FOR_TICKET, "Approved: this same call passes for the rest of its ticket."
-        )
-    return _answer(
-        arguments, held_calls.ONCE, "Approved once. If the agent has stopped waiting, tell it to retry."
-    )
-
-
-def reject(arguments: Namespace) -> int:
-    return _answer(arguments, held_calls.REJECTED, "Rejected.")

@@ -15,6 +15,7 @@ from armor_tui.policy.language.commands import Request, TypedCommand
 from armor_tui.policy.language.parser import FORMS, parse_arguments
 from armor_tui.policy.language.tokens import BEFORE_TEXT, require_within_limit
 from armor_tui.policy.tools import COMMON_TOOLS
+from armor_tui.storage.machine import this_moment
 from armor_tui.storage.paths import find_paths
 from armor_tui.typed_commands.listing import export_text, help_tables
 from armor_tui.typed_commands.reply import Reply
@@ -46,7 +47,7 @@ def run_words(arguments: list[str]) -> int:
     require_within_limit(*words)
     _reject_expanded_star(words)
     older = words[0] == "say"
-    command = parse_arguments(_unexpand_home(words[older:]), older=older)
+    command = parse_arguments(_unexpand_home(words[older:]), this_moment(), older=older)
     with saying_what_stands(paths):
         _show_reply(command, run(full_context(paths, current_actor()), command, ask), flags)
     return 0

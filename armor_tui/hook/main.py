@@ -51,7 +51,9 @@ def _answer_call(host: Host, flags: list[str], event: Event, payload: Json) -> i
     request = Request(host, flags, event)
     answer = answer_call(request)
     decision = answer.decision
-    if decision == "allow" and not host.may_be_told_allow(payload):
+    if decision == "allow" and not (
+        host.may_be_told_allow(payload) or (answer.is_approved and event.cannot_ask)
+    ):
         decision = None
     if answer.launch:
         if said := host.sandboxed_answer(answer.launch, decision, _signed(answer.reason)):

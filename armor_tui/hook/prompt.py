@@ -9,6 +9,7 @@ from armor_tui.base.errors import ArmorError
 from armor_tui.base.text import nearest, visible
 from armor_tui.hook.request import Request
 from armor_tui.policy.language.parser import completions, parse
+from armor_tui.storage.machine import this_moment
 from armor_tui.storage.policies.own_place import has_moved
 from armor_tui.typed_commands.runner import run
 from armor_tui.views.table import plain, say
@@ -30,7 +31,9 @@ def reply_to(request: Request, text: str) -> str | None:
                 return None
     command = None
     try:
-        command = parse(text, older=not text.lower().startswith("armor"))
+        command = parse(
+            text, this_moment(request.scope().session_folder), older=not text.lower().startswith("armor")
+        )
         context = full_context(request.paths, at_prompt(request.event.session or "prompt"))
         if request.skip_prompts and request.agent.can_skip_prompt:
             # This very hook has the flag, though it may be set where `install` does not look.

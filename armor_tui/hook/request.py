@@ -31,6 +31,10 @@ class Request:
         if not agent.can_wait:
             self.wait = 0
 
+    @property
+    def is_unattended(self) -> bool:
+        return self.event.cannot_ask or presence.away_until(self.paths) is not None
+
     def scope(self) -> Scope:
         workspace, project, ticket = (
             os.environ.get(f"ARMOR_{name}") or None for name in ("WORKSPACE", "PROJECT", "TICKET")

@@ -39,6 +39,8 @@ class Answer(NamedTuple):
     decision: str | None = None
     reason: str = ""
     launch: Launch | None = None
+    # A person has approved this very call, which answers whatever the agent would have asked.
+    is_approved: bool = False
 
 
 def answer_call(request: Request) -> Answer:
@@ -57,13 +59,16 @@ def answer_call(request: Request) -> Answer:
             return Answer(verdict.decision, verdict.reason)
         return Answer()
     _log(request, call, verdict)
-    if verdict.decision is Effect.HOLD:
-        if agent.can_ask:
+    is_held = verdict.decision is Effect.HOLD
+    if is_held:
+        if agent.can_ask and not (request.is_unattended or _is_answered(request, call)):
             return Answer("ask", verdict.reason, launch_of(request, sandboxing, is_held=True))
         verdict, sandboxing = _wait_for_a_person(request, call, verdict)
     if verdict.decision is not Effect.ALLOW:
         return Answer("deny", _denial(verdict))
     launch = launch_of(request, sandboxing, is_held=False)
+    if is_held and verdict.cause and agent.can_skip_prompt:
+        return Answer("allow", verdict.reason, launch, is_approved=True)
     if not sandboxing.is_unbound and _may_vouch(request, verdict, call):
         return Answer("allow", verdict.reason, launch)
     return Answer(launch=launch)
@@ -131,6 +136,15 @@ def _parse_policies(request: Request) -> Parsed:
     from armor_tui.workflow.context import Context
 
     return Context(request.paths, Actor("hook", "this is the hook")).parse()
+
+
+def _is_answered(request: Request, call: Call) -> bool:
+    """A call that was queued may have been answered since."""
+    if not (request.paths.private / "approvals").is_dir():
+        return False
+    from armor_tui.storage.calls import held_calls
+
+    return held_calls.has_answer(request.paths, held_calls.key_of(call))
 
 
 def _wait_for_a_person(request: Request, call: Call, held: Verdict) -> tuple[Verdict, Sandboxing]:

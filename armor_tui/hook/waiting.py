@@ -11,6 +11,10 @@ from armor_tui.storage.calls import held_calls, presence
 
 _WAIT_WITH_AN_EDITOR = 120
 _POLL_SECONDS = 0.1
+_QUEUED = (
+    "Nobody can be asked now, so it is queued for the user as {}. Do not try another way to do it. "
+    "Go on with other work, and say at the end that this is waiting in `armor approvals`."
+)
 
 
 def wait_for_a_person(
@@ -23,6 +27,9 @@ def wait_for_a_person(
         if said := held_calls.take_answer(paths, key):
             verdict = _answered(judge_again(), is_approved=said != held_calls.REJECTED)
             break
+        if request.is_unattended:
+            held_calls.ask(paths, key, call, verdict.reason, held_calls.QUEUED)
+            return verdict._replace(cause=f"{verdict.reason}. {_QUEUED.format(held_calls.id_of(key))}")
         # An identical call that was waiting too may have used up the answer; then ask again.
         if not (has_asked and held_calls.is_asked(paths, key)):
             held_calls.ask(paths, key, call, verdict.reason)

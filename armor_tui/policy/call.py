@@ -30,6 +30,8 @@ class Call(NamedTuple):
     input: Json
     scope: Scope = Scope()
     plan: tuple[str, ...] | None = None
+    # When it is made, for an example of what happens once a rule has expired. By default, now.
+    at: str = ""
 
     @property
     def line(self) -> str | None:
@@ -54,7 +56,13 @@ class Call(NamedTuple):
     def to_json(self) -> dict[str, Json]:
         scope = {key: value for key, value in self.scope._asdict().items() if value}
         plan = {} if self.plan is None else {"plan": list(self.plan)}
-        return {"tool": self.tool, "input": self.input, **scope, **plan}
+        return {
+            "tool": self.tool,
+            "input": self.input,
+            **scope,
+            **plan,
+            **({"at": self.at} if self.at else {}),
+        }
 
 
 class SavedTest(NamedTuple):

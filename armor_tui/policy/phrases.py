@@ -6,16 +6,19 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple, assert_never
 
+from armor_tui.acts.act import WITH_PATHS, Place
 from armor_tui.base import js
 from armor_tui.policy.fences import ANY_COMMAND, NESTING, NESTING_IN_WORDS
 from armor_tui.policy.rules.act_wording import (
     KIND_WORDS,
+    aims_in_words,
     is_direct_object,
     place_in_words,
     preposition,
     where_in_words,
 )
 from armor_tui.policy.rules.conditions import COMMAND, HasAct, HasText, Operator, Path
+from armor_tui.policy.rules.moment import NO_MOMENT, Moment
 from armor_tui.policy.rules.patterns import Glob, Host, Pattern, Prefix, Starred, read_back
 from armor_tui.policy.rules.quoting import in_quotes
 from armor_tui.policy.rules.rule import Effect, Rule
@@ -38,6 +41,8 @@ class Phrase(NamedTuple):
     items: tuple[str, ...] = ()
     # What narrows them all.
     tail: str = ""
+    # How long it has left.
+    time: str = ""
 
     def text(self, most: int | None = None) -> str:
         """With only the `most` first items, the rest are counted."""
@@ -46,7 +51,7 @@ class Phrase(NamedTuple):
         head = self.joint.join(filter(None, (self.subject, listed)))
         if left_out:
             head += f" +{left_out}"
-        return "  ".join(filter(None, (head, self.tail)))
+        return "  ".join(filter(None, (head, self.tail, self.time)))
 
     def within(self, width: int, neighbours: Iterable["Phrase"] = ()) -> str:
         """Shortened so that its first `width` characters tell it from its neighbours. It may still be longer."""
@@ -71,7 +76,7 @@ def _alike(one: str, other: str) -> int:
 
 
 @lru_cache(maxsize=16384)
-def phrase(rule: Rule, home: str = "") -> Phrase:
+def phrase(rule: Rule, home: str = "", moment: Moment = NO_MOMENT) -> Phrase:
     """`home` is the folder that may be shown as `~`."""
     if rule.error:
         return Phrase("", tail=js.dumps(rule.raw))
@@ -80,7 +85,7 @@ def phrase(rule: Rule, home: str = "") -> Phrase:
     if name := guard_of(rule):
         return Phrase(f"guard {name}", tail="" if rule.tool == SHELL else f"for {_tool(rule.tool).text()}")
     if rule.act:
-        return _act(rule.act)
+        return _scoped(rule.act, moment) if rule.act.is_scoped else _act(rule.act)
     if not rule.conditions:
         return Phrase("any shell command") if rule.tool == SHELL else _tool(rule.tool)
     return _by_patterns(rule, home) or _by_conditions(rule)
@@ -114,6 +119,18 @@ def _commands(texts: Sequence[str], tail: str) -> Phrase:
     if len(set(programs)) == 1 and all(rests):
         return Phrase(programs[0], items=rests, tail=tail)
     return Phrase("", items=tuple(texts), tail=tail)
+
+
+def _scoped(act: HasAct, moment: Moment) -> Phrase:
+    is_here = act.projects == (moment.project,)
+    # "In this project" says that place too.
+    is_said = is_here and act.kind and act.places == (Place.PROJECT,)
+    plain = _act(act._replace(places=()) if is_said else act)
+    project = f"for project {', '.join(act.projects)}" if act.projects else ""
+    if is_here:
+        project = f"{'in' if is_said or not (act.places or act.kind in WITH_PATHS) else 'for'} this project"
+    tail = " ".join(filter(None, (plain.tail, aims_in_words(act, ", "), project)))
+    return plain._replace(tail=tail, time=moment.time_left(act.until) if act.until else "")
 
 
 def _act(act: HasAct) -> Phrase:

@@ -41,7 +41,9 @@ def needs_a_sandbox(policies: Policies, location: Location) -> bool:
         if rule.effect is not Effect.ALLOW
     )
     for rule in stops:
-        is_about_files = rule.act and rule.act.kind in (None, Kind.READ, Kind.USE, Kind.WRITE)
+        is_about_files = (
+            rule.act and not rule.act.on and rule.act.kind in (None, Kind.READ, Kind.USE, Kind.WRITE)
+        )
         is_for_a_whole_command = (
             rule.act and rule.act.is_by_command and not (rule.act.kind or rule.act.places)
         )

@@ -87,8 +87,11 @@ def git(folder: str, words: Sequence[str], given: bytes) -> bytes | None:
     programs = (f"{place}/git" for place in _GIT_FOLDERS)
     if (program := next((each for each in programs if os.access(each, os.X_OK)), None)) is None:
         return None
-    # The person's own list of what to ignore is found through these.
-    variables = {name: os.environ[name] for name in ("HOME", "XDG_CONFIG_HOME") if name in os.environ}
+    # The person's own settings are found through these.
+    names = (
+        name for name in os.environ if name in ("HOME", "XDG_CONFIG_HOME") or name.startswith("GIT_CONFIG_")
+    )
+    variables = {name: os.environ[name] for name in names}
     try:
         done = subprocess.run(
             [program, *_GIT_SETTINGS, "-C", folder, *words],

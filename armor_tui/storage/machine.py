@@ -3,13 +3,15 @@
 import json
 import os
 import stat
+import time
 from collections.abc import Callable
 from functools import cache
 
 from armor_tui.acts.catalogue import bundled_entries, programs_of
-from armor_tui.acts.location import is_within
+from armor_tui.acts.location import is_within, location_of
 from armor_tui.acts.machine import Machine
 from armor_tui.base.js import Json
+from armor_tui.policy.rules.moment import Moment, moment_at
 from armor_tui.storage import looking
 
 
@@ -44,6 +46,10 @@ def _work_tree_of(folder: str) -> str:
             return above
         above = os.path.dirname(above)
     return folder
+
+
+def _now() -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
 
 
 def _variable_names() -> list[str]:
@@ -90,4 +96,9 @@ def this_machine(own_entries: Json = None) -> Machine:
         looking.read,
         looking.git,
         _variable_names,
+        now=_now,
     )
+
+
+def this_moment(folder: str | None = None) -> Moment:
+    return moment_at(location_of(this_machine(), folder))

@@ -8,6 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from armor_tui.analysis.settling import settled
 from armor_tui.base.errors import ArmorError
 from armor_tui.policy.command_policies import editing as command_editing
 from armor_tui.policy.document import Doc
@@ -183,4 +184,4 @@ def resolve(context: Context, command: TypedCommand, draft: RuleSet | None = Non
     if isinstance(action, Request) and action.verb in _SOURCES:
         edit = _SOURCES[action.verb](context, action.argument or "")
         return _then_tidied(context, edit, draft, [edit]) if "--tidy" in action.flags else edit
-    return action
+    return settled(action) if isinstance(action, Edit) else action

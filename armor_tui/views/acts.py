@@ -3,6 +3,7 @@
 from armor_tui.acts.act import MADE, Act, Kind, Place
 from armor_tui.acts.location import Location, is_within
 from armor_tui.base.text import shorten
+from armor_tui.policy.judging.deeds import aim_in_words
 from armor_tui.policy.judging.rulings import ActRuling
 from armor_tui.policy.judging.verdict import Verdict
 from armor_tui.policy.masking import shown_text
@@ -48,6 +49,8 @@ def _in_words(judged: ActRuling, location: Location) -> str:
         words = f"perhaps {words}"
     if target:
         words += f": {target}"
+    if act.on:
+        words += f": {aim_in_words(act.kind, act.on)}"
     if act.flag:
         words += f" (by {shorten(act.flag, 40)})"
     return words

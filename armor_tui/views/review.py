@@ -15,7 +15,8 @@ from armor_tui.analysis.proof.search import Example
 from armor_tui.analysis.replay import Replay
 from armor_tui.analysis.review.change import Change, Outcome
 from armor_tui.analysis.review.consequences import Consequence
-from armor_tui.analysis.review.diff import EDITED, MARK_VERBS, SAME, Difference, changes
+from armor_tui.analysis.review.diff import ADDED, EDITED, MARK_VERBS, SAME, Difference, changes
+from armor_tui.analysis.settling import outranks
 from armor_tui.base.text import count
 from armor_tui.policy.call import Call, Scope
 from armor_tui.policy.judging.verdict import ARMOR
@@ -23,6 +24,7 @@ from armor_tui.policy.language.typed_call import shown_call
 from armor_tui.policy.masking import masked
 from armor_tui.policy.rules.act_wording import KIND_WORDS
 from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
+from armor_tui.policy.rules.wording import guard_of
 from armor_tui.policy.tools import SHELL
 from armor_tui.storage.paths import short_path
 from armor_tui.views.findings import group_words, severity_cell, tally
@@ -190,6 +192,28 @@ def _culprits(change: Change, loosened: Sequence[Consequence]) -> Table:
     return Table("", diff_table(list(map(_without_acceptances, causes))).rows)
 
 
+def _placed_below(change: Change) -> Table:
+    """For each new act rule, the stricter ones that keep their calls."""
+    rules, rows = change.after.rules, []
+    added = [
+        row.new for row in change.rows if row.mark == ADDED and isinstance(row.new, Rule) and row.new.act
+    ]
+    for rule in () if is_large(change.rows) else added:
+        above = rules.entries[: rules.positions.get(rule, 1) - 1]
+        stricter = [each for each in above if outranks(each, rule)]
+        # A guard could meet any call, so the others tell more.
+        if stricter := [each for each in stricter if not guard_of(each)] or stricter:
+            names = ", ".join(named(rules, each) for each in stricter[-_CULPRITS:])
+            more = f" and {len(stricter) - _CULPRITS} more" if len(stricter) > _CULPRITS else ""
+            rows.append(
+                [
+                    Cell("PLACE", "accent"),
+                    Cell(f"#{rules.positions[rule]} goes below {names}{more}, which still apply."),
+                ]
+            )
+    return Table("", rows)
+
+
 def _cell_rows(change: Change) -> list[Row]:
     """One row for each way that cells move, with the places of a kind together."""
     moves: dict[tuple[Effect, Effect, bool], dict[Kind, list[str]]] = {}
@@ -275,6 +299,7 @@ def body_tables(
         Table("", [[Cell(headline(replayed), "strong")]] if replayed and replayed.calls else []),
         Table("", [[Cell(prompts)]] if replayed and (prompts := prompts_line(replayed)) else []),
         Table("Access", _capped(_cell_rows(change), _CELLS, unfolded=unfolded)),
+        _placed_below(change),
         limits_table(change.rows),
         Table(f"Also new · {tally(warnings)}", _finding_rows(warnings, unfolded=unfolded)),
         changes_table(change.rows),

@@ -12,9 +12,11 @@ from armor_tui.base.text import shorten
 from armor_tui.policy.command_policies.model import Definition
 from armor_tui.policy.phrases import Phrase, phrase
 from armor_tui.policy.rules.editing import without_note
+from armor_tui.policy.rules.moment import EXPIRED, NO_MOMENT
 from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
 from armor_tui.policy.rules.wording import guard_of
 from armor_tui.storage.clock import local_time
+from armor_tui.storage.machine import this_moment
 from armor_tui.storage.policies.origins import Origin
 from armor_tui.views.command_policies import command_rows
 from armor_tui.views.table import Cell, Row, Table, effect_cell
@@ -28,13 +30,20 @@ _LIMITS_OF_RUNNING = (
 
 
 def words_of(rule: Rule) -> Phrase:
-    return phrase(rule, os.path.expanduser("~"))
+    is_relative = rule.act and (rule.act.projects or rule.act.until)
+    return phrase(rule, os.path.expanduser("~"), this_moment() if is_relative else NO_MOMENT)
+
+
+def has_expired(rule: Rule) -> bool:
+    return bool(rule.act and rule.act.until) and words_of(rule).time == EXPIRED
 
 
 def rule_cells(rule: Rule) -> tuple[Cell, Cell]:
     """The effect, and all that the rule is about."""
     if rule.error:
         return Cell("BROKE", "deny"), Cell(words_of(rule).text(), "muted")
+    if has_expired(rule):
+        return effect_cell(rule.effect)._replace(role="muted"), Cell(words_of(rule).text(), "muted")
     return effect_cell(rule.effect), Cell(words_of(rule).text())
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from armor_tui.analysis.allowing.blockers import with_its_hold
 from armor_tui.analysis.allowing.choices import Choice, Spared
 from armor_tui.analysis.suggestions import Suggestion
 from armor_tui.base.text import count
@@ -10,7 +11,9 @@ from armor_tui.policy.rules.wording import in_words
 from armor_tui.views.rules import rule_row
 from armor_tui.views.table import Cell, Row, Table, say
 
-NOTHING_TO_SUGGEST = "There is nothing to suggest: no harmless command was held or fell to the default."
+NOTHING_TO_SUGGEST = (
+    "There is nothing to suggest: nothing harmless was held, and nothing else was approved three times."
+)
 
 
 def prompts_spared(suggestion: Suggestion) -> str:
@@ -18,9 +21,14 @@ def prompts_spared(suggestion: Suggestion) -> str:
     return f"{prompts}, {suggestion.approved:,} approved" if suggestion.approved else prompts
 
 
+def suggested_words(suggestion: Suggestion) -> str:
+    is_held_in_part = len(with_its_hold(suggestion.rule)) > 1
+    return in_words(suggestion.rule) + (", but not to the default branch" if is_held_in_part else "")
+
+
 def suggestion_tables(suggestions: Sequence[Suggestion]) -> list[Table]:
     tables = [
-        Table(f"{in_words(each.rule)} · {prompts_spared(each)}", [[Cell(text)] for text in each.examples])
+        Table(f"{suggested_words(each)} · {prompts_spared(each)}", [[Cell(text)] for text in each.examples])
         for each in suggestions
     ]
     return tables or [say(NOTHING_TO_SUGGEST)]

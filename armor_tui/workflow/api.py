@@ -22,7 +22,7 @@ class Judgement:
     rule: str | None
     data_classes: list[str]
     reason: str
-    # Each is {"does", "in", "part", "target", "decision", "rule", "source"}.
+    # Each is {"does", "in", "part", "target", "on", "decision", "rule", "source"}.
     acts: list[dict[str, str | None]] = field(default_factory=list, compare=False)
     # The shared file that decides. None for one's own policy.
     source: str | None = None
@@ -80,6 +80,7 @@ def _act_json(judged: ActRuling, rule: str | None) -> dict[str, str | None]:
         "in": act.place.value if act.place else None,
         "part": act.part.value if act.part else None,
         "target": mask(act.shown_target) or None,
+        "on": mask(str(act.on)) if act.on else None,
         "decision": judged.decision.value,
         "rule": rule,
         "source": judged.source or None,

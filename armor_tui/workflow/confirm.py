@@ -18,7 +18,13 @@ from armor_tui.workflow import unconfirmed
 from armor_tui.workflow.actor import who
 from armor_tui.workflow.context import Context
 from armor_tui.workflow.recovery.finding import Recovery, find_recovery
-from armor_tui.workflow.staging import Staged, require_applicable, require_place, with_fit_ids
+from armor_tui.workflow.staging import (
+    Staged,
+    require_applicable,
+    require_place,
+    with_fit_ids,
+    without_expired,
+)
 
 
 class NotProvenSafe(Refusal):
@@ -109,6 +115,7 @@ def apply_at_once(
             base.require_sound()
         policy = with_fit_ids(base, change(base.policy))
         if not same_content(policy, base.policy):
+            policy = without_expired(context, policy)
             _write(context, base, policy, reason, context.actor.name)
         return base, policy
 

@@ -8,6 +8,7 @@ from armor_tui.base import js
 from armor_tui.base.errors import ArmorError, Refusal
 from armor_tui.policy.document import Doc, same_content
 from armor_tui.policy.language.commands import NOTHING_ATTACHED, Attached
+from armor_tui.policy.rules import editing
 from armor_tui.policy.rules.editing import without_counted_ids
 from armor_tui.policy.rules.rule import RuleSet
 from armor_tui.storage.locking import locked
@@ -15,6 +16,7 @@ from armor_tui.storage.policies import pending
 from armor_tui.storage.policies.formats import PolicyFormat
 from armor_tui.storage.policies.pending import Proposal
 from armor_tui.storage.policies.policy_file import Stored
+from armor_tui.storage.shared.reading import require_no_projects
 from armor_tui.workflow.actor import who
 from armor_tui.workflow.context import Context
 
@@ -63,6 +65,12 @@ def with_fit_ids(base: Stored[Doc], policy: Doc) -> Doc:
     return cast(Doc, without_counted_ids(policy, base.policy.entries, random_id))
 
 
+def without_expired(context: Context, policy: Doc) -> Doc:
+    if not isinstance(policy, RuleSet):
+        return policy
+    return cast(Doc, editing.without_expired(policy, context.clock().strftime("%Y-%m-%dT%H:%M:%SZ")))
+
+
 def require_place(context: Context, base: Stored[Any]) -> None:
     if context.paths.is_shared and not base.is_shared:
         raise Refusal(
@@ -74,6 +82,8 @@ def require_place(context: Context, base: Stored[Any]) -> None:
 def require_applicable(base: Stored[Doc], policy: Doc) -> None:
     if base.protected:
         base.require_sound()
+    if base.is_shared and isinstance(policy, RuleSet):
+        require_no_projects(policy)
     if policy.errors:
         raise ArmorError(f"{base.path}: {policy.errors[0]} Mend that first, in `armor edit`.")
 
@@ -81,8 +91,14 @@ def require_applicable(base: Stored[Doc], policy: Doc) -> None:
 def _put(context: Context, base: Stored[Doc], policy: Doc, reason: str, attached: Attached) -> Staged[Doc]:
     require_place(context, base)
     require_applicable(base, policy)
+    policy = with_fit_ids(base, without_expired(context, policy))
     proposal = pending.new_proposal(
-        base, with_fit_ids(base, policy), attached, by=context.actor.name, reason=reason, now=context.clock()
+        base,
+        policy,
+        attached,
+        by=context.actor.name,
+        reason=reason,
+        now=context.clock(),
     )
     pending.write_proposal(context.paths, proposal)
     return Staged(proposal, base)

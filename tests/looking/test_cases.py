@@ -4,7 +4,7 @@ from tests.looking.judging import verdict_on
 from tests.support import cases
 
 
-@pytest.mark.parametrize("case", cases("looking"), ids=lambda case: case["kind"])
+@pytest.mark.parametrize("case", cases("looking") + cases("scopes"), ids=lambda case: case["kind"])
 def test_each_call_gets_its_verdict(made_up, case):
     wrong = []
     for call in case["calls"]:

@@ -35,6 +35,8 @@ def _apart(location: Location) -> Location:
     """With the line's changes so far. What a recipe writes is not taken for a file that the line made."""
     old, new = location.disk, location.disk.before_a_line()
     new.written, new.filled, new.unseen = set(old.written), list(old.filled), list(old.unseen)
+    # A recipe's lines each start a shell, but a branch that one switches to stays for the next.
+    new.switches, new.unsettled = old.switches, set(old.unsettled)
     return location._replace(disk=new)
 
 

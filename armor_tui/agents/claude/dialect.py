@@ -43,6 +43,8 @@ class ClaudeDialect(Dialect):
 
     def read_event(self, payload: Json) -> Event | None:
         event = super().read_event(payload)
+        if event and payload.get("permission_mode") == "dontAsk":
+            event = event._replace(cannot_ask=True)
         # Its SDK can offer a server's tool under a bare name, which must not pass for one of its own.
         if event and event.tool and payload.get("mcp_server") and not event.tool.startswith("mcp__"):
             return event._replace(tool=UNKNOWN_SERVER + event.tool)

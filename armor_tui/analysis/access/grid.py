@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from armor_tui.acts.location import location_of
 from armor_tui.acts.machine import Machine
 from armor_tui.analysis.access.naming import SharedOrigin, origins_of
 from armor_tui.analysis.access.placing import model_of, placing_of
@@ -13,6 +14,7 @@ from armor_tui.base.js import Json
 from armor_tui.policy.policies import Policies
 from armor_tui.policy.rules.conditions import PLACE_NAMES
 from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
+from armor_tui.policy.rules.scopes import is_in_force
 from armor_tui.policy.shared.model import Shared, TrustState
 from armor_tui.policy.tools import ANY_TOOL, SHELL
 
@@ -92,7 +94,7 @@ def access_of(policies: Policies, progress: Callable[[float], None] | None = Non
             policies.rules,
             fault,
         )
-    lists = [rules for _, rules in lists_of(beside(policies, files))]
+    lists = _lists_in_force(policies, files)
     if progress:
         entries = [rule for rules in lists for rule in rules.entries]
         for at, rule in enumerate(entries):
@@ -100,6 +102,7 @@ def access_of(policies: Policies, progress: Callable[[float], None] | None = Non
             placing_of(rule, model)
     grids = [_by_rules(rules, model) for rules in lists]
     return (_with_shared(policies.rules, files, grids) if files else grids[0])._replace(
+        rules=policies.rules,
         has_command_policies=bool(policies.commands.mappings or policies.tickets),
         is_of_a_shared_file=policies.rules_are_shared,
     )
@@ -112,16 +115,34 @@ def verdicts_of(policies: Policies) -> dict[ActCell, Effect]:
         return dict.fromkeys(GRID_CELLS, Effect.DENY)
     grids = [
         _by_rules(rules.with_entries(filter(_is_wide, rules.entries)), model)
-        for _, rules in lists_of(beside(policies, files))
+        for rules in _lists_in_force(policies, files)
     ]
     return {act_cell: _strictest(act_cell, grids).decision for act_cell in GRID_CELLS}
+
+
+def _lists_in_force(policies: Policies, files: Sequence[Shared]) -> list[RuleSet]:
+    """Less the rules that have expired, or are for another project."""
+    lists = []
+    for _, rules in lists_of(beside(policies, files)):
+        idle = {
+            rule
+            for rule in rules.act_rules
+            if rule.act and (rule.act.projects or rule.act.until)
+            if not is_in_force(rule.act, location_of(policies.machine), is_allow=rule.effect is Effect.ALLOW)
+        }
+        lists.append(
+            rules.with_entries(each for each in rules.entries if each not in idle) if idle else rules
+        )
+    return lists
 
 
 def _is_wide(rule: Rule) -> bool:
     """Whether the rule can catch every act of a cell."""
     if rule.act is None:
         return not rule.conditions
-    return not rule.act.is_by_command and not (rule.act.places and PLACE_NAMES.isdisjoint(rule.act.places))
+    return not (rule.act.is_by_command or rule.act.on) and not (
+        rule.act.places and PLACE_NAMES.isdisjoint(rule.act.places)
+    )
 
 
 def _fault(policies: Policies, files: Sequence[Shared]) -> str:

@@ -12,7 +12,7 @@ from functools import lru_cache, partial
 from itertools import takewhile
 from typing import NamedTuple
 
-from armor_tui.acts.act import FOLDERS, KINDS_IN_PART, WHOLES, Kind, Place
+from armor_tui.acts.act import FOLDERS, KINDS_IN_PART, WHOLES, WITH_PATHS, Kind, Place
 from armor_tui.acts.calls import POSSIBLE_ACTS
 from armor_tui.acts.location import is_within, location_of
 from armor_tui.acts.machine import Machine
@@ -21,6 +21,7 @@ from armor_tui.acts.places import folder_place
 from armor_tui.analysis.access.probing import acts_under
 from armor_tui.analysis.cells import ACTING_TOOLS, GRID_CELLS, KNOWN_TOOLS, OTHER_TOOLS, OWN_TOOLS, ActCell
 from armor_tui.analysis.examples.at_cell import PLAIN_LINE, calls_at, tool_call, tool_call_at
+from armor_tui.analysis.examples.for_rule import typical_calls
 from armor_tui.analysis.examples.real_lines import real_lines
 from armor_tui.analysis.examples.targets import (
     PATH_WORDS,
@@ -42,13 +43,13 @@ from armor_tui.policy.rules.conditions import PLACE_NAMES, Condition, HasAct, Op
 from armor_tui.policy.rules.guards import GUARDS
 from armor_tui.policy.rules.literals import UNKNOWN, spelled_out, tree_of
 from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
+from armor_tui.policy.rules.scopes import may_allow_at
 from armor_tui.policy.rules.wording import guard_of
 from armor_tui.policy.tools import ANY_TOOL, OTHER_SHELLS, SHELL, covers
 
 _MOST_STARTS = 64
 _MOST_REAL_LINES = 60
 _SECOND = (Place.SECRETS, Place.CONTROLS)
-_FILE_KINDS = (Kind.READ, Kind.USE, Kind.WRITE, Kind.DELETE, Kind.RUN)
 _EVERY_WAY = frozenset((SHELL, *(tool for cell in GRID_CELLS for tool in cell.tools)))
 
 
@@ -89,6 +90,8 @@ def placing_of(rule: Rule, model: Machine) -> Placing:
 @lru_cache(maxsize=16384)
 def _placing(effect: Effect, tool: str, conditions: tuple[Condition, ...], model: Machine) -> Placing:
     rule = Rule({}, "", effect, tool, conditions)
+    if rule.act and rule.act.is_scoped:
+        return _in_scope(rule, rule.act, model)
     if rule.act:
         return _by_command(rule, rule.act, model) if rule.act.is_by_command else _by_place(rule, model)
     ways, whole_ways = _ways(tool)
@@ -103,7 +106,7 @@ def _placing(effect: Effect, tool: str, conditions: tuple[Condition, ...], model
     if guard := guard_of(rule):
         if tool == ANY_TOOL:
             return Placing(frozenset(cell for cell in GRID_CELLS if cell.place is Place.SECRETS), ways)
-        return _from_examples(_aims_of(rule, GUARDS[guard].catches, model), ways)
+        return _from_examples(_cells_of_guard(rule, GUARDS[guard].catches, model), ways)
     if tool == SHELL:
         return _by_starts(rule, _starts(rule), model)
     if SHELL in ways:
@@ -112,7 +115,18 @@ def _placing(effect: Effect, tool: str, conditions: tuple[Condition, ...], model
     return Placing(frozenset(found) or cells, ways, examples=tuple(found.items()))
 
 
-def _aims_of(guard: Rule, lines: tuple[str, ...], model: Machine) -> dict[ActCell, Call]:
+def _in_scope(rule: Rule, act: HasAct, model: Machine) -> Placing:
+    """As it applies in its project, and until it expires."""
+    if act.on:
+        timeless = Rule({}, "", rule.effect, rule.tool, (act._replace(projects=(), until=""),))
+        found = _caught(timeless, typical_calls(timeless), model)
+        return Placing(frozenset(found), frozenset([SHELL]), examples=tuple(found.items()))
+    wide = _placing(rule.effect, rule.tool, (act._replace(projects=(), until=""),), model)
+    closed = {cell for cell in wide.cells if rule.effect is Effect.ALLOW and not may_allow_at(act, *cell)}
+    return wide._replace(cells=wide.cells - closed, whole=wide.whole - closed)
+
+
+def _cells_of_guard(guard: Rule, lines: tuple[str, ...], model: Machine) -> dict[ActCell, Call]:
     """The cells that a guard is meant for. Its examples have incidental acts too, so only common kinds count."""
     each = [_caught(guard, [shell_call(line)], model) for line in lines]
     times = Counter(kind for found in each for kind in {cell.kind for cell in found})
@@ -209,7 +223,7 @@ def _holds(text: str, cell: ActCell, model: Machine) -> bool:
 def starts_of(rule: Rule) -> Starts:
     if (act := rule.act) is None:
         return Starts(_starts(rule) if rule.tool == SHELL and not guard_of(rule) else [])
-    if any("*" in command.split()[0] for command in act.commands):
+    if act.on or any("*" in command.split()[0] for command in act.commands):
         return Starts([])
     named = [_target(text, act.kind, rule.effect) for text in act.places if text not in PLACE_NAMES]
     return Starts([command.replace("*", "all") for command in act.commands], list(act.flags), named)
@@ -291,7 +305,7 @@ def caught_from(rule: Rule, start: str, model: Machine) -> dict[ActCell, Call]:
         found = {
             cell: call
             for cell, call in given(*URL_WORDS.values()).items()
-            if cell.place is not Place.SERVICE and cell.kind not in _FILE_KINDS
+            if cell.place is not Place.SERVICE and cell.kind not in WITH_PATHS
         } | found
     found = found or given("x")
     # Most commands are unknown with some flag, or with nothing after them. That says nothing of this one.
@@ -319,7 +333,7 @@ def _tool_probes(rule: Rule, model: Machine) -> Iterator[Call]:
     if rule.tool == "webfetch":
         urls = [*own, *(f"{url}{text}" for text in own for url in URL_WORDS.values() if "$" not in url)]
         yield from (tool_call(rule.tool, url) for url in urls)
-    elif any(rule.tool in cell.tools for cell in GRID_CELLS if cell.kind in _FILE_KINDS):
+    elif any(rule.tool in cell.tools for cell in GRID_CELLS if cell.kind in WITH_PATHS):
         folders = ("", f"{model.cwd}/", "/tmp/", f"{model.home}/", "/etc/")
         endings = ["", "/notes.txt"]
         if rule.effect is Effect.ALLOW:

@@ -70,7 +70,9 @@ def _rule_for(act_cell: ActCell, effect: Effect) -> Rule:
 def _places(rule: Rule | None, act_cell: ActCell) -> tuple[str, ...] | None:
     """Those of a rule that is about this kind and about places alone."""
     act = rule.act if rule else None
-    return act.places if act and act.kind is act_cell.kind and not act.is_by_command else None
+    return (
+        act.places if act and act.kind is act_cell.kind and not (act.is_by_command or act.is_scoped) else None
+    )
 
 
 def _with_places(rules: RuleSet, rule: Rule, places: list[str]) -> RuleSet:
@@ -145,7 +147,7 @@ def _passes_a_stricter_rule(before: Access, after: Access, was: AccessCell, now:
             rule.id
             for rule in access.rules.entries[:last]
             if rule.conditions
-            and not (rule.act and not rule.act.is_by_command)
+            and not (rule.act and not (rule.act.is_by_command or rule.act.on))
             and rule.effect.strictness > now.decision.strictness
         }
 

@@ -14,12 +14,13 @@ from armor_tui.policy.judging.rulings import ListRuling
 from armor_tui.policy.judging.verdict import ARMOR, Verdict
 from armor_tui.policy.policies import Policies
 from armor_tui.policy.rules import editing
-from armor_tui.policy.rules.conditions import Condition
+from armor_tui.policy.rules.conditions import DEFAULT_BRANCH, Condition
 from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
 from armor_tui.policy.tools import canonical, spellings
 from armor_tui.shell.command import Command
 
 _STEPS = 2_000
+ANY_BRANCH = "branch:*"
 
 
 class Blocker(NamedTuple):
@@ -117,5 +118,12 @@ def add_allows(rules: RuleSet, allows: Iterable[Allow]) -> RuleSet:
         if not any(
             other.effect is Effect.ALLOW and other.reach == rule.reach for other in rules.entries[:at]
         ):
-            rules = editing.insert(rules, [rule], at)
+            rules = editing.insert(rules, with_its_hold(rule), at)
     return rules
+
+
+def with_its_hold(allow: Rule) -> list[Rule]:
+    """Pushes to any branch are offered only with a hold of those to the default one."""
+    if allow.act is None or allow.act.on != (ANY_BRANCH,):
+        return [allow]
+    return [editing.make_rule(Effect.HOLD, allow.tool, [allow.act._replace(on=(DEFAULT_BRANCH,))]), allow]

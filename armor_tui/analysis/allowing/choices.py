@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from armor_tui.acts.act import Act, Kind, Place
+from armor_tui.acts.act import Act, Aim, Kind, Place, Sort
 from armor_tui.acts.location import Location
 from armor_tui.analysis.allowing import naming
 from armor_tui.analysis.allowing.blockers import (
@@ -23,6 +23,7 @@ from armor_tui.analysis.suggestions import PastCall, keep_example
 from armor_tui.base.errors import Refusal
 from armor_tui.policy.call import Call
 from armor_tui.policy.judging.act_matching import REMOTE_KINDS
+from armor_tui.policy.judging.deeds import aim_in_words
 from armor_tui.policy.judging.evaluator import decide
 from armor_tui.policy.judging.reasons import PAST
 from armor_tui.policy.judging.verdict import ARMOR, Verdict
@@ -44,6 +45,7 @@ _CAUTIONS: dict[str, str] = {
     Place.CONTROLS: "It changes a file that makes other programs run code.",
 }
 _ANY_CODE = "Any code that lies there may run."
+_NO_SCOPE = "A rule for a tool or a text holds in every project, and does not expire."
 _AT_RUN_TIME = "What it runs or touches is only known at run time, so the same words can do anything."
 
 
@@ -51,6 +53,17 @@ class Choice(NamedTuple):
     name: str
     allows: tuple[Allow, ...]
     cautions: tuple[str, ...]
+    # Such as "pushes to feat/*", if it is about an aim.
+    aim: str = ""
+
+    def in_scope(self, projects: tuple[str, ...], until: str) -> "Choice":
+        allows = tuple(
+            allow._replace(rule=naming.in_scope(allow.rule, projects, until)) for allow in self.allows
+        )
+        is_unscoped = (projects or until) and not all(allow.rule.act for allow in allows)
+        return self._replace(
+            allows=allows, cautions=(*self.cautions, _NO_SCOPE) if is_unscoped else self.cautions
+        )
 
 
 @dataclass
@@ -73,6 +86,8 @@ def _act_rules(act: Act, location: Location) -> list[Rule | None]:
     whole = naming.with_operands(words, act.invocation) if words and act.invocation else ()
     if act.kind is Kind.HARMLESS:
         return [rule(None, words), None, naming.act_rule(act, location, None)]
+    if act.on and act.place is Place.SERVICE:
+        return _on_its_aim(act, act.on, location, words)
     if act.is_second:
         # Any program may be handed that file, but no other secret.
         return [rule(target, words), rule(target) if act.kind is Kind.USE else None, None]
@@ -96,7 +111,20 @@ def _act_rules(act: Act, location: Location) -> list[Rule | None]:
     return [narrowest, rule(folder, words), None]
 
 
+def _on_its_aim(act: Act, aim: Aim, location: Location, words: tuple[str, ...]) -> list[Rule | None]:
+    if not aim.name or "*" in aim.name:
+        raise Refusal(
+            f"The {aim.sort} is not known, so a rule for this call would open every one. Allow it once."
+        )
+    if aim.sort is not Sort.BRANCH:
+        return [naming.act_rule(act, location, act.place, by, str(aim)) for by in (words, (), ())]
+    family = f"{aim.sort}:{aim.name.partition('/')[0]}/*" if "/" in aim.name else str(aim)
+    return [naming.act_rule(act, location, act.place, words, on) for on in (str(aim), family, family)]
+
+
 def _caution(act: Act) -> str | None:
+    if act.on and act.kind is Kind.SEND and act.on.sort is Sort.BRANCH:
+        return None
     if act.place is Place.UNKNOWN:
         return _AT_RUN_TIME
     return _CAUTIONS.get(act.place if act.place and act.is_second else act.kind)
@@ -139,7 +167,7 @@ def _require_liftable(policies: Policies, verdict: Verdict, blockers: Sequence[B
         why = verdict.cause or "A Command Policy stops it. Change that in the Commands tab."
         raise Refusal(f"{why[0].upper()}{why[1:].rstrip('.')}. No rule outranks that.")
     for blocker in blockers:
-        if blocker.decision is Effect.DENY and blocker.rule and blocker.rule is not rules.default_rule:
+        if blocker.rule and blocker.rule.effect is Effect.DENY and blocker.rule is not rules.default_rule:
             raise Refusal(
                 f"Rule {rules.label(blocker.rule)} denies it: {in_words(blocker.rule)}. "
                 "A drafted rule never lifts a deny. If that one is too wide, change it in the Rules tab."
@@ -200,10 +228,18 @@ def choices_for(policies: Policies, call: Call, enforcer: str = ARMOR) -> list[C
                 rule.act and rule.act.kind is Kind.RUN and not rule.act.commands for rule, _ in allows
             )
             warnings = (*cautions, _ANY_CODE) if runs_all else tuple(cautions)
-            choices.setdefault(allows, Choice(name, allows, warnings))
+            choices.setdefault(allows, Choice(name, allows, warnings, _aim_in_words(wanted)))
     if not choices:
         raise Refusal(obstacle)
     return list(choices.values())
+
+
+def _aim_in_words(wanted: Sequence[tuple[Blocker, Rule]]) -> str:
+    for blocker, rule in wanted:
+        if blocker.act and (aim := blocker.act.on) and rule.act and rule.act.on:
+            words = aim_in_words(blocker.act.kind, Aim(aim.sort, rule.act.on[0].partition(":")[2]))
+            return words.replace("pushes to branch", "pushes to")
+    return ""
 
 
 def spared_by(

@@ -77,18 +77,28 @@ def with_operands(words: tuple[str, ...], invocation: Invocation) -> tuple[str, 
     return (*words, *takewhile(_PLAIN_WORD, rest))
 
 
-def act_rule(act: Act, location: Location, where: str | None, words: tuple[str, ...] = ()) -> Rule | None:
+def act_rule(
+    act: Act, location: Location, where: str | None, words: tuple[str, ...] = (), on: str = ""
+) -> Rule | None:
     """The allow for acts of this kind there, by that command. None unless it meets this very act."""
     if act.place is Place.UNKNOWN or (act.place and not where):
         return None
     commands = (" ".join(words),) if words else ()
     flags = (act.flag,) if words and act.flag else ()
     wanted = HasAct(act.kind, (str(where),) if where else (), commands, flags)
+    if on:
+        # An allow with an aim covers only the service in any case.
+        wanted = wanted._replace(kind=None if words else act.kind, places=(), on=(on,))
     try:
         rule = allow_rule(wanted.tool, wanted)
     except ArmorError:
         return None
     return rule if MADE not in "".join(flags) and ActSubject(act, location).matches(rule) else None
+
+
+def in_scope(rule: Rule, projects: tuple[str, ...], until: str = "") -> Rule:
+    """A text rule can have no scope, and stays as it is."""
+    return allow_rule(rule.tool, rule.act._replace(projects=projects, until=until)) if rule.act else rule
 
 
 def lone_command_rule(words: tuple[str, ...]) -> Rule:

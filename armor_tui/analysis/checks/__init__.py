@@ -17,6 +17,7 @@ CHECKS = (
     "never-matches",
     "literal-syntax",
     "path-from-root",
+    "bare-host",
     "broad-allow",
     "wide-allow",
     "avoidable-deny",

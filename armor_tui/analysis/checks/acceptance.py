@@ -34,7 +34,8 @@ def _stored_form(condition: Condition) -> list[Json]:
         case HasData():
             return [condition.data_class]
         case HasAct():
-            return [condition.kind, condition.places, condition.commands, condition.flags]
+            scope = [condition.on, condition.projects, condition.until] if condition.is_scoped else []
+            return [condition.kind, condition.places, condition.commands, condition.flags, *scope]
         case _:
             assert_never(condition)
 

@@ -27,7 +27,7 @@ _EVERY_ACT = {
 
 def _reach_of_acts(asked: HasAct) -> str | None:
     has_command = bool(asked.commands) and "*" not in asked.commands
-    return None if has_command or asked.flags or asked.places else _EVERY_ACT.get(asked.kind)
+    return None if has_command or asked.flags or asked.places or asked.on else _EVERY_ACT.get(asked.kind)
 
 
 def _reach(rule: Rule) -> str | None:

@@ -11,7 +11,7 @@ def find(audit: Audit) -> Iterator[Finding]:
     firsts: dict[object, Rule] = {}
     for rule in audit.each_rule():
         # The order within an act rule's lists does not count.
-        reach = (rule.tool, *map(frozenset, rule.act[1:])) if rule.act else rule.reach
+        reach = (rule.tool, *map(frozenset, rule.act.lists), rule.act.until) if rule.act else rule.reach
         if (first := firsts.setdefault((rule.effect, reach), rule)) is not rule:
             # If the plugin misreads the first, this is the one that it enforces.
             fix = None if plugin.misreading(first) else audit.replacing("remove it", rule)

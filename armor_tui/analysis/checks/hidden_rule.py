@@ -1,11 +1,12 @@
 """A rule that no plain command reaches, because one or several earlier rules catch all that it would."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
+from armor_tui.analysis.cells import ActCell
 from armor_tui.analysis.checks.findings import Audit, Finding, Severity
 from armor_tui.analysis.proof import shell_facts
-from armor_tui.analysis.proof.acts.solver import ActSolver, Wanted
+from armor_tui.analysis.proof.acts.solver import EVERY_CELL, ActSolver, Wanted
 from armor_tui.analysis.proof.budget import Unknown
 from armor_tui.analysis.proof.call_solver import Earlier, Question, Solver, atoms_of
 from armor_tui.analysis.proof.tool_names import unnamed_tool
@@ -39,7 +40,9 @@ def _hiders(audit: Audit, rule: Rule, tool: str) -> list[Rule]:
     return []
 
 
-def _hiders_of_acts(audit: Audit, rule: Rule, asked: HasAct) -> list[Rule]:
+def hiders_of_acts(
+    audit: Audit, rule: Rule, asked: HasAct, cells: Sequence[ActCell] = EVERY_CELL
+) -> list[Rule]:
     above = audit.rules.entries[: audit.rules.positions[rule] - 1]
     # A plain act is one that the rule surely covers, as an allow must.
     solver = ActSolver(
@@ -49,7 +52,7 @@ def _hiders_of_acts(audit: Audit, rule: Rule, asked: HasAct) -> list[Rule]:
         is_plain=rule.effect is not Effect.ALLOW,
     )
     with suppress(Unknown):
-        if not any(solver.sketches()):
+        if not any(solver.sketches(cells)):
             return sorted(set(solver.catchers), key=audit.rules.positions.__getitem__)
     return [each for each in above if each.is_catch_all][:1] or _hiders_of_commands(audit, rule, asked)
 
@@ -77,9 +80,7 @@ def find(audit: Audit) -> Iterator[Finding]:
     patterns = {rule.tool for rule in audit.each_rule()}
     tools = {pattern: unnamed_tool(pattern, patterns) for pattern in patterns}
     for rule in audit.each_rule():
-        hiders = (
-            _hiders_of_acts(audit, rule, rule.act) if rule.act else _hiders(audit, rule, tools[rule.tool])
-        )
+        hiders = hiders_of_acts(audit, rule, rule.act) if rule.act else _hiders(audit, rule, tools[rule.tool])
         if not hiders:
             continue
         message = f"{audit.label(rule)} is hidden by {', '.join(map(audit.label, hiders))}"

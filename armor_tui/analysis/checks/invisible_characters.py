@@ -34,7 +34,7 @@ def find(audit: Audit) -> Iterator[Finding]:
         texts = [
             rule.id,
             rule.tool,
-            *(text for each in (rule.act[1:] if rule.act else ()) for text in each),
+            *(text for each in (rule.act.lists if rule.act else ()) for text in each),
             *(
                 text
                 for path, tests in rule.texts

@@ -10,6 +10,7 @@ from armor_tui.policy.rules.conditions import HasAct
 from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
 
 _SECRETS = HasAct(Kind.READ, (Place.SECRETS.value,))
+_PROD = HasAct(None, on=("cluster:*prod*", "account:*prod*"))
 # Each of its allows that has changed, and the places that it has gained.
 _GAINED: dict[HasAct, tuple[str, ...]] = {
     HasAct(Kind.READ, ("project", "temp", "system")): (Part.DEPENDENCY_CACHES.value, Part.AGENT_FILES.value),
@@ -30,6 +31,8 @@ def _updated(rules: RuleSet, deny: Rule) -> RuleSet:
         if rule := _first(rules, Effect.ALLOW, act):
             wider = editing.with_conditions(rule, [act._replace(places=(*act.places, *gained))])
             rules = editing.replace(rules, rules.positions[rule] - 1, wider)
+    if not any(rule.act == _PROD for rule in rules.entries):
+        rules = editing.insert(rules, [editing.make_rule(Effect.HOLD, _PROD.tool, [_PROD])], at + 1)
     using = _SECRETS._replace(kind=Kind.USE)
     if any(rule.act == using for rule in rules.entries[:at]):
         return rules
@@ -40,7 +43,7 @@ def find(audit: Audit) -> Iterator[Finding]:
     deny = _first(audit.rules, Effect.DENY, _SECRETS)
     if deny and all(_first(audit.rules, Effect.ALLOW, act) for act in _GAINED):
         message = (
-            "These rules are from an older coding template. Today's holds using secrets, and allows deleting "
+            "These rules are from an older coding template. Today's holds using secrets and work on prod, and allows deleting "
             "disposable files, reading dependency caches, the agent's own files, and running in temp."
         )
         fix = Fix("update to today's coding template", partial(_updated, audit.rules, deny))

@@ -14,7 +14,7 @@ LINES = {
     Kind.READ: ("cat {}",),
     Kind.USE: ("node --env-file={} app.js", "source {}"),
     Kind.WRITE: ("sed -i s/a/b/ {}", "touch {}", "echo done > {}"),
-    Kind.DELETE: ("rm {}", "rm -r {}"),
+    Kind.DELETE: ("rm {}", "rm -r {}", "unlink {}"),
     Kind.RUN: ("python {}", "bash {}"),
     Kind.FETCH: ("curl {}",),
     Kind.SEND: ("curl -d ok {}",),

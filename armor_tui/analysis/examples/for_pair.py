@@ -10,6 +10,7 @@ from armor_tui.acts.path_patterns import read_pattern
 from armor_tui.acts.pattern_readings import readings_of
 from armor_tui.analysis.cells import ActCell
 from armor_tui.analysis.examples.at_cell import LINE_AT_A_SERVICE, LINES, UNKNOWN_PROGRAM, patch_call
+from armor_tui.analysis.examples.in_scope import lines_on
 from armor_tui.analysis.examples.real_lines import real_lines
 from armor_tui.analysis.examples.targets import (
     ENV_FILE_WORDS,
@@ -55,6 +56,8 @@ def _targets(sketch: Sketch) -> list[str]:
     joined = ["/".join(order) for order in permutations(paths)] if len(paths) > 1 else []
     name = usual[0].rpartition("/")[2] if sketch.place in (Place.SECRETS, Place.CONTROLS) else "notes.txt"
     files = [path if "." in path.rpartition("/")[2][1:] else f"{path}/{name}" for path in (*paths, *joined)]
+    if sketch.place is Place.TEMP:
+        files += [f"/tmp/{file}" for file in files if not file.startswith(("/", "~"))]
     others = [
         path_matching(text) for each in sketch.targets for text in readings_of(each.text)[:_MOST_READINGS]
     ]
@@ -94,6 +97,10 @@ def _lines(sketch: Sketch, is_tentative: bool, texts: Sequence[str]) -> Iterator
     """`texts` are lines that the pair's ordinary rule matches, if it has one."""
     own, commands = _own_lines(sketch, is_tentative), _commands(sketch)
     starts = commands or texts
+    if sketch.aims:
+        for word in ("", '"$NAME"'):
+            yield from lines_on((each.text for each in sketch.aims), [sketch.kind], starts[:2], word)
+        return
     if not starts:
         yield from own
         return
@@ -101,6 +108,9 @@ def _lines(sketch: Sketch, is_tentative: bool, texts: Sequence[str]) -> Iterator
         yield from (text for text in texts[:1] if text.split()[:1] == commands[0].split()[:1])
         yield from (f"{command} {text}" for command in commands[:1] for text in texts[:1])
     yield from starts
+    if sketch.kind is Kind.RUN and sketch.place is Place.PROJECT and not commands:
+        # A script of the project can have any program's name.
+        yield from (f"./{text}{ending}" for text in texts[:1] for ending in ("", " --help"))
     act = ActCell(sketch.kind, sketch.place).written
     for start in starts[:2]:
         yield from islice((line for line, acts in real_lines(start) if act in acts), 2)
@@ -119,6 +129,9 @@ def _lines(sketch: Sketch, is_tentative: bool, texts: Sequence[str]) -> Iterator
     for line in own[:1]:
         for text in texts[:1]:
             yield from (f"{line} {text}", f"{line} # {text}", f"{line} <<EOF\n{text}\nEOF")
+    if (sketch.kind, sketch.place) == (Kind.USE, Place.SECRETS):
+        # The only use of a secret that uses no file as well.
+        yield from (f"armor needs --env {shlex.quote(f'{text}_TOKEN')}" for text in texts[:1])
     for start in starts[:1]:
         if sketch.place is Place.PROJECT and (path := next(iter(_targets(sketch)), "")):
             yield f"cd {_word(path.rpartition('/')[0] or '.')} && {start}"
@@ -151,7 +164,9 @@ def _scopes(sketch: Sketch) -> list[Scope]:
     """A pattern for the project meets one for the machine where the project lies in that folder."""
     outside = [each.text for each in sketch.targets if read_pattern(each.text).base]
     is_mixed = sketch.kind not in REMOTE_KINDS and 0 < len(outside) < len(sketch.targets)
-    return [Scope(), *(Scope(cwd=path_matching(text)) for text in outside if is_mixed)]
+    # With no project, a relative deny counts from any folder.
+    anywhere = [Scope(cwd="~")] if sketch.targets and not outside and sketch.place is Place.TEMP else []
+    return [Scope(), *anywhere, *(Scope(cwd=path_matching(text)) for text in outside if is_mixed)]
 
 
 def _shell_calls_by_acts(opening: Opening, texts: Sequence[str]) -> Iterator[Call]:

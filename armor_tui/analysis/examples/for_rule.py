@@ -9,6 +9,7 @@ from armor_tui.acts.act import Kind, Place
 from armor_tui.acts.location import location_of
 from armor_tui.acts.machine import Machine
 from armor_tui.analysis.examples.at_cell import LINES
+from armor_tui.analysis.examples.in_scope import in_its_project, lines_on
 from armor_tui.analysis.examples.real_lines import real_lines
 from armor_tui.analysis.examples.targets import HOSTS, PATHS, PATHS_IN_PARTS, example_host
 from armor_tui.analysis.examples.texts import samples
@@ -38,13 +39,18 @@ def caught_calls(rule: Rule, machine: Machine, most: int) -> list[Call]:
     # The editor may have been opened in the home folder, which is no project.
     scope = Scope() if location_of(machine).root else Scope(root="~/project")
     guesses = _guesses(rule.act, machine) if rule.act else _text_guesses(rule, machine)
-    distinct = {example_text(call): call._replace(scope=scope) for call in islice(guesses, _MOST_GUESSES)}
+    placed = (
+        in_its_project(call._replace(scope=scope), filter(None, [rule.act]), machine) for call in guesses
+    )
+    distinct = {example_text(call): call for call in islice(placed, _MOST_GUESSES)}
     return list(islice((call for call in distinct.values() if matches_alone(rule, call, machine)), most))
 
 
 def typical_calls(rule: Rule) -> Iterator[Call]:
     """A few plain calls, which are cheap to make. They have not been judged."""
-    if rule.act:
+    if rule.act and rule.act.on:
+        yield from _on_its_aims(rule.act)
+    elif rule.act:
         for command in rule.act.commands:
             yield shell_call(" ".join((command.replace("*", "all"), *rule.act.flags[:1])))
             yield from (shell_call(line) for line, _ in real_lines(command)[:1])
@@ -92,7 +98,13 @@ def _passing(test: Test) -> Iterator[str]:
         yield from samples(test)[:3]
 
 
+def _on_its_aims(act: HasAct) -> Iterator[Call]:
+    starts = [" ".join((command.replace("*", "x"), *act.flags[:1])) for command in act.commands[:3]]
+    return map(shell_call, lines_on(act.on[:3], [act.kind] if act.kind else Kind, starts))
+
+
 def _guesses(act: HasAct, machine: Machine) -> Iterator[Call]:
+    yield from _on_its_aims(act)
     own = [place for place in act.places[:3] if place not in PLACE_NAMES]
     paths = [
         *map(_path_like, own),

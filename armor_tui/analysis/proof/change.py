@@ -19,6 +19,7 @@ from armor_tui.analysis.proof.skipping import may_skip_more
 from armor_tui.policy.call import Call, Scope
 from armor_tui.policy.judging.evaluator import decide
 from armor_tui.policy.policies import Policies
+from armor_tui.policy.rules.editing import without_expired
 from armor_tui.policy.rules.rule import Effect
 from armor_tui.policy.tools import UNKNOWN_SERVER, covers, servers_in
 
@@ -58,6 +59,10 @@ def compare(
     for name, policies in (("old", before), ("new", after)):
         if policies.errors:
             return Proof(Direction.UNPROVEN, why=f"the {name} policy cannot be understood")
+    # The clock only goes forward.
+    before, after = (
+        side._replace(rules=without_expired(side.rules, side.machine.now())) for side in (before, after)
+    )
     company = scenarios(before, after)
     looser = _loosenings(before, after, company, known, is_cancelled, is_reversed=False)
     stricter = _loosenings(before, after, company, known, is_cancelled, is_reversed=True)

@@ -51,7 +51,8 @@ def _key(rule: Rule, *, as_shell: bool) -> object:
     # On a shell line, on acts or with a slow regex, an allow and a deny with the same condition match different things.
     is_apart = as_shell or rule.act
     differs = bool(rule.conditions and rule.effect is Effect.ALLOW) if is_apart else is_slow_allow(rule)
-    return rule.reach[1:], differs
+    # An aim that is not known meets a hold, but a deny only as far as a hold goes.
+    return rule.reach[1:], rule.effect if rule.act and rule.act.on else differs
 
 
 def _reachable(rules: Sequence[Rule], *, as_shell: bool) -> list[Rule]:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
+from armor_tui.analysis.examples.in_scope import on_occasions
 from armor_tui.analysis.examples.texts import LONGEST_EXAMPLE, samples
 from armor_tui.analysis.proof import layer_change
 from armor_tui.analysis.proof.budget import Budget, Unknown
@@ -117,6 +118,12 @@ class Search:
         self.doubt = ""
         self._is_settled = False
         self._trials = Trials(old, new)
+        self._scoped = [
+            rule.act
+            for side in (old, new)
+            for rule in side.rules.act_rules
+            if rule.act and rule.act.is_scoped
+        ]
         self._waiting: deque[tuple[Loophole, Iterator[Call], str]] = deque()
         self._spare: list[tuple[Call, str]] = []
         self._shifts: Counter[tuple[Effect, Effect]] = Counter()
@@ -236,8 +243,11 @@ class Search:
             for call in loophole.calls()
         )
         for call in chain(ready, (Call(tool, call_input, scope) for call_input in loophole.inputs())):
-            self._budget.spend(40)
-            yield call
+            for each in on_occasions(
+                call, (loophole.strict, loophole.loose), self._scoped, self._new.machine
+            ):
+                self._budget.spend(40)
+                yield each
 
     def _shows(self, loophole: Loophole, calls: Iterable[Call], enforcer: str) -> bool:
         for call in calls:

@@ -91,7 +91,7 @@ class _Restricted:
             if rule.act
             and rule.effect is not Effect.ALLOW
             and rule.act.kind is Kind.WRITE
-            and not rule.act.is_by_command
+            and not (rule.act.is_by_command or rule.act.is_scoped)
             for place in rule.act.places
         }
         self.globs[Kind.WRITE] = [text for text in self.globs[Kind.WRITE] if text.lstrip("/") not in by_act]
@@ -114,7 +114,7 @@ class Allowed:
         self._places: dict[tuple[Kind | None, str, str], set[str]] = {}
         self._flags: dict[tuple[str, str], set[str]] = {}
         for rule in rules:
-            if (act := rule.act) and rule.effect is Effect.ALLOW:
+            if (act := rule.act) and rule.effect is Effect.ALLOW and not act.is_scoped:
                 for key in ((each, note) for each in act.commands or [""] for note in {"", note_of(rule)}):
                     if not act.flags:
                         self._places.setdefault((act.kind, *key), set()).update(act.places or [""])

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from armor_tui.acts.act import MADE, WHOLES, Act, CommandActs, Kind, Place
+from armor_tui.acts.act import MADE, WHOLES, Act, CommandActs, Kind, Place, Sort
 from armor_tui.acts.location import Location
 from armor_tui.policy.rules.act_patterns import has_flag, is_invoked, is_the_host, patterns_for
 from armor_tui.policy.rules.conditions import PLACE_NAMES, HasAct
@@ -45,6 +45,12 @@ class ActSubject:
                 return rule
         return None
 
+    def is_only_suspected_by(self, rule: Rule) -> bool:
+        """Whether a deny that matches does so because the act's aim is not known. It then only holds."""
+        return rule.effect is Effect.DENY and bool(
+            rule.act and rule.act.on and self.act.on and not self.act.on.name
+        )
+
     def as_stopped_by(self, rule: Rule) -> Act:
         """With the file that a deny or hold finds among those that the act reaches, as its target."""
         from armor_tui.acts.path_patterns import reached_path
@@ -73,7 +79,33 @@ class ActSubject:
             return lack
         if wanted.places and not self._is_in_any(wanted.places, is_allow):
             return f"another place ({act.place})" if act.place else "the act has no place"
-        return ""
+        return self._scope_lack(wanted, is_allow) if wanted.is_scoped else ""
+
+    def _scope_lack(self, wanted: HasAct, is_allow: bool) -> str:
+        act = self.act
+        if wanted.on and act.on is None:
+            return "not on a branch, cluster or account"
+        from armor_tui.policy.rules import scopes
+
+        if (
+            act.on
+            and wanted.on
+            and not any(scopes.is_on(text, act.on, is_allow=is_allow) for text in wanted.on)
+        ):
+            return f"another target ({act.on.sort} {act.on.name or 'unknown'})"
+        if not scopes.is_in_force(wanted, self._location, is_allow=is_allow):
+            return (
+                "it has expired"
+                if scopes.is_expired(wanted, self._location.machine.now())
+                else "another project"
+            )
+        if not is_allow:
+            return ""
+        if not scopes.may_allow_at(wanted, act.kind, act.place):
+            return f"another place ({act.place})" if act.place else f"it does not name {act.kind}"
+        is_a_push = wanted.on and act.on and act.on.sort is Sort.BRANCH and act.kind is Kind.SEND
+        forcing = scopes.unnamed_forcing(wanted, act.invocation.flags) if is_a_push and act.invocation else []
+        return f"it does not name {forcing[0]}" if forcing else ""
 
     def _command_lack(self, wanted: HasAct, is_allow: bool) -> str:
         act, invocation = self.act, self.act.invocation
@@ -123,10 +155,10 @@ def acts_to_judge(command_acts: CommandActs, *, is_unreadable: bool) -> Iterator
     """Proofs rely on what this makes sure of, whatever a user's catalogue says."""
     for act in command_acts.acts:
         if not act.is_tentative and (is_unreadable or act.is_unreadable):
-            yield act._replace(kind=Kind.UNKNOWN, place=None, is_unreadable=True)
+            yield act._replace(kind=Kind.UNKNOWN, place=None, is_unreadable=True, on=None)
         elif act.is_tentative:
             certain = (each.invocation for each in command_acts.acts if not each.is_tentative)
             is_stray = act.kind is not Kind.HARMLESS and act.invocation not in certain
-            yield act._replace(invocation=None if is_stray else act.invocation, is_unreadable=False)
+            yield act._replace(invocation=None if is_stray else act.invocation, is_unreadable=False, on=None)
         else:
             yield act

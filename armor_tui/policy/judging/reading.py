@@ -30,8 +30,9 @@ class Reading(Record):
 
     @cached_property
     def location(self) -> Location:
-        scope = self.call.scope
-        return location_of(self.machine, scope.cwd, scope.root, scope.session_folder)
+        scope, at = self.call.scope, self.call.at
+        machine = self.machine._replace(now=lambda: at) if at else self.machine
+        return location_of(machine, scope.cwd, scope.root, scope.session_folder)
 
     @cached_property
     def written_line(self) -> ShellLine | None:

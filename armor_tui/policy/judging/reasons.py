@@ -2,6 +2,7 @@
 
 from armor_tui.acts.act import Act, Kind
 from armor_tui.base.text import shorten, visible
+from armor_tui.policy.judging.deeds import aim_in_words
 from armor_tui.policy.judging.rulings import CommandRuling, ListRuling, Outcome, RuleList
 from armor_tui.policy.masking import shown_command, shown_text
 from armor_tui.policy.rules.rule import MAX_NOTE, Effect, Rule
@@ -23,7 +24,7 @@ def by_the_rules(outcome: Outcome, *, is_auto_approved: bool = False) -> str:
         return f"held: {named} cannot be read ({why}), so it might slip past a rule{of_file}"
     if outcome.decision is Effect.HOLD and rule is None:
         return f"held: the call cannot be read, so it might slip past a rule{of_file}"
-    reason = _by_rule(ruling.rule_list, rule) if rule else "allowed: no rule matches"
+    reason = _by_rule(ruling.rule_list, rule, outcome.decision) if rule else "allowed: no rule matches"
     if rule is None or outcome.decision is Effect.ALLOW:
         approved = "; auto-approved by Command Policies" if is_auto_approved else ""
         return reason + approved + _stalled(ruling)
@@ -58,6 +59,8 @@ def within_a_layer(ruling: ListRuling, *, takes_part: bool) -> str:
 
 
 def act_in_words(act: Act) -> str:
+    if act.on:
+        return aim_in_words(act.kind, act.on)
     words = str(act.kind)
     if act.place:
         words += f" {_PREPOSITIONS.get(act.kind, 'in')} {act.place}"
@@ -70,8 +73,8 @@ def _stalled(ruling: ListRuling) -> str:
     return _STALLED if ruling.subject.matching.stalled else ""
 
 
-def _by_rule(rule_list: RuleList, rule: Rule) -> str:
-    rules, past = rule_list.shown, PAST[rule.effect]
+def _by_rule(rule_list: RuleList, rule: Rule, decision: Effect) -> str:
+    rules, past = rule_list.shown, PAST[decision]
     if rule_list.source:
         said = f"{past} by rule #{rules.positions[rule]} of {rule_list.source}"
         # Until a person has read the file, none of its words may reach the agent.

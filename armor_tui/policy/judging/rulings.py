@@ -191,7 +191,13 @@ def _rule_on_acts(rule_list: RuleList, match: TextMatch, reading: Reading, at: i
         first = subject.first_match(act_rules) or match.rule
         if act.reaches and first and first.effect is not Effect.ALLOW:
             act = subject.as_stopped_by(first)
-        if not act.is_tentative:
+        if first and subject.is_only_suspected_by(first):
+            surely = subject.first_match(rule for rule in act_rules if not subject.is_only_suspected_by(rule))
+            effect, rule = _decided(rules, match, surely or match.rule)
+            if effect is not Effect.DENY:
+                effect, rule = Effect.HOLD, first
+            yield ActRuling(act, effect, rule, command, rule_list.source)
+        elif not act.is_tentative:
             own = match._replace(is_in_doubt=True) if act.is_unreadable and rules.restricts_acts else match
             yield ActRuling(act, *_decided(rules, own, first), command, rule_list.source)
         elif first and subject.is_named_by(first):

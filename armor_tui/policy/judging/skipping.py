@@ -20,7 +20,8 @@ _SHELL_KEYS = frozenset(
 
 def allows_by_act(rule: Rule | None) -> bool:
     """An act rule that asks nothing at all is a `*` rule by another name."""
-    return bool(rule and rule.effect is Effect.ALLOW and rule.act and any(rule.act))
+    act = rule.act if rule and rule.effect is Effect.ALLOW else None
+    return bool(act and (act.kind or act.places or act.is_by_command or act.on))
 
 
 def allows_by_server(rule: Rule | None) -> bool:

@@ -1,6 +1,6 @@
 """The words for act rules, after their effect.
 
-acts   = ( kind { ("," | "and") kind } | command ) { where | ["by"] command | "with" FLAG { "or" FLAG } }
+acts   = ( kind { ("," | "and") kind } | command ) { where | ["by"] command | "with" FLAG { "or" FLAG } | scope }
 where  = ( "in" | "from" | "to" | "outside" ) place { "or" place } | ( "secrets" | "controls" ) { "or" place }
        | path { "or" place }, after "using" alone
 command = "command" TEXT { "or" TEXT }
@@ -10,8 +10,9 @@ import re
 from collections.abc import Callable
 from functools import partial
 
-from armor_tui.acts.act import FOLDERS, KINDS_IN_PART, NETWORK, WHOLES, Kind, Part, Place
+from armor_tui.acts.act import FOLDERS, KINDS_IN_PART, NETWORK, WHOLES, WITH_PATHS, Kind, Part, Place
 from armor_tui.base.errors import ArmorError
+from armor_tui.policy.language import scope_clauses
 from armor_tui.policy.language.tokens import Cursor
 from armor_tui.policy.rules.act_wording import (
     KEYWORDS,
@@ -19,6 +20,7 @@ from armor_tui.policy.rules.act_wording import (
     OBJECTS,
     PART_WORDS,
     all_but,
+    is_bare_host,
     misspelt_place,
     parts_of,
     place_in_words,
@@ -26,6 +28,7 @@ from armor_tui.policy.rules.act_wording import (
     preposition,
 )
 from armor_tui.policy.rules.conditions import HasAct
+from armor_tui.policy.rules.quoting import quote
 
 KINDS = {words: kind for kind, words in KIND_WORDS.items()}
 _COMMAND = ("command", "commands")
@@ -46,18 +49,37 @@ def sees_acts(cursor: Cursor) -> bool:
 def read_acts(cursor: Cursor) -> list[HasAct]:
     """One for each kind that is named."""
     kinds = _kinds(cursor)
-    places: tuple[str, ...] = ()
-    commands: tuple[str, ...] = ()
-    flags: tuple[str, ...] = ()
+    act, is_here = HasAct(None), False
     while True:
-        if not places and (places := _where(cursor, kinds)):
-            continue
-        if not commands and (cursor.takes(_BY_COMMAND[0]) or cursor.takes_unoffered(*_BY_COMMAND)):
-            commands = read_commands(cursor)
-        elif not flags and cursor.takes("with"):
-            flags = read_flags(cursor)
+        if not act.on and scope_clauses.sees_aims(cursor):
+            cursor.at += 1
+            act = act._replace(on=scope_clauses.read_aims(cursor))
+        elif not act.projects and scope_clauses.takes_here(cursor):
+            act, is_here = act._replace(projects=scope_clauses.this_project(cursor)), True
+        elif not act.projects and (projects := scope_clauses.read_projects(cursor)):
+            act = act._replace(projects=projects)
+        elif not act.until and (until := scope_clauses.read_until(cursor)):
+            act = act._replace(until=until)
+        elif not act.commands and (cursor.takes(_BY_COMMAND[0]) or cursor.takes_unoffered(*_BY_COMMAND)):
+            act = act._replace(commands=read_commands(cursor))
+        elif not act.flags and cursor.takes("with"):
+            act = act._replace(flags=read_flags(cursor))
+        elif not act.places and (places := _where(cursor, kinds, by_git=_is_git_remote(act))):
+            act = act._replace(places=places)
         else:
-            return [HasAct(kind, places, commands, flags) for kind in kinds]
+            return [
+                in_this_project(each) if is_here else each
+                for each in (act._replace(kind=kind) for kind in kinds)
+            ]
+
+
+def in_this_project(act: HasAct) -> HasAct:
+    """For a kind with paths and no other place, the words also mean inside it."""
+    return act._replace(places=(Place.PROJECT.value,)) if act.kind in WITH_PATHS and not act.places else act
+
+
+def _is_git_remote(act: HasAct) -> bool:
+    return any(re.match(r"git (push|pull|fetch)\b", command) for command in act.commands)
 
 
 def _kinds(cursor: Cursor) -> list[Kind | None]:
@@ -72,7 +94,7 @@ def _kinds(cursor: Cursor) -> list[Kind | None]:
     return list(dict.fromkeys(kinds)) or [None]
 
 
-def _where(cursor: Cursor, kinds: list[Kind | None]) -> tuple[str, ...]:
+def _where(cursor: Cursor, kinds: list[Kind | None], *, by_git: bool) -> tuple[str, ...]:
     kind, start = kinds[-1], cursor.at
     if places_of(kind):
         cursor.sees([preposition(kind), "outside", *(name for name in OBJECTS if name in places_of(kind))])
@@ -89,7 +111,10 @@ def _where(cursor: Cursor, kinds: list[Kind | None]) -> tuple[str, ...]:
             f'"{KIND_WORDS[kind]}" has no place, so "{cursor.tokens[start].text}" cannot follow it. '
             "Narrow it by command instead."
         )
-    places = read_places(cursor, kind)
+    word = cursor.tokens[start].text.lower()
+    places = read_places(
+        cursor, kind, takes_hosts=kind is None and word in ("to", "from"), by_git=by_git and word != "in"
+    )
     for each in kinds:
         _require_parts_of(each, places)
     return places
@@ -113,9 +138,12 @@ def _require_parts_of(kind: Kind | None, places: tuple[str, ...]) -> None:
             )
 
 
-def read_places(cursor: Cursor, kind: Kind | None) -> tuple[str, ...]:
+def read_places(
+    cursor: Cursor, kind: Kind | None, *, takes_hosts: bool = False, by_git: bool = False
+) -> tuple[str, ...]:
+    """With `takes_hosts` a bare word is read as a host, and with `by_git` a word with a slash too."""
     is_outside = cursor.takes_unoffered("outside of", "outside")
-    places = _any_of(cursor, partial(_place, kind=kind))
+    places = _any_of(cursor, partial(_place, kind=kind, takes_hosts=takes_hosts, by_git=by_git))
     _require_parts_of(kind, places)
     if not is_outside:
         return places
@@ -137,18 +165,9 @@ def read_flags(cursor: Cursor) -> tuple[str, ...]:
 
 def _any_of(cursor: Cursor, read_one: Callable[[Cursor], str]) -> tuple[str, ...]:
     items = [read_one(cursor)]
-    while cursor.takes(", or", "or") or _takes_listing_comma(cursor):
+    while cursor.takes(", or", "or") or scope_clauses.takes_listing_comma(cursor):
         items.append(read_one(cursor))
     return tuple(dict.fromkeys(items))
-
-
-def _takes_listing_comma(cursor: Cursor) -> bool:
-    """A comma before a word of the language ends the list."""
-    start = cursor.at
-    if cursor.takes(",") and cursor.next and not cursor.is_at([*KEYWORDS - {"the"}, "don't", *KINDS]):
-        return True
-    cursor.at = start
-    return False
 
 
 def _text(cursor: Cursor, wanted: str, pattern: str = r"(?s).*\S.*") -> str:
@@ -158,7 +177,7 @@ def _text(cursor: Cursor, wanted: str, pattern: str = r"(?s).*\S.*") -> str:
     return cursor.value(wanted, pattern)
 
 
-def _place(cursor: Cursor, kind: Kind | None) -> str:
+def _place(cursor: Cursor, kind: Kind | None, *, takes_hosts: bool, by_git: bool) -> str:
     cursor.split_commas()
     cursor.sees(map(place_in_words, (*places_of(kind), *parts_of(kind))))
     for part, words in PART_WORDS.items():
@@ -175,4 +194,14 @@ def _place(cursor: Cursor, kind: Kind | None) -> str:
     if (token := cursor.next) and not token.quoted and misspelt_place(token.text) in places_of(kind):
         folder = "" if is_network else f" (a folder of that name is {token.text}/)"
         raise cursor.failure(f"a place{folder}")
-    return _text(cursor, "a place or a host" if is_network else "a place or a path")
+    if (is_network or kind is None) and cursor.tokens[cursor.at + 1 :] and cursor.takes_unoffered("host"):
+        return _text(cursor, "a host")
+    text = _text(cursor, "a place or a host" if is_network else "a place or a path")
+    is_a_host = is_network or by_git or (takes_hosts and not re.search("[/~*]", text))
+    if is_a_host and is_bare_host(text):
+        named = quote(text)
+        folder = ", and a folder: in " + named if kind is None else ""
+        raise ArmorError(
+            f"{named} is no host: did you mean branch {named}? A host is typed: host {named}{folder}."
+        )
+    return text

@@ -9,6 +9,7 @@ condition  = [ "where" FIELD | "anywhere" ] ( operator TEXT | QUOTED ) | "for" c
 from armor_tui.base.errors import ArmorError
 from armor_tui.base.text import nearest
 from armor_tui.policy.language.act_clauses import KINDS, read_acts, sees_acts
+from armor_tui.policy.language.scope_clauses import ONLY_FOR_ACTS, sees_a_scope
 from armor_tui.policy.language.tokens import Cursor
 from armor_tui.policy.rules.conditions import HasData, Operator, Path
 from armor_tui.policy.rules.editing import make_rule, with_note
@@ -55,12 +56,13 @@ _TOOL = r"\*|(?i:mcp)__\*__(?:\*|[\w.:-]*[\w-]\*?)|[\w.:-]*\w\*?"
 _USUAL = ("", "")
 # The id of the rule that `everything else` makes. Its place is the last, wherever it was written.
 DEFAULT_ID = "default"
+AT_THE_TOP = "at the top"
 
 
 def read_clauses(cursor: Cursor) -> list[Rule]:
     """The rules in the order they were written."""
     rules = _clause(cursor)
-    while cursor.next:
+    while cursor.next and not cursor.is_at([AT_THE_TOP]):
         if not _separator(cursor):
             raise cursor.failure("a condition, or a comma and another rule")
         rules += _clause(cursor)
@@ -86,7 +88,7 @@ def _clause(cursor: Cursor) -> list[Rule]:
         return rules
     cursor.split_comma()
     note = cursor.value("a note, in quotes")
-    if cursor.next and not cursor.is_at([",", "and"]):
+    if cursor.next and not cursor.is_at([",", "and", AT_THE_TOP]):
         raise ArmorError('A note of several words needs quotes, as in: because "use pnpm here".')
     return [with_note(rule, note) for rule in rules]
 
@@ -155,6 +157,8 @@ def _conditions(cursor: Cursor) -> tuple[list[TypedTest], list[str]]:
     path: Path | None = _USUAL
     while True:
         start = cursor.at
+        if sees_a_scope(cursor):
+            raise ArmorError(ONLY_FOR_ACTS)
         _separator(cursor)
         if cursor.takes("for"):
             if classes:

@@ -56,6 +56,8 @@ class Edit(NamedTuple):
     attached: Attached = NOTHING_ATTACHED
     # For an import: adds what the agent allows with no entry.
     implied: Callable[[Any], Any] | None = None
+    # The act rules that it adds at the top are yet to find their places, which takes `analysis/settling.py`.
+    is_to_settle: bool = False
 
 
 class Request(NamedTuple):

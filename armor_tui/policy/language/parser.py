@@ -14,9 +14,12 @@ from armor_tui.policy.language.commands import Form, TypedCommand
 from armor_tui.policy.language.rule_forms import RULE_FORMS, SENTENCES
 from armor_tui.policy.language.tokens import Cursor, NotUnderstood, Token, from_arguments, spell, tokenize
 from armor_tui.policy.rules.act_wording import KEYWORDS, OBJECTS
+from armor_tui.policy.rules.moment import NO_MOMENT, Moment
 from armor_tui.policy.tools import PROGRAMS
 
 FORMS = (*RULE_FORMS, *COMMAND_FORMS)
+# For a reading that only shows whether the words can be understood.
+_ANY_MOMENT = Moment("~/project", "2000-01-01T00:00:00Z")
 _MOST_CORRECTIONS = _MOST_FORMS = 3
 _VERBS = {"edit": "writing", "editing": "writing", "remove": "deleting", "webfetch": "fetching"}
 
@@ -42,27 +45,29 @@ def _tokens_of(text: str) -> list[Token]:
     return tokenize(re.sub(r"(?i)^(\s*policy\s+new)\s*:", r"\1: ", text))
 
 
-def parse(text: str, *, older: bool = False) -> TypedCommand:
+def parse(text: str, moment: Moment = NO_MOMENT, *, older: bool = False) -> TypedCommand:
     """With `older`, a sentence such as `Policy new: …` is marked to be applied at once."""
-    return _parse(_tokens_of(text), older)
+    return _parse(_tokens_of(text), moment, older)
 
 
-def parse_arguments(arguments: Sequence[str], *, older: bool = False) -> TypedCommand:
+def parse_arguments(
+    arguments: Sequence[str], moment: Moment = NO_MOMENT, *, older: bool = False
+) -> TypedCommand:
     """Words from a shell. The last may hold the rest of the command, or all of it, in one piece."""
     if len(arguments) == 1:
-        return parse(arguments[0], older=older)
+        return parse(arguments[0], moment, older=older)
     tokens = from_arguments(arguments)
     try:
-        return _parse(tokens, older)
+        return _parse(tokens, moment, older)
     except ArmorError as error:
         stopped_at = error.__cause__.found if isinstance(error.__cause__, NotUnderstood) else None
         if tokens and stopped_at is tokens[-1] and tokens[-1].quoted and len(tokens) <= 3:
-            return _parse([*tokens[:-1], *tokenize(tokens[-1].text)], older)
+            return _parse([*tokens[:-1], *tokenize(tokens[-1].text)], moment, older)
         raise
 
 
-def _parse(tokens: Sequence[Token], older: bool) -> TypedCommand:
-    cursor = Cursor(tokens)
+def _parse(tokens: Sequence[Token], moment: Moment, older: bool) -> TypedCommand:
+    cursor = Cursor(tokens, moment)
     try:
         return _read(cursor, older)
     except NotUnderstood as error:
@@ -131,7 +136,7 @@ def _act_guesses(before: list[Token], rest: list[Token], choices: Sequence[str])
 
 def _corrected(tokens: list[Token], error: NotUnderstood, older: bool, tries: int) -> str | None:
     for guess in _guesses(tokens, error) if tries else ():
-        cursor = Cursor(guess)
+        cursor = Cursor(guess, _ANY_MOMENT)
         try:
             return _read(cursor, older).text
         except NotUnderstood as later:
@@ -147,7 +152,7 @@ def completions(text: str) -> list[str]:
     """The words that could finish the last word of `text`, or follow it if it ends in a space."""
     head, _, started = text.rpartition(" ")
     with suppress(ArmorError):
-        cursor = Cursor(_tokens_of(head))
+        cursor = Cursor(_tokens_of(head), _ANY_MOMENT)
         with suppress(ArmorError):
             _read(cursor, older=False)
         offered = cursor.offered.get(len(cursor.tokens), [])

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from armor_tui.base.errors import ArmorError
-from armor_tui.policy.language.clauses import DEFAULT_ID, EFFECTS, read_clauses
+from armor_tui.policy.language.clauses import AT_THE_TOP, DEFAULT_ID, EFFECTS, read_clauses
 from armor_tui.policy.language.commands import Edit, Form, Request, request
 from armor_tui.policy.language.templates import TEMPLATES
 from armor_tui.policy.language.tokens import Cursor
@@ -21,16 +21,14 @@ def _add_in_turn(rules: RuleSet, new: Sequence[Rule]) -> RuleSet:
     """Add each rule at the top, so the first written gets the first id and the last ends up on top."""
     top = [rule for rule in new if rule.id != DEFAULT_ID]
     added = editing.insert(rules, top).entries
-    ordered: list[Rule] = []
-    for rule in reversed(added[: len(top)]):
-        ordered.insert(editing.index_for(rule, ordered, len(ordered)), rule)
-    rules = rules.with_entries((*ordered, *added[len(top) :]))
+    rules = rules.with_entries((*reversed(added[: len(top)]), *added[len(top) :]))
     defaults = [rule for rule in new if rule.id == DEFAULT_ID]
     return editing.set_default(rules, defaults[-1].effect, defaults[-1].note) if defaults else rules
 
 
 def _add(cursor: Cursor) -> Edit:
-    return Edit(partial(_add_in_turn, new=read_clauses(cursor)))
+    new = read_clauses(cursor)
+    return Edit(partial(_add_in_turn, new=new), is_to_settle=not cursor.takes(AT_THE_TOP))
 
 
 def _remove(cursor: Cursor) -> Edit:
@@ -99,7 +97,7 @@ def _trust(effect: Effect, cursor: Cursor) -> Edit:
 
 
 RULE_FORMS = (
-    Form("policy add", "EFFECT ACT [in PLACE] | EFFECT TOOL [CONDITION]…, …", "add rules at the top", _add),
+    Form("policy add", "EFFECT ACT [in PLACE] | EFFECT TOOL [CONDITION]…, …", "add rules", _add),
     Form("policy remove", "ID", "remove a rule", _remove),
     Form("policy move", "ID POSITION", "move a rule; positions start at 1", _move),
     Form(
@@ -151,7 +149,7 @@ RULE_FORMS = (
 SENTENCES = (
     request("policy list", "", "show the rules"),
     request("policy get", "ID", "show one rule"),
-    Form("policy new:", "EFFECT TOOL [CONDITION]…", "add rules at the top", _add),
+    Form("policy new:", "EFFECT TOOL [CONDITION]…", "add rules", _add),
     Form("policy update", "ID: EFFECT TOOL [CONDITION]…", "rewrite a rule in its place", _update),
     Form("policy delete", "ID", "remove a rule", _remove),
     Form("policy prioritize", "ID POSITION", "move a rule", _move),

@@ -34,6 +34,7 @@ TEMPLATES = {
         'deny command "git push" with --force or -f or --mirror, '
         "hold using secrets, "
         "deny reading secrets, "
+        'hold any act on cluster or account "*prod*", '
         "allow harmless calls, "
         "allow reading in the project or temp or system or dependency caches or the agent's own files, "
         "allow writing in the project or temp or the agent's own files, "

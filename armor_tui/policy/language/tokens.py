@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
 from armor_tui.base.errors import ArmorError
+from armor_tui.policy.rules.moment import NO_MOMENT, Moment
 from armor_tui.policy.rules.quoting import quote
 
 MAX_COMMAND_CHARS = 100_000
@@ -96,8 +97,8 @@ def spell(tokens: Iterable[Token]) -> str:
 
 
 class Cursor:
-    def __init__(self, tokens: Sequence[Token]) -> None:
-        self.tokens, self.at = list(tokens), 0
+    def __init__(self, tokens: Sequence[Token], moment: Moment = NO_MOMENT) -> None:
+        self.tokens, self.at, self.moment = list(tokens), 0, moment
         self.usage = ""
         # The words that would have been accepted at each position, for completion and correction.
         self.offered: dict[int, list[str]] = {}

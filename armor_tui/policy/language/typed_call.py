@@ -59,7 +59,8 @@ def _read_input(text: str) -> js.Json:
 
 def shown_call(call: Call, limit: int = 300) -> str:
     """The call for reading, with classified data masked."""
-    return shorten(call_text(call._replace(input=mask(call.input))), limit)
+    later = f"  (from {call.at} on)" if call.at else ""
+    return shorten(call_text(call._replace(input=mask(call.input))), limit) + later
 
 
 def call_text(call: Call) -> str:

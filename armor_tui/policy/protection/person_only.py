@@ -9,7 +9,7 @@ from armor_tui.policy.protection.commands import LineCommand
 from armor_tui.shell.command import Command
 
 _PERSON_ONLY = (
-    r"(yes|say|approve|reject|install|uninstall|recover|hook|policy\W+confirm|shared\W+(trust|add|remove))(?![\w-])"
+    r"(yes|say|approve|reject|away|back|install|uninstall|recover|hook|policy\W+confirm|shared\W+(trust|add|remove))(?![\w-])"
     r"|ticket\b.*--(allow|block|clear)|sandbox\W+run\b"
 )
 _UNINSTALL = r"(pip[\d.x]*|uv|python[\d.]*) (.* )?uninstall (.* )?armor[-_.]tui( |$)"

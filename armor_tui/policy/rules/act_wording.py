@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from armor_tui.acts.act import FOLDERS, KINDS_IN_PART, NETWORK, PLACES, Kind, Part, Place
-from armor_tui.policy.rules.conditions import PLACE_NAMES, HasAct
+from armor_tui.acts.act import FOLDERS, KINDS_IN_PART, NETWORK, PLACES, Kind, Part, Place, Sort
+from armor_tui.policy.rules.conditions import DEFAULT_BRANCH, PLACE_NAMES, HasAct
 from armor_tui.policy.rules.quoting import in_quotes, quote
 
 # None stands for every kind.
@@ -32,8 +32,8 @@ OBJECTS = (Place.SECRETS, Place.CONTROLS)
 # As a path, a host or a command, these are shown in quotes.
 KEYWORDS = frozenset(
     "allow and any anywhere ask because block but by command commands containing deny disallow do ending equal "
-    "except for forbid from hold in is matching or outside permit require require_approval starting "
-    "the to touching access where with".split()
+    "except for forbid from hold in is matching on or outside permit require require_approval starting "
+    "the to touching until access at here where with".split()
 ) | {words.split()[0] for words in KIND_WORDS.values()} - {Place.UNKNOWN.value}
 _PLACE_NAMES = frozenset(place.value for place in Place)
 
@@ -93,13 +93,39 @@ def any_of(texts: Iterable[str]) -> str:
     return " or ".join(map(_item, texts))
 
 
+def is_bare_host(text: str) -> bool:
+    """A name with no dot, which is more often meant as a branch."""
+    return text not in PLACE_NAMES and text.lower() != "localhost" and not re.search(r"[.:]", text)
+
+
+def aims_in_words(act: HasAct, joint: str = " or ") -> str:
+    """Such as `to branch main or master`, or `on cluster or account "*prod*"`."""
+    names: dict[str, list[str]] = {}
+    for text in act.on:
+        if text != DEFAULT_BRANCH:
+            sort, _, name = text.partition(":")
+            names.setdefault(sort, []).append(in_quotes(name) if name in (*Sort, "host") else _item(name))
+    sorts: dict[str, list[str]] = {}
+    for sort, own in names.items():
+        sorts.setdefault(joint.join(own), []).append(sort)
+    parts = ["the default branch"] if DEFAULT_BRANCH in act.on else []
+    parts += (f"{' or '.join(each)} {own}" for own, each in sorts.items())
+    is_a_push = act.kind is Kind.SEND or act.commands == ("git push",)
+    word = "to" if is_a_push and names.keys() <= {Sort.BRANCH} else "on"
+    return f"{word} {' or '.join(parts)}" if parts else ""
+
+
 def where_in_words(act: HasAct) -> str:
     if not act.places:
         return ""
     inside = [place for place in FOLDERS if place not in act.places]
     if Place.PROJECT in inside and len(inside) <= 2 and all_but(inside) == tuple(act.places):
         return f"outside {any_place(inside)}"
-    places = any_place(act.places)
+    is_remote = act.kind in (Kind.FETCH, Kind.SEND)
+    places = " or ".join(
+        f"host {_item(place)}" if is_remote and is_bare_host(place) else place_in_words(place)
+        for place in act.places
+    )
     return places if is_direct_object(act) else f"{preposition(act.kind)} {places}"
 
 
@@ -110,4 +136,7 @@ def act_in_words(act: HasAct) -> str:
         parts = [command, flags, where_in_words(act)]
     else:
         parts = [KIND_WORDS[act.kind], where_in_words(act), command and f"by {command}", flags]
+    parts.append(aims_in_words(act))
+    parts.append(f"for project {any_of(act.projects)}" if act.projects else "")
+    parts.append(f"until {act.until}" if act.until else "")
     return " ".join(filter(None, parts))

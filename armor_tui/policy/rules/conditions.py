@@ -65,6 +65,9 @@ class HasData(NamedTuple):
 PLACE_NAMES = frozenset(name.value for name in (*Place, *Part))
 
 
+DEFAULT_BRANCH = "branch:@default"
+
+
 class HasAct(NamedTuple):
     """The one condition of an act rule. Each list is as written, is any-of, and asks nothing if it is empty."""
 
@@ -74,6 +77,20 @@ class HasAct(NamedTuple):
     places: tuple[str, ...] = ()
     commands: tuple[str, ...] = ()
     flags: tuple[str, ...] = ()
+    # Each is a sort of aim, a colon and a name with wildcards.
+    on: tuple[str, ...] = ()
+    projects: tuple[str, ...] = ()
+    # A time in UTC, always in one form, so that two compare as texts.
+    until: str = ""
+
+    @property
+    def lists(self) -> tuple[tuple[str, ...], ...]:
+        return self.places, self.commands, self.flags, self.on, self.projects
+
+    @property
+    def is_scoped(self) -> bool:
+        """Whether it asks for an aim, a project or a time."""
+        return bool(self.on or self.projects or self.until)
 
     @property
     def is_by_command(self) -> bool:

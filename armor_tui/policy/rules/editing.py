@@ -14,6 +14,7 @@ from armor_tui.policy.rules.conditions import Condition, HasAct, HasData, HasTex
 from armor_tui.policy.rules.from_json import RULE_KEYS, fold, read_rule
 from armor_tui.policy.rules.guards import GUARDS
 from armor_tui.policy.rules.rule import FENCE_KEY, MAX_NOTE, NOTE_KEYS, Effect, Rule, RuleSet
+from armor_tui.policy.rules.scopes import is_expired
 from armor_tui.policy.rules.wording import field_name, guard_of, operator_words, outdated_guard_of
 from armor_tui.policy.tools import ANY_TOOL
 
@@ -90,6 +91,9 @@ def with_conditions(rule: Rule, conditions: Iterable[Condition]) -> Rule:
 
 
 def with_effect(rule: Rule, effect: Effect) -> Rule:
+    if rule.act and rule.act.until and effect is not Effect.ALLOW:
+        # Only an allow can expire.
+        rule = with_conditions(rule, [rule.act._replace(until="")])
     return with_field(rule, "action", effect.action)
 
 
@@ -133,13 +137,9 @@ def is_about(rule: Rule, kind: Kind) -> bool:
     return rule.act is not None and rule.act.kind is kind
 
 
-def index_for(rule: Rule, entries: Sequence[Rule], index: int) -> int:
-    """Where a new rule goes that is asked for at `index`. A deny of reading would hide a rule about using."""
-    if is_about(rule, Kind.USE):
-        for at, other in enumerate(entries[:index]):
-            if other.effect is Effect.DENY and is_about(other, Kind.READ):
-                return at
-    return index
+def without_expired(rules: RuleSet, now: str) -> RuleSet:
+    kept = [rule for rule in rules.entries if not (rule.act and is_expired(rule.act, now))]
+    return rules if len(kept) == len(rules.entries) else rules.with_entries(kept)
 
 
 def without_counted_ids(rules: RuleSet, known: Iterable[Rule], draw: Callable[[], str]) -> RuleSet:

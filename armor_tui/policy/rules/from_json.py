@@ -132,9 +132,11 @@ def _as_act_rule(fields: dict[str, Json]) -> dict[str, Json]:
     for key in fields:
         if key in ("anyParam", "dataClass"):
             raise ArmorError(f'an act rule cannot have "{key}". Write a rule for a tool instead.')
-        if fold(key) in ACT_KEYS:
+        # Rules of release 0.2.0 may have the newer keys here, as keys of their own.
+        if fold(key) in ACT_KEYS[:3]:
             raise ArmorError(f'"{key}" must stand inside "params".')
-    params = checked_params(canonical(fields["tool"]), respell_keys(fields.get("params", {}), ACT_KEYS))
+    given = respell_keys(fields.get("params", {}), ACT_KEYS)
+    params = checked_params(canonical(fields["tool"]), given, is_allow=fields["action"] == Effect.ALLOW)
     return fields | {"params": params} if params else fields
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from armor_tui.base.errors import ArmorError
 from armor_tui.base.js import Json
-from armor_tui.storage.files import private_folder
+from armor_tui.storage.files import private_folder, write_atomically
 from armor_tui.storage.paths import Paths
 
 HEARTBEAT_SECONDS = 2
@@ -97,3 +97,16 @@ def told_of_the_sandbox(paths: Paths, session: str) -> Path:
 
 def record_told_of_the_sandbox(paths: Paths, session: str) -> None:
     record_session_folder(paths, f"told-to-{session}", "yes")
+
+
+def away_until(paths: Paths) -> float | None:
+    """None unless the person is away. Infinite until they say that they are back."""
+    with suppress(OSError, ValueError):
+        if (until := float((paths.private / "away").read_bytes())) > time.time():
+            return until
+    return None
+
+
+def set_away(paths: Paths, until: float) -> None:
+    """A time that has passed ends it."""
+    write_atomically(private_folder(paths) / "away", repr(until).encode())

@@ -56,7 +56,17 @@ def rules_in(data: bytes) -> RuleSet:
             raise ArmorError(
                 f"rule #{number} is longer than the limit of {MAX_RULE_CHARACTERS:,} characters. Split it."
             )
-    return read_rules({"rules": listed})
+    require_no_projects(rules := read_rules({"rules": listed}))
+    return rules
+
+
+def require_no_projects(rules: RuleSet) -> None:
+    for rule in rules.act_rules:
+        if rule.act and rule.act.projects:
+            raise ArmorError(
+                f"rule #{rules.positions[rule]} names projects, which a shared file cannot: "
+                "each clone lies in another folder. Take them out, or keep the rule in your own policy."
+            )
 
 
 def has_envelope(path: str) -> bool:

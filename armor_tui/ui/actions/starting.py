@@ -13,7 +13,6 @@ from armor_tui.analysis.suggestions import Suggestion, add_suggestions, suggest
 from armor_tui.base.errors import Refusal
 from armor_tui.base.text import count
 from armor_tui.policy.rules.quoting import quote
-from armor_tui.policy.rules.wording import in_words
 from armor_tui.storage.calls.call_store import CallStore
 from armor_tui.storage.paths import short_path
 from armor_tui.ui.actions.commands import command_option, open_prompt
@@ -23,7 +22,7 @@ from armor_tui.ui.editor import Editor
 from armor_tui.ui.keys import Action
 from armor_tui.ui.layout import fit
 from armor_tui.views.replay import prompts_line, totals_line
-from armor_tui.views.suggestions import NOTHING_TO_SUGGEST, prompts_spared
+from armor_tui.views.suggestions import NOTHING_TO_SUGGEST, prompts_spared, suggested_words
 from armor_tui.views.table import Cell, Row, Table, say
 
 
@@ -108,7 +107,7 @@ async def _pick_suggestions(editor: Editor, found: list[Suggestion]) -> None:
     open_policy, digits = editor.session.rules, len(f"{found[0].times:,}")
 
     def option(suggestion: Suggestion) -> Option:
-        words, examples = in_words(suggestion.rule), [[Cell(text)] for text in suggestion.examples]
+        words, examples = suggested_words(suggestion), [[Cell(text)] for text in suggestion.examples]
         tables = [say(words, "strong"), Table(f"It spares {prompts_spared(suggestion)}", examples)]
         return Option(
             f"{suggestion.times:>{digits},}  {words.removeprefix('allow ')}", "", lambda: None, tables

@@ -13,6 +13,7 @@ from armor_tui.analysis.review.diff import diff
 from armor_tui.base.errors import ArmorError
 from armor_tui.policy.language.commands import Edit, TypedCommand
 from armor_tui.policy.language.parser import completions, parse
+from armor_tui.storage.machine import this_moment
 from armor_tui.storage.records import read_record, write_record
 from armor_tui.typed_commands.sources import resolve
 from armor_tui.ui.dialogs.dialog import Dialog
@@ -111,7 +112,7 @@ class CommandPrompt(Dialog[TypedCommand]):
     def _outcome(self, text: str) -> list[Table]:
         """Kept while the line and the draft stay, since one such as tidying can take seconds."""
         if (asked := (text.strip(), self.session.drafted)) != self._outcome_of:
-            action = resolve(self.session.context, parse(text), self.session.drafted.rules)
+            action = resolve(self.session.context, parse(text, this_moment()), self.session.drafted.rules)
             self._tables = preview_edit(self.session, action) if isinstance(action, Edit) else [_RUNS_IT]
             self._outcome_of = asked
         return self._tables
@@ -135,7 +136,7 @@ class CommandPrompt(Dialog[TypedCommand]):
 
     async def _run(self) -> None:
         text, session = self.input.text.strip(), self.session
-        command = parse(text)
+        command = parse(text, this_moment())
         # Tried first, so that a command that cannot be carried out stays here to be corrected.
         self._outcome(text)
         history = [*(old for old in self._history if old != text), text]

@@ -12,7 +12,7 @@ from textual.widgets import Input
 from armor_tui.base.errors import ArmorError
 from armor_tui.ui.dialogs.dialog import Dialog, Result
 from armor_tui.ui.keys import Action, Handlers, Hints
-from armor_tui.ui.widgets.bars import label
+from armor_tui.ui.widgets.bars import Bar, label
 from armor_tui.ui.widgets.inputs import Choice
 from armor_tui.ui.widgets.lines import TextPane
 from armor_tui.views.table import Cell, Table, say
@@ -20,6 +20,13 @@ from armor_tui.views.table import Cell, Table, say
 
 def field(name: str, *inputs: Widget) -> Horizontal:
     return Horizontal(label(name), *inputs, classes="field")
+
+
+def between(words: str) -> Bar:
+    """What joins two inputs on one line."""
+    bar = Bar([Cell(f" {words} ", "muted")], classes="between")
+    bar.styles.width = len(words) + 2
+    return bar
 
 
 class Incomplete(ArmorError):

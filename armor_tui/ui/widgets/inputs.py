@@ -69,9 +69,11 @@ class Choice(Bar, can_focus=True):
     class Changed(Message):
         pass
 
-    def __init__(self, options: Sequence[Cell], index: int = 0, *, classes: str = "") -> None:
+    def __init__(
+        self, options: Sequence[Cell], index: int = 0, *, classes: str = "", by_letter: bool = True
+    ) -> None:
         super().__init__(classes=classes)
-        self.options, self.index = options, index
+        self.options, self.index, self._by_letter = options, index, by_letter
 
     @property
     def value(self) -> str:
@@ -91,7 +93,7 @@ class Choice(Bar, can_focus=True):
 
     def take_key(self, event: events.Key) -> bool:
         step = {"left": -1, "right": 1, "space": 1}.get(event.key)
-        if step is None and event.is_printable and event.character:
+        if step is None and self._by_letter and event.is_printable and event.character:
             ahead = range(1, len(self.options) + 1)
             initials = [option.text[0].lower() for option in self.options] * 2
             step = next((by for by in ahead if initials[self.index + by] == event.character.lower()), 0)

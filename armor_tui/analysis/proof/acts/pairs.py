@@ -54,7 +54,7 @@ def find_opening(
 ) -> Opening | None:
     """Returning None proves that no act is loosened by this pair. `tool` is for a call that is no shell line."""
     wanted, above_loose = wanted_by(strict, loose), _above(new, loose)
-    if tool and any(each.condition.is_by_command for each in wanted):
+    if tool and any(each.condition.is_by_command or each.condition.on for each in wanted):
         return None
     solver = ActSolver(wanted, [*_above(old, strict), *above_loose], budget)
     if loose.effect.strictness < strict.effect.strictness:

@@ -9,15 +9,17 @@ from functools import lru_cache
 from itertools import combinations, product
 from typing import NamedTuple
 
-from armor_tui.acts.act import WHOLES, Kind, Place
+from armor_tui.acts.act import WHOLES, Kind, Place, can_have_an_aim
 from armor_tui.analysis.cells import ActCell, cells_of
-from armor_tui.analysis.proof.acts import patterns
+from armor_tui.analysis.proof.acts import patterns, scoping
 from armor_tui.analysis.proof.acts.patterns import Invoked, Target
+from armor_tui.analysis.proof.acts.scoping import Aimed
 from armor_tui.analysis.proof.budget import Budget
 from armor_tui.policy.judging.act_matching import is_narrow, is_of_kind
 from armor_tui.policy.rules.act_patterns import readings
 from armor_tui.policy.rules.conditions import PLACE_NAMES, HasAct
 from armor_tui.policy.rules.rule import Effect, Rule
+from armor_tui.policy.rules.scopes import may_allow_at, unnamed_forcing
 
 EVERY_CELL = cells_of(Kind)
 
@@ -26,6 +28,8 @@ class Wanted(NamedTuple):
     condition: HasAct
     # Whether it is matched as an allow is.
     is_allow: bool
+    # A hold in a question about denying, where an aim that is not known meets it and no deny.
+    is_hold: bool = False
 
 
 class Sketch(NamedTuple):
@@ -39,26 +43,38 @@ class Sketch(NamedTuple):
     flags: tuple[tuple[str, bool], ...] = ()
     # The parts of its place that it is known to be in. An act has one at most.
     parts: frozenset[str] = frozenset()
+    aims: tuple[Aimed, ...] = ()
 
 
 def wanted_by(*rules: Rule) -> list[Wanted]:
-    return [Wanted(rule.act, rule.effect is Effect.ALLOW) for rule in rules if rule.act]
+    has_a_deny = any(rule.effect is Effect.DENY for rule in rules)
+    return [
+        Wanted(rule.act, rule.effect is Effect.ALLOW, has_a_deny and rule.effect is Effect.HOLD)
+        for rule in rules
+        if rule.act
+    ]
 
 
 def _choices(wanted: Wanted, kind: Kind, place: Place | None) -> list[Sketch]:
-    (wanted_kind, places, commands, flags), is_allow = wanted
+    (wanted_kind, places, commands, flags, on, *_), is_allow, is_hold = wanted
     if not is_of_kind(wanted_kind, kind, is_allow=is_allow):
         return []
     if is_allow and wanted.condition.is_by_command and not places and place in patterns.SECOND_PLACES:
         return []
+    if is_allow and not may_allow_at(wanted.condition, kind, place):
+        return []
+    named = (Aimed(text, is_allow, is_hold) for text in on)
+    aims = [(each,) for each in named if can_have_an_aim(each.sort, kind, place)]
     wheres = [text for text in places if patterns.can_be_at(text, kind, place, is_allow=is_allow)]
     invoked: list[tuple[Invoked, ...]] = [
         (Invoked(each, is_allow),) for text in commands for each in readings(text)
     ]
     given: list[tuple[tuple[str, bool], ...]] = [((flag, is_allow),) for flag in flags]
     return [
-        _sketch_in(where, Sketch(kind, place, (), command, flag), is_allow)
-        for where, command, flag in product(wheres if places else [""], invoked or [()], given or [()])
+        _sketch_in(where, Sketch(kind, place, (), command, flag, aims=aim), is_allow)
+        for where, command, flag, aim in product(
+            wheres if places else [""], invoked or [()], given or [()], aims if on else [()]
+        )
     ]
 
 
@@ -94,6 +110,7 @@ class ActSolver:
                     tuple(each for choice in chosen for each in choice.commands),
                     tuple(each for choice in chosen for each in choice.flags),
                     frozenset(each for choice in chosen for each in choice.parts),
+                    tuple(each for choice in chosen for each in choice.aims),
                 )
                 if not _is_possible(sketch):
                     continue
@@ -107,6 +124,8 @@ class ActSolver:
         if asked is None or not is_of_kind(asked.kind, sketch.kind, is_allow=is_allow):
             return False
         if is_allow and not self._can_be_allowed(asked, sketch):
+            return False
+        if asked.is_scoped and not self._must_be_in_scope(rule, asked, sketch):
             return False
         if asked.commands and not any(
             _implies_one(known, asked.commands, is_allow) for known in sketch.commands
@@ -124,6 +143,28 @@ class ActSolver:
             )
             for text in asked.places
         )
+
+    def _must_be_in_scope(self, rule: Rule, asked: HasAct, sketch: Sketch) -> bool:
+        is_allow = rule.effect is Effect.ALLOW
+        if is_allow and not may_allow_at(asked, sketch.kind, sketch.place):
+            return False
+        if asked.until and not any(each.until and each.until <= asked.until for each in self._allows):
+            return False
+        # Which folders are the same is up to the disk, so only the same texts say the same.
+        if asked.projects and not any(
+            each.projects and set(each.projects) <= set(asked.projects) and (by_an_allow or not is_allow)
+            for each, by_an_allow, _ in self._wanted
+        ):
+            return False
+        if not asked.on:
+            return True
+        # The push may be forced in any way that a wanted allow names.
+        if is_allow and not any(
+            each.on and not unnamed_forcing(asked, frozenset(each.flags)) for each in self._allows
+        ):
+            return False
+        theirs = [Aimed(text, is_allow, rule.effect is Effect.HOLD) for text in asked.on]
+        return any(scoping.aim_implies(known, other) for known in sketch.aims for other in theirs)
 
     def _can_be_allowed(self, allow: HasAct, sketch: Sketch) -> bool:
         """Unless a wanted allow says otherwise, the act might be unreadable, a redirect's, or added by a flag."""
@@ -162,7 +203,11 @@ def _implies_one(known: Invoked, commands: tuple[str, ...], is_allow: bool) -> b
 
 
 def _is_possible(sketch: Sketch) -> bool:
-    if len(sketch.parts) > 1:
+    if len(sketch.parts) > 1 or not all(
+        scoping.aims_may_meet(*pair) for pair in combinations(sketch.aims, 2)
+    ):
+        return False
+    if not all(scoping.may_aim(each.pattern, aim.sort) for each in sketch.commands for aim in sketch.aims):
         return False
     return all(
         patterns.targets_may_meet(*pair, sketch.kind) for pair in combinations(sketch.targets, 2)
@@ -171,7 +216,7 @@ def _is_possible(sketch: Sketch) -> bool:
 
 def tentative_cells(rule: Rule) -> list[ActCell]:
     """The cells of the tentative acts that this rule could make count."""
-    if rule.act is None or rule.effect is Effect.ALLOW:
+    if rule.act is None or rule.effect is Effect.ALLOW or rule.act.on:
         return []
     narrow = rule.act._replace(places=tuple(filter(is_narrow, rule.act.places)))
     cells = []

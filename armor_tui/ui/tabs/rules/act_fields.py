@@ -4,12 +4,14 @@ from itertools import groupby
 
 from textual.containers import Vertical
 
-from armor_tui.acts.act import Kind, Place
+from armor_tui.acts.act import KINDS_ON, Kind, Place
 from armor_tui.base.errors import ArmorError
 from armor_tui.policy.language.act_clauses import read_places
+from armor_tui.policy.language.scope_clauses import read_aims
 from armor_tui.policy.language.tokens import Cursor, NotUnderstood, Token, tokenize
 from armor_tui.policy.rules.act_wording import (
     PART_WORDS,
+    aims_in_words,
     any_of,
     parts_of,
     places_of,
@@ -17,7 +19,9 @@ from armor_tui.policy.rules.act_wording import (
     where_in_words,
 )
 from armor_tui.policy.rules.conditions import HasAct
-from armor_tui.ui.dialogs.form import Incomplete, field
+from armor_tui.policy.rules.rule import Effect
+from armor_tui.ui.dialogs.form import Incomplete, between, field
+from armor_tui.ui.dialogs.scope_fields import ScopeFields
 from armor_tui.ui.widgets.inputs import LineInput
 
 _BETWEEN = (Token("or"), Token(","))
@@ -29,13 +33,16 @@ class ActFields(Vertical):
         self.places = LineInput(where_in_words(act).removeprefix(f"{preposition(act.kind)} "), "anywhere")
         self.commands = LineInput(any_of(act.commands), "any")
         self.flags = LineInput(any_of(act.flags), "any")
-        self._where = field("Where", self.places)
-        super().__init__(
-            self._where, field("Command", self.commands), field("With flag", self.flags), classes="field"
-        )
+        self.aims = LineInput(aims_in_words(act).partition(" ")[2], "any branch, cluster or account")
+        self.scope = ScopeFields(act)
+        self._where, self._on = field("Where", self.places), field("On", self.aims)
+        by_command = field("Command", self.commands, between("with flag"), self.flags)
+        super().__init__(self._where, by_command, self._on, self.scope, classes="field")
 
-    def fit_to(self, kind: Kind | None) -> None:
+    def fit_to(self, kind: Kind | None, effect: Effect) -> None:
         self._where.display = bool(places_of(kind))
+        self._on.display = bool(self.aims.text) or any(kind in (None, *kinds) for kinds in KINDS_ON.values())
+        self.scope.fit_to(effect)
 
     def read(self, kind: Kind | None) -> HasAct:
         places = _places(self.places.text, kind) if places_of(kind) else ()
@@ -43,7 +50,9 @@ class ActFields(Vertical):
         # Here a command of several words needs no quotes.
         groups = groupby(_tokens(self.commands.text), key=_BETWEEN.__contains__)
         commands = (" ".join(token.text for token in words) for is_between, words in groups if not is_between)
-        return HasAct(kind, places, tuple(commands), tuple(flags))
+        return self.scope.applied_to(
+            HasAct(kind, places, tuple(commands), tuple(flags), _aims(self.aims.text))
+        )
 
     def advice(self, kind: Kind | None) -> str | None:
         if self.places.has_focus:
@@ -53,7 +62,22 @@ class ActFields(Vertical):
             return ", ".join([*(name for name in names if name is not Place.UNKNOWN), *parts, own])
         if self.commands.has_focus:
             return "A program and its first words, such as: git push or gh pr merge"
-        return "Any of these flags, such as: --force -f" if self.flags.has_focus else None
+        if self.aims.has_focus:
+            return "branch feat/*, the default branch, cluster dev, cluster or account *prod*"
+        return "Any of these flags, such as: --force -f" if self.flags.has_focus else self.scope.advice()
+
+
+def _aims(text: str) -> tuple[str, ...]:
+    cursor = Cursor(tokenize(text))
+    if not cursor.next:
+        return ()
+    cursor.takes_unoffered("on", "to")
+    try:
+        aims = read_aims(cursor)
+        cursor.end()
+    except NotUnderstood as error:
+        raise (ArmorError if error.found else Incomplete)(f"On: {error}") from error
+    return aims
 
 
 def _tokens(text: str) -> list[Token]:

@@ -36,7 +36,7 @@ def _calls(typed: str) -> Iterator[Call]:
 def _is_particular(rule: Rule) -> bool:
     """A rule for any command, or for any that is unknown, would be found by every word."""
     if rule.act:
-        return bool(rule.act.places or rule.act.is_by_command)
+        return bool(rule.act.places or rule.act.is_by_command or rule.act.on)
     return not rule.error and bool(rule.conditions or rule.tool not in (SHELL, ANY_TOOL))
 
 

@@ -9,6 +9,7 @@ from textual.suggester import SuggestFromList
 
 from armor_tui.acts.act import Kind
 from armor_tui.analysis.examples.for_rule import caught_calls, example_text
+from armor_tui.analysis.settling import index_for
 from armor_tui.base.errors import ArmorError
 from armor_tui.base.text import count, shorten
 from armor_tui.policy.call import Call
@@ -21,10 +22,9 @@ from armor_tui.policy.rules.conditions import Condition, HasData, Operator
 from armor_tui.policy.rules.rule import DATA_CLASSES, Effect, Rule, RuleSet
 from armor_tui.policy.rules.wording import TypedTest
 from armor_tui.policy.tools import COMMON_TOOLS, canonical
-from armor_tui.ui.dialogs.form import Form, Incomplete, field
+from armor_tui.ui.dialogs.form import Form, Incomplete, between, field
 from armor_tui.ui.keys import Action, Handlers
 from armor_tui.ui.tabs.rules.act_fields import ActFields
-from armor_tui.ui.widgets.bars import Bar
 from armor_tui.ui.widgets.inputs import Choice, LineInput
 from armor_tui.views.rules import words_of
 from armor_tui.views.table import Cell, Row, Table, effect_cell, say
@@ -55,7 +55,7 @@ def _condition_row(name: str, test: TypedTest | None = None) -> _ConditionRow:
         choices, _OPERATORS.index(test.operator if test else Operator.CONTAINS), classes="short"
     )
     operand = LineInput(test.text if test else "", "optional", classes="operand")
-    line = field(name, operator, operand, Bar([Cell(" in ", "muted")], classes="between"), where_input)
+    line = field(name, operator, operand, between("in"), where_input)
     return _ConditionRow(line, where_input, operator, operand, bool(test and not operand.text))
 
 
@@ -123,7 +123,7 @@ class RuleForm(Form[Rule]):
     def _arrange(self) -> None:
         is_act = self._tool is None or self._is_half_typed()
         self.act.display, self._tool_fields.display = is_act, not is_act
-        self.act.fit_to(self._kind)
+        self.act.fit_to(self._kind, _EFFECTS[self.effect.index])
         room = _NARROW_ROOM if self.has_class("narrow") else _WIDE_ROOM
         for row in self.rows:
             row.line.set_class(len(row.operand.value) > room, "long")
@@ -217,7 +217,7 @@ class RuleForm(Form[Rule]):
 
     def preview(self, result: Rule) -> list[Table]:
         if self._is_new:
-            index = editing.index_for(result, self._rules.entries, self._index)
+            index = self._index or index_for(result, self._rules)
             place = editing.insert(self._rules, [result], index)
         else:
             index = self._index

@@ -1,6 +1,6 @@
 """The rules in priority order, and the keys that edit them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, partial
 from typing import Any
 
@@ -23,7 +23,7 @@ from armor_tui.ui.tabs.rules.filtering import catching
 from armor_tui.ui.tabs.tab_list import PolicyList
 from armor_tui.ui.widgets.lines import set_titles
 from armor_tui.views.findings import findings_table
-from armor_tui.views.rules import origin_in_words, remark, rule_cells, words_of
+from armor_tui.views.rules import has_expired, origin_in_words, remark, rule_cells, words_of
 from armor_tui.views.table import Cell, Row, Table, say
 from armor_tui.workflow.open_policy import OpenPolicy
 
@@ -137,14 +137,18 @@ class RuleList(PolicyList[Any]):
         column = max(width * 3 // 5, 0 if rule.note else width - max(len(aside), _ID_ROOM))
         # A list gives way to a note, since it can say how much it left out.
         yields = rule.note and len(words.items) > 1 and len(words.text(1)) <= column - len(GAP.text)
+        # What is left of its time must show, however long the words are.
+        clock = [GAP, Cell(words.time, "muted" if has_expired(rule) else "hold")] if words.time else []
+        words, width = words._replace(time=""), width - row_width(clock)
         text = words.within(column - len(GAP.text) if yields else width, neighbours)
         start = max(row_width([Cell(text), GAP]), column)
         if not aside or width - start < min(len(aside), _LEAST_REMARK):
             start = width
         text = fit(Cell(text), start).text
         strong = len(words.subject) if text.startswith(words.subject) else 0
-        rest = Cell(text[strong:], "muted" if rule.error else "")
-        return [Cell(text[:strong], "strong"), rest, fit(Cell(aside, "muted"), width - start)]
+        roles = ("muted", "muted") if rule.error or has_expired(rule) else ("strong", "")
+        said = [Cell(text[:strong], roles[0]), Cell(text[strong:], roles[1])]
+        return [*said, fit(Cell(aside, "muted"), width - start), *clock]
 
     @cached_property
     def _found(self) -> str:
@@ -270,6 +274,7 @@ class RuleList(PolicyList[Any]):
         marked = self._marked_rules()
         if any(rule.error for rule in marked):
             raise Refusal("A marked rule cannot be understood. Edit it first.")
+        _require_timeless(marked)
         effects = {rule.effect for rule in marked}
         strictest = max(effects, key=lambda effect: effect.strictness)
         effect = strictest if len(effects) > 1 else _NEXT_EFFECT[strictest]
@@ -293,15 +298,14 @@ class RuleList(PolicyList[Any]):
         self.show(self.listed, cursor)
 
     async def add(self, start: Rule | None = None, index: int = 0) -> None:
+        from armor_tui.analysis.settling import index_for
         from armor_tui.ui.tabs.rules.rule_form import RuleForm
 
         self.open_policy.require_editable()
         rules = self.rules
 
         def save(rule: Rule) -> None:
-            self._change(
-                editing.insert(rules, [rule], editing.index_for(rule, rules.entries, index)), since=rules
-            )
+            self._change(editing.insert(rules, [rule], index or index_for(rule, rules)), since=rules)
             self.select(rule)
 
         await RuleForm(rules, start, index, is_new=True).open(save)
@@ -333,6 +337,7 @@ class RuleList(PolicyList[Any]):
         rule = self.chosen()
         if rule.error:
             raise Refusal("This rule cannot be understood. Edit it first.")
+        _require_timeless([rule])
         self._change(
             editing.replace(self.rules, self._index(), editing.with_effect(rule, _NEXT_EFFECT[rule.effect]))
         )
@@ -341,6 +346,11 @@ class RuleList(PolicyList[Any]):
         self._require_whole_list()
         if 0 <= (to := self._index() + step) < len(self.rules.entries):
             self._change(editing.move(self.rules, self.cursor, to), to)
+
+
+def _require_timeless(rules: Iterable[Rule]) -> None:
+    if any(rule.act and rule.act.until for rule in rules):
+        raise Refusal("Only an allow can expire. Edit the rule to change its effect.")
 
 
 def _read_mended(text: str) -> Rule:
