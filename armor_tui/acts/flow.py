@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import islice, product
 
-from armor_tui.acts import aims, commands, variables
+from armor_tui.acts import commands, variables
 from armor_tui.acts.act import MADE, Act, CommandActs, Kind, Place
+from armor_tui.acts.aims import following as aims
 from armor_tui.acts.arguments import FAILED, INHERITED, UNKNOWN, Arg, Values, expand, value_name
 from armor_tui.acts.location import Location
 from armor_tui.acts.program_call import Inner, ProgramCall

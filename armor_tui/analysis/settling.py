@@ -16,6 +16,7 @@ from armor_tui.policy.judging.reading import Reading
 from armor_tui.policy.language.commands import Edit
 from armor_tui.policy.policies import Policies
 from armor_tui.policy.rules.conditions import HasAct
+from armor_tui.policy.rules.editing import is_about
 from armor_tui.policy.rules.rule import Rule, RuleSet
 from armor_tui.policy.tools import SHELL, covers
 
@@ -83,7 +84,8 @@ def settled(edit: Edit) -> Edit:
         after: RuleSet = edit.apply(before)
         new = [rule for rule in after.entries[:-1] if rule not in before.positions]
         rules = after.with_entries(after.entries[len(new) :])
-        for rule in reversed(new):
+        # A rule about using is an exception to one about reading, whichever was written first.
+        for rule in sorted(reversed(new), key=lambda each: is_about(each, Kind.USE)):
             at = index_for(rule, rules)
             rules = rules.with_entries((*rules.entries[:at], rule, *rules.entries[at:]))
         return rules

@@ -75,7 +75,8 @@ def test_claude_is_told_allow_only_in_a_mode_where_that_spares_a_prompt(paths, m
     ):
         output = hook(payload("pwd", event=event, permission_mode=mode), flag, agent="claude")
         assert '"allow"' in output if is_safe else output == ""
-    assert said(hook(payload("ls", permission_mode=mode), FLAG, agent="claude"))[0] == "ask"
+    held = said(hook(payload("ls", permission_mode=mode), FLAG, agent="claude"))[0]
+    assert held == ("deny" if mode == "dontAsk" else "ask")
 
 
 def test_an_act_rule_that_asks_nothing_does_not_skip(paths):

@@ -147,7 +147,7 @@ def test_no_catalogue_contradicts_a_proof(edit, random):
 
 
 def listed(clauses):
-    return Policies(typed_rules(*(f"policy add {each}" for each in reversed(clauses.split("; ")))))
+    return Policies(typed_rules(*(f"policy add {each} at the top" for each in reversed(clauses.split("; ")))))
 
 
 @pytest.mark.parametrize(

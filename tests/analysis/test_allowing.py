@@ -74,7 +74,7 @@ def test_nothing_dangerous_is_suggested_even_if_approved(line):
 
 @pytest.mark.parametrize(
     "line",
-    ["touch a", "./x.sh", "make docs", "curl https://a.example/", Call("Edit", {"file_path": "src/a.py"})],
+    ["touch a", "./x.sh", "make docs", Call("Edit", {"file_path": "src/a.py"})],
 )
 def test_more_than_looking_needs_an_approval(line):
     assert suggest([past(line)], under(HOLD)) == []

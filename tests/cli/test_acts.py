@@ -26,7 +26,7 @@ def test_json_lists_each_act(paths):
     result = json.loads(
         armor("test", "touch a ../migrations/b", "--cwd", "/srv/app/x", "--root", "/srv/app", "--json").stdout
     )
-    assert {act.pop("source") for act in result["acts"]} == {None}
+    assert {act.pop(key) for act in result["acts"] for key in ("source", "on")} == {None}
     assert result["acts"] == [
         {
             "does": "write",

@@ -111,7 +111,7 @@ def test_a_near_miss_gets_its_cure(typed, cure):
 
 def test_completion():
     assert completions("policy add deny writi") == ["writing"]
-    assert completions("policy add deny fetching f") == ["from"]
+    assert completions("policy add deny fetching fr") == ["from"]
     assert completions("policy add deny fetching from ") == ["local", "service", "the web", "unknown"]
     assert completions("policy add deny writing in the p") == ["project"]
     assert completions("policy add deny writing in p") == ["project"]
@@ -164,6 +164,7 @@ def test_the_coding_template():
         'deny command "git push" with --force or -f or --mirror',
         "hold using secrets",
         "deny reading secrets",
+        'hold any act on cluster or account "*prod*"',
         "allow harmless calls",
         "allow reading in the project or temp or system or dependency caches or the agent's own files",
         "allow writing in the project or temp or the agent's own files",

@@ -140,7 +140,7 @@ def test_the_older_template_gets_a_note_whose_fix_drafts_the_new_rules():
     new = note.fix.build()
     words = list(map(in_words, new.entries))
     assert words == [each for each in map(in_words, coding.entries) if each in words]
-    assert len(new.entries) == len(old.entries) + 1
+    assert len(new.entries) == len(old.entries) + 2
     assert {each.id for each in old.entries} < {each.id for each in new.entries}
     assert not notes(new)
     assert not notes(coding)

@@ -47,7 +47,7 @@ async def test_one_key_leads_from_a_held_call_to_its_rule(context, paths):
         waiting = start_hook(payload("git push origin main"))
         await editor.sees("HELD  bash git push")
         await editor.press("w a")
-        await editor.sees("by git push origin main")
+        await editor.sees("git push  to branch main")
         await editor.press("enter escape")
         await editor.apply()
         assert outcome(waiting)[0] == "pass"

@@ -131,7 +131,7 @@ def _lines(sketch: Sketch, is_tentative: bool, texts: Sequence[str]) -> Iterator
             yield from (f"{line} {text}", f"{line} # {text}", f"{line} <<EOF\n{text}\nEOF")
     if (sketch.kind, sketch.place) == (Kind.USE, Place.SECRETS):
         # The only use of a secret that uses no file as well.
-        yield from (f"armor needs --env {shlex.quote(f'{text}_TOKEN')}" for text in texts[:1])
+        yield from (f"armor needs --env API_TOKEN # {text}" for text in texts[:1])
     for start in starts[:1]:
         if sketch.place is Place.PROJECT and (path := next(iter(_targets(sketch)), "")):
             yield f"cd {_word(path.rpartition('/')[0] or '.')} && {start}"
