@@ -82,10 +82,12 @@ def settled(edit: Edit) -> Edit:
 
     def apply(before: RuleSet) -> RuleSet:
         after: RuleSet = edit.apply(before)
-        new = [rule for rule in after.entries[:-1] if rule not in before.positions]
+        new = [
+            rule for rule in after.entries if rule not in before.positions and rule is not after.default_rule
+        ]
         rules = after.with_entries(after.entries[len(new) :])
         # A rule about using is an exception to one about reading, whichever was written first.
-        for rule in sorted(reversed(new), key=lambda each: is_about(each, Kind.USE)):
+        for rule in sorted(new[::-1], key=lambda each: is_about(each, Kind.USE)):
             at = index_for(rule, rules)
             rules = rules.with_entries((*rules.entries[:at], rule, *rules.entries[at:]))
         return rules
