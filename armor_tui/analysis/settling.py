@@ -86,8 +86,10 @@ def settled(edit: Edit) -> Edit:
             rule for rule in after.entries if rule not in before.positions and rule is not after.default_rule
         ]
         rules = after.with_entries(after.entries[len(new) :])
+        new.reverse()
         # A rule about using is an exception to one about reading, whichever was written first.
-        for rule in sorted(new[::-1], key=lambda each: is_about(each, Kind.USE)):
+        new.sort(key=lambda each: is_about(each, Kind.USE))
+        for rule in new:
             at = index_for(rule, rules)
             rules = rules.with_entries((*rules.entries[:at], rule, *rules.entries[at:]))
         return rules

@@ -208,7 +208,7 @@ def _placed_below(change: Change) -> Table:
             rows.append(
                 [
                     Cell("PLACE", "accent"),
-                    Cell(f"#{rules.positions[rule]} goes below {names}{more}, which still apply."),
+                    Cell(f"#{rules.positions[rule]} goes below {names}{more}, and takes no call from there."),
                 ]
             )
     return Table("", rows)

@@ -40,12 +40,12 @@ class _Widths(Picker):
         (Action.BACK, "Cancel"),
     )
 
-    def __init__(self, call: Call, project: str, options: Callable[[], list[Option]]) -> None:
+    def __init__(self, call: Call, project: str, options: Callable[["_Widths"], list[Option]]) -> None:
         self._project, self._options = project, options
         places = ["this project", "every project"] if project else ["every project"]
         self._where = inputs.Choice(list(map(Cell, places)), by_letter=False)
         self._time = inputs.Choice(list(map(Cell, _DURATIONS)), by_letter=False)
-        super().__init__("Let it through", [], intro=[say(example_text(call), "accent")])
+        super().__init__("Let it through", options(self), intro=[say(example_text(call), "accent")])
 
     def contents(self) -> ComposeResult:
         *above, preview = super().contents()
@@ -58,7 +58,7 @@ class _Widths(Picker):
 
     @on(inputs.Choice.Changed)
     def refill(self) -> None:
-        self.options.show(self._options(), self.options.cursor)
+        self.options.show(self._options(self), self.options.cursor)
         self.redraw()
 
 
@@ -80,7 +80,7 @@ async def let_through(editor: Editor, call: Call) -> None:
 
     counts: list[Spared | None] = [None] * len(choices)
 
-    def options() -> list[Option]:
+    def options(picker: _Widths) -> list[Option]:
         return [
             Option(
                 choice.name,
@@ -106,7 +106,6 @@ async def let_through(editor: Editor, call: Call) -> None:
         if picker in editor.screen_stack:
             picker.refill()
 
-    picker: _Widths = _Widths(call, moment_at(location_for(policies, call)).project, options)
+    picker = _Widths(call, moment_at(location_for(policies, call)).project, options)
     await picker.pick()
-    picker.refill()
     editor.start_job("Counting past calls", count_spared, show)
