@@ -115,6 +115,8 @@ class Switch(NamedTuple):
     branch: str
     # The word might also be a file's name, or a commit's.
     may_be_no_branch: bool = False
+    # The command may succeed and leave the work tree on its branch.
+    may_stay: bool = False
 
 
 class Disk:

@@ -61,7 +61,7 @@ def answer_call(request: Request) -> Answer:
     _log(request, call, verdict)
     is_held = verdict.decision is Effect.HOLD
     if is_held:
-        if agent.can_ask and not (request.is_unattended or _is_answered(request, call)):
+        if agent.can_ask and not (request.is_unattended or _is_answered(request, call, verdict)):
             return Answer("ask", verdict.reason, launch_of(request, sandboxing, is_held=True))
         verdict, sandboxing = _wait_for_a_person(request, call, verdict)
     if verdict.decision is not Effect.ALLOW:
@@ -138,13 +138,13 @@ def _parse_policies(request: Request) -> Parsed:
     return Context(request.paths, Actor("hook", "this is the hook")).parse()
 
 
-def _is_answered(request: Request, call: Call) -> bool:
+def _is_answered(request: Request, call: Call, verdict: Verdict) -> bool:
     """A call that was queued may have been answered since."""
     if not (request.paths.private / "approvals").is_dir():
         return False
     from armor_tui.storage.calls import held_calls
 
-    return held_calls.has_answer(request.paths, held_calls.key_of(call))
+    return held_calls.has_answer(request.paths, held_calls.key_of(call, verdict))
 
 
 def _wait_for_a_person(request: Request, call: Call, held: Verdict) -> tuple[Verdict, Sandboxing]:

@@ -21,7 +21,7 @@ def wait_for_a_person(
     request: Request, call: Call, verdict: Verdict, judge_again: Callable[[], Verdict]
 ) -> Verdict:
     """Still a hold if nobody answered in time. The policy may change meanwhile, so the call is judged again."""
-    paths, key, started = request.paths, held_calls.key_of(call), time.monotonic()
+    paths, key, started = request.paths, held_calls.key_of(call, verdict), time.monotonic()
     has_asked = False
     while verdict.decision is Effect.HOLD:
         if said := held_calls.take_answer(paths, key):
@@ -41,6 +41,10 @@ def wait_for_a_person(
             )
         time.sleep(_POLL_SECONDS)
         verdict = judge_again()
+        # After a switch of branch, it is another call that is asked about.
+        if verdict.decision is Effect.HOLD and (now := held_calls.key_of(call, verdict)) != key:
+            held_calls.withdraw(paths, key)
+            key = now
     held_calls.withdraw(paths, key)
     return verdict
 

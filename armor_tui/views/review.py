@@ -192,25 +192,27 @@ def _culprits(change: Change, loosened: Sequence[Consequence]) -> Table:
     return Table("", diff_table(list(map(_without_acceptances, causes))).rows)
 
 
-def _placed_below(change: Change) -> Table:
-    """For each new act rule, the stricter ones that keep their calls."""
+def _placed(change: Change) -> Table:
+    """For each new act rule, the stricter ones that keep their calls, and the holds that may lose some."""
     rules, rows = change.after.rules, []
     added = [
         row.new for row in change.rows if row.mark == ADDED and isinstance(row.new, Rule) and row.new.act
     ]
-    for rule in () if is_large(change.rows) else added:
-        above = rules.entries[: rules.positions.get(rule, 1) - 1]
-        stricter = [each for each in above if outranks(each, rule)]
-        # A guard could meet any call, so the others tell more.
-        if stricter := [each for each in stricter if not guard_of(each)] or stricter:
-            names = ", ".join(named(rules, each) for each in stricter[-_CULPRITS:])
-            more = f" and {len(stricter) - _CULPRITS} more" if len(stricter) > _CULPRITS else ""
-            rows.append(
-                [
-                    Cell("PLACE", "accent"),
-                    Cell(f"#{rules.positions[rule]} goes below {names}{more}, and takes no call from there."),
-                ]
-            )
+    for rule in () if is_large(change.rows) else (each for each in added if each in rules.positions):
+        at = rules.positions[rule]
+        # A guard could meet any call, so it tells nothing.
+        stricter = [
+            each for each in rules.entries if each.conditions and not guard_of(each) and outranks(each, rule)
+        ]
+        above = [each for each in stricter if rules.positions[each] < at]
+        holds = [each for each in stricter if rules.positions[each] > at and each.effect is Effect.HOLD]
+        for others, role, words in (
+            (above, "accent", "goes below, and so does not lift,"),
+            (holds, "hold", "is an exception to"),
+        ):
+            names = ", ".join(named(rules, each) for each in others[-_CULPRITS:])
+            more = f" and {len(others) - _CULPRITS} more" if len(others) > _CULPRITS else ""
+            rows += [[Cell("PLACE", role), Cell(f"#{at} {words} {names}{more}.")]] if others else []
     return Table("", rows)
 
 
@@ -299,7 +301,7 @@ def body_tables(
         Table("", [[Cell(headline(replayed), "strong")]] if replayed and replayed.calls else []),
         Table("", [[Cell(prompts)]] if replayed and (prompts := prompts_line(replayed)) else []),
         Table("Access", _capped(_cell_rows(change), _CELLS, unfolded=unfolded)),
-        _placed_below(change),
+        _placed(change),
         limits_table(change.rows),
         Table(f"Also new · {tally(warnings)}", _finding_rows(warnings, unfolded=unfolded)),
         changes_table(change.rows),

@@ -58,6 +58,16 @@ main            git branch -f main feat/wt
 old             git branch -D old
 -               git branch new
 -               git push --tags
+main            git init -b feat/x && git push
+main            git checkout -p feat/wt && git push
+feat/inner,feat/wt,main git branch -M feat/inner feat/wt && git push origin HEAD
+?,trunk         git -C "$D" push origin HEAD:trunk
+?               git push origin ""
+?               kubectl --context "" get pods
+?,default       env -u AWS_PROFILE aws s3 ls
+prod-1          gcloud projects delete prod-1
+dev,prod        gcloud --project dev secrets delete projects/prod/secrets/x
+dev,prod        az vm delete --subscription dev --ids /subscriptions/prod/x
 -               git push origin tag v1
 ?               git push origin "$BRANCH"
 ?               gh pr merge 3

@@ -86,3 +86,13 @@ def test_an_approval_for_the_session_is_listed_and_taken_back(paths):
     assert "git push" in armor("approvals").stdout
     assert "Taken back" in armor("reject", held, terminal=True).stdout
     assert said(hook(payload("git push")))[0] == "deny"
+
+
+def test_an_approval_is_for_the_branch_that_was_shown(paths, own_copy):
+    write_rules(paths, rule("h", "hold", "@send"))
+    push = payload("git push", cwd=str(own_copy / "plain"))
+    hook(push)
+    armor("approve", held_ids()["git push"], "--for-ticket", terminal=True)
+    assert said(hook(push))[0] == "pass"
+    (own_copy / "plain/.git/HEAD").write_text("ref: refs/heads/main\n")
+    assert said(hook(push))[0] == "deny"

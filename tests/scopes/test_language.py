@@ -76,6 +76,7 @@ def test_the_words_are_stored_shown_and_read_back(typed, params, row):
         ('deny command "git push" to main', "did you mean branch main?"),
         ('allow command "git push" to feat/*', "did you mean branch"),
         ("deny sending to main", "did you mean branch main?"),
+        ("deny sending to branch origin/main", "did you mean branch main?"),
         ("deny sending for 1 hour", "only an allow can expire"),
         ("allow bash containing x for 1 hour", "the plugin would widen"),
         ("allow webfetch in this project", "the plugin would widen"),

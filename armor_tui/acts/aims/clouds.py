@@ -1,6 +1,7 @@
 """The cluster of `kubectl` and its kin, and the account of `aws`, `gcloud` and `az`."""
 
 import json
+import re
 from collections.abc import Iterator
 from itertools import pairwise, takewhile
 
@@ -58,7 +59,15 @@ def _given(call: ProgramCall, *flags: str) -> list[str]:
     words = list(takewhile(lambda text: text != "--", (arg.text for arg in call.args)))
     if call.program is None or any(flag.name in flags for flag in call.sorted.unlisted):
         found += (value for flag, value in pairwise(words) if flag in flags)
-    return found
+    # An empty value falls back on the default.
+    return [text or MADE for text in found]
+
+
+def _named_in_paths(call: ProgramCall, collection: str) -> list[str]:
+    """A resource's full name, such as `projects/shop/secrets/db`, says whose it is."""
+    return [
+        name for arg in call.args for name in re.findall(rf"(?i)(?:^|[/=]){collection}/([^/]+)/", arg.text)
+    ]
 
 
 def _doubt_defaults(settings: Settings, sort: Sort) -> None:
@@ -66,7 +75,8 @@ def _doubt_defaults(settings: Settings, sort: Sort) -> None:
 
 
 def _clusters(call: ProgramCall, settings: Settings) -> list[str]:
-    contexts = _given(call, "--context", "--kube-context")
+    settings.is_in_doubt |= bool(_given(call, "--kube-apiserver"))
+    contexts = _given(call, "--context", "--kube-context", "--kubecontext")
     clusters = _given(call, "--cluster")
     if contexts or clusters:
         return contexts + clusters
@@ -106,12 +116,12 @@ def _aws(call: ProgramCall, settings: Settings) -> list[str]:
     if profiles := _given(call, *("--profile"[:length] for length in range(3, len("--profile") + 1))):
         return profiles
     _doubt_defaults(settings, Sort.ACCOUNT)
-    for name in ("AWS_PROFILE", "AWS_DEFAULT_PROFILE", "AWS_VAULT"):
-        if profile := settings.variable(name):
-            return [profile]
+    profile = settings.variable("AWS_PROFILE") or settings.variable("AWS_DEFAULT_PROFILE")
     if settings.variable("AWS_ACCESS_KEY_ID"):
-        # A key does not say whose it is.
-        raise _Unreadable
+        # A key outranks a profile, and only aws-vault says whose it is.
+        return [profile, settings.variable("AWS_VAULT") or MADE]
+    if profile:
+        return [profile]
     files = {"AWS_CONFIG_FILE": ".aws/config", "AWS_SHARED_CREDENTIALS_FILE": ".aws/credentials"}
     paths = [settings.variable(name) or settings.in_home(usual) for name, usual in files.items()]
     return ["default"] if any(map(call.location.disk.kind_of, paths)) else []
@@ -120,6 +130,9 @@ def _aws(call: ProgramCall, settings: Settings) -> list[str]:
 def _google(call: ProgramCall, settings: Settings) -> list[str]:
     configurations = _given(call, "--configuration")
     others = configurations + _given(call, "--account", "--impersonate-service-account")
+    others += _named_in_paths(call, "projects")
+    if call.sorted.subcommands[:1] == ("projects",):
+        others += (arg.text for arg in call.operands[:1])
     if projects := _given(call, "--project"):
         return projects + others
     _doubt_defaults(settings, Sort.ACCOUNT)
@@ -140,6 +153,7 @@ def _google(call: ProgramCall, settings: Settings) -> list[str]:
 
 def _azure(call: ProgramCall, settings: Settings) -> list[str]:
     given = _given(call, *("--subscription"[:length] for length in range(5, len("--subscription") + 1)))
+    given += _named_in_paths(call, "subscriptions")
     if not given:
         _doubt_defaults(settings, Sort.ACCOUNT)
     elif not any(len(text) == 36 and text.count("-") == 4 for text in given):

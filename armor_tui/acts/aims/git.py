@@ -108,7 +108,11 @@ def switches_by(call: ProgramCall) -> list[Switch]:
         named = _name(
             call.values("-b", "-B", "--initial-branch") or (call.operands[1:] if verb[0] == "w" else [])
         )
-        return [Switch(MADE if MADE in path else location.machine.resolve(path), named) for path in paths]
+        roots = (MADE if MADE in path else location.machine.resolve(path) for path in paths)
+        # `git init` leaves a repository that is there as it is.
+        return [
+            Switch(root, named) for root in roots if root == MADE or not location.disk.kind_of(f"{root}/.git")
+        ]
     if (switch := _switch(call, verb)) is None:
         return []
     return [switch._replace(root=root_of(folder, location)) for folder in call.folders]
@@ -125,7 +129,9 @@ def _switch(call: ProgramCall, verb: str) -> Switch | None:
     if verb in ("switch", "checkout"):
         if created := call.values(*_CREATING):
             return Switch("", _name(created))
-        has_paths = len(operands) > 1 or call.sorted.dashes_at == 0
+        has_paths = (
+            len(operands) > 1 or call.sorted.dashes_at == 0 or call.has("-p", "--patch", "--ours", "--theirs")
+        )
         if not operands or (verb == "checkout" and has_paths):
             return None
         name = _name(operands)
@@ -140,7 +146,7 @@ def _switch(call: ProgramCall, verb: str) -> Switch | None:
     if verb == "rebase" and (rebased := _rebased(call)):
         return Switch("", _name([rebased]), may_be_no_branch=True)
     if verb == "branch" and call.has("-m", "--move", "-M"):
-        return Switch("", _name(operands), may_be_no_branch=len(operands) > 1)
+        return Switch("", _name(operands), may_stay=len(operands) > 1)
     if verb == "stash branch":
         return Switch("", _name(operands[:1]))
     return Switch("", "") if verb.startswith("bisect") else None

@@ -40,7 +40,13 @@ class Push:
         call, repository = self._call, self._repository
         if repository.is_on(f"remote.{remote}.mirror"):
             self.implied.add("--mirror")
-        if self.implied or call.has(*_EVERY_BRANCH) or MADE in remote or self._pushes_submodules():
+        # In a repository that is not known, any branch may be the default one.
+        if (
+            self.implied
+            or call.has(*_EVERY_BRANCH)
+            or MADE in (*remote, repository.root)
+            or self._pushes_submodules()
+        ):
             yield ""
         if call.has("--tags", "--follow-tags"):
             yield None
@@ -103,7 +109,7 @@ class Push:
     def _by_refspec(self, refspec: str, remote: str, *, is_mapped: bool = True) -> Iterator[str | None]:
         """`is_mapped` says whether the settings may send a branch to one of another name."""
         source, colon, target = refspec.removeprefix("+").rpartition(":")
-        if colon or MADE in target or "*" in target:
+        if colon or not target or MADE in target or "*" in target:
             yield from _branches_named(target)
             return
         source = target

@@ -52,7 +52,8 @@ class Repository:
 
     def _is_a_branch(self, switch: Switch) -> bool:
         refs = f"{HEADS}{switch.branch}", f"refs/remotes/origin/{switch.branch}"
-        return not switch.may_be_no_branch or any(ref in self.refs(*refs) for ref in refs)
+        is_there = not switch.may_be_no_branch or any(ref in self.refs(*refs) for ref in refs)
+        return is_there and not switch.may_stay
 
     def _head(self) -> list[str]:
         if self._own is None:

@@ -21,6 +21,12 @@ class Settings:
         # Another user has other settings.
         self.is_in_doubt = any(PREFIXES[wrapper_name(before[at])].changes_user for at in command.stages[:-1])
 
+        # `env -i` and `env -u` take variables away.
+        texts = [word.value for word in before]
+        self.is_in_doubt |= any(text.endswith("env") for text in texts) and any(
+            text.startswith("-") for text in texts
+        )
+
     def doubt_after(self, *changes: str) -> None:
         self.is_in_doubt |= not self._location.disk.unsettled.isdisjoint(changes)
 

@@ -23,12 +23,20 @@ _BY_ANY_COMMAND = {
 }
 _BY_NAMED_COMMAND = {(Kind.READ, Place.SYSTEM), (Kind.FETCH, Place.SERVICE)}
 _HABIT = 3
-# None takes a package's name. Those with flags keep to the lockfile only with one of them.
-_FROM_A_LOCKFILE: dict[str, tuple[str, ...]] = {
-    **dict.fromkeys(("npm ci", "uv sync", "poetry install", "poetry sync", "pdm sync", "pipenv sync"), ()),
-    **dict.fromkeys(("bundle install", "composer install", "cargo fetch"), ()),
-    **dict.fromkeys(("pnpm install", "bun install", "yarn install"), ("--frozen-lockfile", "--immutable")),
-}
+# None of these takes a package's name, as `npm install` and `pnpm install` do.
+_FROM_A_LOCKFILE = (
+    *(
+        "npm ci",
+        "bun ci",
+        "yarn install",
+        "uv sync",
+        "poetry install",
+        "poetry sync",
+        "pdm sync",
+        "pipenv sync",
+    ),
+    *("bundle install", "composer install", "cargo fetch"),
+)
 _TASK_RUNNERS = (
     "make",
     "just",
@@ -60,9 +68,9 @@ def _locked_install(act: Act) -> Rule | None:
     if invocation is None or act.flag:
         return None
     command = " ".join((invocation.program, *invocation.operands))
-    flags = tuple(flag for flag in _FROM_A_LOCKFILE.get(command, ()) if flag in invocation.flags)
-    is_locked = command in _FROM_A_LOCKFILE and (flags or not _FROM_A_LOCKFILE[command])
-    return allow_rule("@install", HasAct(Kind.INSTALL, (), (command,), flags)) if is_locked else None
+    return (
+        allow_rule("@install", HasAct(Kind.INSTALL, (), (command,))) if command in _FROM_A_LOCKFILE else None
+    )
 
 
 def _neighbour(act: Act, location: Location) -> str:

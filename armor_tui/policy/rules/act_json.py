@@ -72,6 +72,10 @@ def _check_aim(kind: Kind | None, text: str) -> None:
         raise ArmorError(
             f'params.on: "{text}" is no target. Write branch:NAME, {DEFAULT_BRANCH}, cluster:NAME or account:NAME.'
         )
+    if sort == Sort.BRANCH and (prefixed := re.fullmatch(r"(?:origin|refs/heads)/(.+)", name)):
+        raise ArmorError(
+            f'a branch is named without its remote or "refs/heads": did you mean branch {prefixed[1]}?'
+        )
     if kind and kind not in KINDS_ON[Sort(sort)]:
         fitting = " or ".join(KIND_WORDS[each] for each in KINDS_ON[Sort(sort)][:3])
         raise ArmorError(f"{KIND_WORDS[kind]} is never on a {sort}. Use {fitting}, or any act.")

@@ -64,10 +64,10 @@ def _is_the_project(text: str, location: Location, is_allow: bool) -> bool:
     folders = [location.real_root, location.main_checkout]
     if not is_allow:
         folders += (location.root, location.began_in, location.machine.resolve(location.began_in))
-        folders += [above for folder in filter(None, folders) for above in folders_above(folder)]
+        folders += [above for folder in filter(None, folders) for above in ("/", *folders_above(folder))]
     fold = str if is_allow else folded
     return any(
-        _fits_a_folder(fold(pattern).split("/"), fold(folder).split("/"))
+        _fits_a_folder(fold(pattern).split("/"), fold(folder).rstrip("/").split("/"))
         for pattern in _spellings(text, location)
         for folder in filter(None, folders)
     )

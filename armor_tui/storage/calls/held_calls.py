@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from armor_tui.base import js
 from armor_tui.policy.call import Call, Scope
+from armor_tui.policy.judging.verdict import Verdict
 from armor_tui.policy.masking import masked, masked_reason
 from armor_tui.policy.tools import canonical
 from armor_tui.storage.files import private_folder, write_atomically, writing
@@ -36,8 +37,11 @@ class Held(NamedTuple):
         return id_of(self.key)
 
 
-def key_of(call: Call) -> str:
-    """The same for a retry of the same call. The agent words a shell call's description anew each time."""
+def key_of(call: Call, verdict: Verdict | None = None) -> str:
+    """The same for a retry of the same call on the same branch, cluster or account.
+
+    The agent words a shell call's description anew each time.
+    """
     essence = (
         call.input
         if call.line is None
@@ -45,7 +49,12 @@ def key_of(call: Call) -> str:
     )
     *scope, root = call.scope._replace(session_folder=None)
     # Stored answers hold keys that were made from a scope with no root.
-    return js.fingerprint([canonical(call.tool), essence, [*scope, root] if root else scope])
+    aims = (
+        sorted({f"{each.act.on.remote} {each.act.on}" for each in verdict.acts if each.act.on})
+        if verdict
+        else []
+    )
+    return js.fingerprint([canonical(call.tool), essence, [*scope, root] if root else scope, *aims])
 
 
 def id_of(key: str) -> str:
