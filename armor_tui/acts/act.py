@@ -161,6 +161,8 @@ class Act(NamedTuple):
     is_by_words: bool = False
     # The roots of the work trees that earlier commands of the line add, from which a deny's path counts too.
     new_work_trees: tuple[str, ...] = ()
+    # It installs for the whole machine, or from a folder outside the project.
+    is_beyond_the_project: bool = False
     # A command that has several gives an act for each.
     on: Aim | None = None
 

@@ -27,6 +27,7 @@ _SYSTEM_FOLDERS = (
     "/opt/homebrew/bin",
 )
 _text_of, _name_of, _has_secret = attrgetter("text"), attrgetter("name"), attrgetter("has_secret")
+_GLOBALLY = frozenset(("-g", "--global", "--location", "--user", "--system", "--break-system-packages"))
 _DECLARERS = ("export", "local", "declare", "readonly", "typeset")
 
 
@@ -210,9 +211,16 @@ def _program_call_of(
         call.acts = [act for act in call.acts if act.kind is not Kind.HARMLESS]
     if call.inner:
         call.add(Act(Kind.HARMLESS, is_tentative=True))
+    if any(act.kind is Kind.INSTALL for act in call.acts) and _installs_elsewhere(call):
+        call.acts = [act._replace(is_beyond_the_project=act.kind is Kind.INSTALL) for act in call.acts]
     invocation = _invocation(call, is_system=is_system)
     call.acts = [act.of(invocation) for act in call.acts]
     return call
+
+
+def _installs_elsewhere(call: ProgramCall) -> bool:
+    is_global = call.fields.get("family") == "machine" or not _GLOBALLY.isdisjoint(call.sorted.written)
+    return is_global or call.places(Arg(".")) != {Place.PROJECT}
 
 
 def _restore_by_redirect(call: ProgramCall, outputs: list[Arg]) -> None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from armor_tui.acts.act import FOLDERS, NETWORK, PLACES, Kind, Place
 from armor_tui.analysis.access import Access, AccessCell, ActCell
 from armor_tui.analysis.access.grid import effect_of
-from armor_tui.analysis.access.placing import model_of
+from armor_tui.analysis.access.placing import as_here_and_now, model_of
 from armor_tui.analysis.cells import GRID_CELLS
 from armor_tui.analysis.examples.at_cell import calls_at
 from armor_tui.analysis.proof.scenarios import beside
@@ -289,7 +289,10 @@ def cell_tables(
     if access.fault:
         return [say(access.fault, "deny")]
     cell = access.cells[act_cell]
-    anywhere = beside(Policies(access.rules, machine=model_of(policies.machine)), access.files)
+    anywhere = beside(
+        Policies(as_here_and_now(policies._replace(rules=access.rules)), machine=model_of(policies.machine)),
+        access.files,
+    )
     examples: list[Row] = [
         [effect_cell(decide(anywhere, call).decision), Cell("e.g.", "muted"), Cell(short_call(call))]
         for call in calls_at(act_cell)

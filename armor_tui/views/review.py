@@ -206,10 +206,8 @@ def _placed(change: Change) -> Table:
         ]
         above = [each for each in stricter if rules.positions[each] < at]
         holds = [each for each in stricter if rules.positions[each] > at and each.effect is Effect.HOLD]
-        for others, role, words in (
-            (above, "accent", "goes below, and so does not lift,"),
-            (holds, "hold", "is an exception to"),
-        ):
+        told = (above, "accent", "goes below, and so does not lift,"), (holds, "hold", "is an exception to")
+        for others, role, words in told:
             names = ", ".join(named(rules, each) for each in others[-_CULPRITS:])
             more = f" and {len(others) - _CULPRITS} more" if len(others) > _CULPRITS else ""
             rows += [[Cell("PLACE", role), Cell(f"#{at} {words} {names}{more}.")]] if others else []

@@ -60,6 +60,13 @@ def added(words, *before):
         ),
         ("allow sending for 60m", {"until": HOUR}, "sending  60 min left"),
         ("deny sending to host intranet", {"in": ["intranet"]}, "sending to intranet"),
+        (
+            "deny pushes to branch main",
+            {"command": ["git push"], "on": ["branch:main"]},
+            "git push  to branch main",
+        ),
+        ("deny anything on cluster prod", {"on": ["cluster:prod"]}, "any act  on cluster prod"),
+        ("allow installs in this repo", {"projects": ["~/app"]}, "installing  in this project"),
         ("deny writing in account", {"in": ["account"]}, "writing in account"),
     ],
 )
@@ -77,6 +84,8 @@ def test_the_words_are_stored_shown_and_read_back(typed, params, row):
         ('allow command "git push" to feat/*', "did you mean branch"),
         ("deny sending to main", "did you mean branch main?"),
         ("deny sending to branch origin/main", "did you mean branch main?"),
+        ("deny git push to branch main", 'Did you mean: policy add deny command "git push" to branch main'),
+        ('deny command "git push to main"', "to branch main"),
         ("deny sending for 1 hour", "only an allow can expire"),
         ("allow bash containing x for 1 hour", "the plugin would widen"),
         ("allow webfetch in this project", "the plugin would widen"),
@@ -151,3 +160,10 @@ def test_a_stored_host_with_no_dot_is_offered_the_branch():
 )
 def test_an_allow_that_would_do_nothing_is_an_exception(made_up, stop, allow, line):
     assert verdict_on(line, CODING, f"policy add {stop}", f"policy add allow {allow}").decision == "allow"
+
+
+@pytest.mark.parametrize(
+    "line", ["npm install -g x", "pip install --user x", "cd ../plain && npm install", "brew install jq"]
+)
+def test_installing_here_stays_here(made_up, line):
+    assert verdict_on(line, CODING, "policy add allow installing here").decision == "hold"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from armor_tui.acts.act import Kind, Place
 from armor_tui.analysis.access.grid import verdicts_of
-from armor_tui.analysis.access.placing import model_of
+from armor_tui.analysis.access.placing import as_here_and_now, model_of
 from armor_tui.analysis.access.sampling import trial_calls
 from armor_tui.analysis.cells import GRID_CELLS, ActCell
 from armor_tui.analysis.examples.at_cell import calls_at
@@ -60,6 +60,7 @@ def changed_cells(before: Policies, after: Policies, known: Sequence[Call] = ())
 
 def _changes(before: Policies, after: Policies, known: Sequence[Call]) -> list[CellChange]:
     old, new = verdicts_of(before), verdicts_of(after)
+    before, after = (side._replace(rules=as_here_and_now(side)) for side in (before, after))
     changes = {
         (cell, was, now): CellChange(*cell, was, now)
         for cell in GRID_CELLS

@@ -86,7 +86,14 @@ def find(audit: Audit) -> Iterator[Finding]:
         message = f"{audit.label(rule)} is hidden by {', '.join(map(audit.label, hiders))}"
         if otherwise := [hider for hider in hiders if hider.effect is not rule.effect]:
             outcome = f"calls that it would {rule.effect} are {PAST[otherwise[0].effect]}"
-            yield Finding(Severity.RISK, f"{message}: {outcome}.", rule, audit.moving_above(rule, hiders[0]))
+            # A hold that is denied instead lets nothing through.
+            is_safe = rule.effect is Effect.HOLD and all(each.effect is Effect.DENY for each in otherwise)
+            yield Finding(
+                Severity.NOTE if is_safe else Severity.RISK,
+                f"{message}: {outcome}.",
+                rule,
+                audit.moving_above(rule, hiders[0]),
+            )
         else:
             yield Finding(
                 Severity.NOTE,

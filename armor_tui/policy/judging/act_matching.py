@@ -103,6 +103,8 @@ class ActSubject:
             return ""
         if not scopes.may_allow_at(wanted, act.kind, act.place):
             return f"another place ({act.place})" if act.place else f"it does not name {act.kind}"
+        if wanted.projects and act.is_beyond_the_project:
+            return "it installs outside the project"
         is_a_push = wanted.on and act.on and act.on.sort is Sort.BRANCH and act.kind is Kind.SEND
         forcing = scopes.unnamed_forcing(wanted, act.invocation.flags) if is_a_push and act.invocation else []
         return f"it does not name {forcing[0]}" if forcing else ""

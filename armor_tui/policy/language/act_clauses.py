@@ -13,7 +13,7 @@ from functools import partial
 from armor_tui.acts.act import FOLDERS, KINDS_IN_PART, NETWORK, WHOLES, WITH_PATHS, Kind, Part, Place
 from armor_tui.base.errors import ArmorError
 from armor_tui.policy.language import scope_clauses
-from armor_tui.policy.language.tokens import Cursor
+from armor_tui.policy.language.tokens import Cursor, tokenize
 from armor_tui.policy.rules.act_wording import (
     KEYWORDS,
     KIND_WORDS,
@@ -31,6 +31,11 @@ from armor_tui.policy.rules.conditions import HasAct
 from armor_tui.policy.rules.quoting import quote
 
 KINDS = {words: kind for kind, words in KIND_WORDS.items()}
+_EVERYDAY = {
+    **dict.fromkeys(("push", "pushes", "pushing"), 'command "git push"'),
+    **dict.fromkeys(("commits", "committing"), 'command "git commit"'),
+    "installs": KIND_WORDS[Kind.INSTALL],
+}
 _COMMAND = ("command", "commands")
 _JOINING = (",", "and", "or", "in", "from", "to", "outside", "with", "by", "the", "because")
 _BY_COMMAND = ("by command", "with command", *_COMMAND)
@@ -38,12 +43,24 @@ _BY_COMMAND = ("by command", "with command", *_COMMAND)
 
 def sees_acts(cursor: Cursor) -> bool:
     """Whether an act rule comes next. `command` alone, or before a condition, names a tool instead."""
+    _respell(cursor)
     if cursor.sees(KINDS):
         return True
     if not (cursor.sees(["command"]) or cursor.is_at(_COMMAND)):
         return False
     after = cursor.tokens[cursor.at + 1 : cursor.at + 2]
     return any(token.quoted or token.text.lower() not in (*KEYWORDS, ",") for token in after)
+
+
+def _respell(cursor: Cursor) -> None:
+    """Put the language's words in the place of everyday ones, which would otherwise be taken for a tool's name."""
+    word = cursor.next.text.lower() if cursor.next and not cursor.next.quoted else ""
+    if word in ("anything", "everything") and scope_clauses.sees_a_scope(
+        Cursor(cursor.tokens[cursor.at + 1 :], cursor.moment)
+    ):
+        cursor.tokens[cursor.at : cursor.at + 1] = tokenize(KIND_WORDS[None])
+    elif word in _EVERYDAY:
+        cursor.tokens[cursor.at : cursor.at + 1] = tokenize(_EVERYDAY[word])
 
 
 def read_acts(cursor: Cursor) -> list[HasAct]:
@@ -156,7 +173,12 @@ def read_places(
 
 
 def read_commands(cursor: Cursor) -> tuple[str, ...]:
-    return _any_of(cursor, partial(_text, wanted='a command, such as rm or "git push"'))
+    commands = _any_of(cursor, partial(_text, wanted='a command, such as rm or "git push"'))
+    if slip := next(
+        filter(None, (re.fullmatch(r"git push to (?:branch )?(\S+)", text) for text in commands)), None
+    ):
+        raise ArmorError(f'No command reads so. Did you mean: command "git push" to branch {quote(slip[1])}')
+    return commands
 
 
 def read_flags(cursor: Cursor) -> tuple[str, ...]:

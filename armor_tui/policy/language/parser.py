@@ -12,6 +12,7 @@ from armor_tui.policy.language.act_clauses import KINDS
 from armor_tui.policy.language.command_forms import COMMAND_FORMS
 from armor_tui.policy.language.commands import Form, TypedCommand
 from armor_tui.policy.language.rule_forms import RULE_FORMS, SENTENCES
+from armor_tui.policy.language.scope_clauses import sees_a_scope
 from armor_tui.policy.language.tokens import Cursor, NotUnderstood, Token, from_arguments, spell, tokenize
 from armor_tui.policy.rules.act_wording import KEYWORDS, OBJECTS
 from armor_tui.policy.rules.moment import NO_MOMENT, Moment
@@ -99,11 +100,27 @@ def _guesses(tokens: list[Token], error: NotUnderstood) -> Iterator[list[Token]]
     if not rest:
         return
     yield from _act_guesses(before, rest, error.choices)
+    words = list(takewhile(lambda token: token.text.lower() not in (*KEYWORDS, ","), rest))
+    if (
+        "bash" in error.choices
+        and rest[0].text in PROGRAMS
+        and sees_a_scope(Cursor(rest[len(words) :], _ANY_MOMENT))
+    ):
+        # Only a rule about a command can have the rest.
+        yield [
+            *before,
+            Token("command"),
+            Token(" ".join(token.text for token in words), quoted=True),
+            *rest[len(words) :],
+        ]
     if rest[0].text not in PROGRAMS and (
         word := nearest(rest[0].text, [choice.removeprefix("the ").split()[0] for choice in error.choices])
     ):
         yield [*before, Token(word), *rest[1:]]
-    if "containing" in error.choices and rest[0].text.lower() not in "or but except not unless if".split():
+    is_prose = rest[0].text.lower() in "or but except not unless if in".split() or any(
+        token.text == "to" for token in rest[1:]
+    )
+    if "containing" in error.choices and not is_prose:
         yield [*before, Token("containing"), Token(" ".join(token.text for token in rest), quoted=True)]
     if "bash" in error.choices and (rest[0].quoted or rest[0].text in PROGRAMS):
         yield [*before, Token("bash"), *rest]

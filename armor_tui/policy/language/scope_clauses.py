@@ -19,13 +19,13 @@ _SORTS = {
     word: sort for sort in Sort for word in (sort.value, f"{sort}es" if sort is Sort.BRANCH else f"{sort}s")
 }
 _THE_DEFAULT = ("the default branch", "default branch")
-_HERE = ("in this project", "here")
+_HERE = ("in this project", "here", "in this repo", "in this repository")
 _SHORT_UNITS = {"d": "day", "h": "hour", "hr": "hour", "m": "minute", "min": "minute"}
 _DURATION = r"(?i)(\d{1,6}(?:\.\d+)?|an?|one|half an) ?([a-z]+?)s?,?"
 _LONGEST = 366 * UNITS["day"]
 ONLY_FOR_ACTS = (
-    "Only a rule about acts can have a branch, cluster, account, project or time: the plugin would widen "
-    'a text rule to all of them. Name an act or a command, as in: allow command "git push" for 1 hour.'
+    'Name an act or a command, as in: allow installing for 1 hour, or allow command "git push" to branch dev. '
+    "A rule about a tool or a text cannot have a branch, cluster, account, project or time: the plugin would widen it."
 )
 
 

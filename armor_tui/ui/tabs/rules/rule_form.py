@@ -172,6 +172,10 @@ class RuleForm(Form[Rule]):
             raise Incomplete(
                 f'Tab completes it to {self._completions()[0]}. A tool of this name needs "quotes".'
             )
+        if self._tool and " " in self._tool:
+            raise ArmorError(
+                f'No tool has that name. Choose "command", and type {self._tool} as its command.'
+            )
         if self._tool is not None:
             return self._tool, self._conditions(self._tool)
         act = self.act.read(self._kind)
