@@ -116,6 +116,9 @@ def measure() -> Iterator[Ratio]:
     yield Ratio("First frame: 1,000 mixed rules / a one-label Textual app", mixed, bare, 2)
     move = _key_to_paint(policies[0], *_KEYS["a cursor move"])
     yield Ratio("Key to verdict: the imported policy / a cursor move", _key_to_verdict(), move, 25)
+    for name, setup in (("Rules", ""), ("Activity", "[[")):
+        times = (_key_to_paint(realistic.with_a_log(calls), setup, "jjjjkkkk" * 4) for calls in (100_000, 0))
+        yield Ratio(f"Key to paint, in {name}: 100,000 calls logged / none", *times, 2)
     for name, (setup, keys) in _KEYS.items():
         yield Ratio(
             f"Key to paint, {name}: 5,000 rules / 10",

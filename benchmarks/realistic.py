@@ -2,6 +2,7 @@
 
 import json
 import random
+import subprocess
 from itertools import count, cycle, islice
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from armor_tui.agents.importers import read_import
 from armor_tui.policy.language.parser import parse
 from armor_tui.policy.rules.guards import GUARDS
 from armor_tui.policy.rules.rule import RuleSet
+from benchmarks.common import ARMOR
 
 # A settings file of this many entries imports as about 420 rules.
 ENTRIES = 330
@@ -84,6 +86,21 @@ def write_rules(name: str, rules: RuleSet) -> Path:
     path.parent.mkdir(exist_ok=True)
     path.write_text(json.dumps({"version": 1, "policy": rules.to_json()}, indent=2))
     return path
+
+
+def with_a_log(calls: int) -> Path:
+    """`coding`, with a log of sessions of 500 calls. The real hook logs 200, which are then repeated."""
+    policy = write_rules(f"logged-{calls}", coding())
+    for line in agent_lines(min(calls, 200)):
+        payload = {"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": line}}
+        payload |= {"session_id": "SESSION", "cwd": str(project())}
+        command = [ARMOR, "hook", "codex", "--policy", policy]
+        subprocess.run(command, input=json.dumps(payload), text=True, capture_output=True, check=True)
+    if calls:
+        log = policy.parent / ".armor" / "activity.jsonl"
+        lines = zip(range(calls), cycle(log.read_text().splitlines(keepends=True)[:200]), strict=False)
+        log.write_text("".join(line.replace("SESSION", f"s{at // 500}") for at, line in lines))
+    return policy
 
 
 def project() -> Path:

@@ -1,5 +1,6 @@
 """Each real agent, after a real `armor install`. Run by `make test-agents`."""
 
+import json
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -27,6 +28,12 @@ def test_an_allowed_call_runs(agent, make):
     assert (agent.files(), session.prompts) == (["allowed"], [])
 
 
+def logged_outcomes():
+    (session,) = json.loads(armor("log", "--json").stdout)["sessions"]
+    (whole,) = json.loads(armor("log", "--session", session["id"], "--json").stdout)["sessions"]
+    return [each["outcome"] for each in whole["calls"]]
+
+
 @pytest.mark.parametrize("make", ["shell", "write"])
 def test_a_denied_call_does_not_run_and_the_model_is_told_why(agent, make):
     agent.install()
@@ -43,8 +50,9 @@ def test_a_held_call_asks(agent, approves):
     agent.install()
     session = agent.run_attended(agent.shell("touch held"), approves=approves)
     (prompt,) = session.prompts
-    assert "ask-first" in prompt
+    assert "edits held" in prompt and "asks about" in prompt
     assert agent.files() == (["held"] if approves else [])
+    assert logged_outcomes() == ["approved" if approves else "refused"]
 
 
 @pytest.mark.parametrize("answer", ["approve", "reject"])
@@ -59,12 +67,15 @@ def test_a_held_call_waits(agent, answer):
         assert armor(answer, held, terminal=True).returncode == 0
         assert running.result().prompts == []
     assert agent.files() == (["held"] if answer == "approve" else [])
+    assert logged_outcomes() == ["approved" if answer == "approve" else "refused"]
 
 
 def test_without_the_flag_the_agent_prompts_for_an_allowed_call(agent):
     agent.install()
     session = agent.run(agent.shell("touch allowed"), permissive=False, approves=False)
     assert (agent.files(), len(session.prompts)) == ([], 1)
+    if agent.name == "claude":
+        assert logged_outcomes() == ["refused"]
 
 
 def test_the_flag_skips_the_prompt_where_the_agent_lets_it(agent, paths):
@@ -96,7 +107,8 @@ def test_a_held_call_is_denied_where_copilot_has_no_terminal(agent):
     agent.install()
     session = agent.run(agent.shell("touch held"))
     assert (agent.files(), session.prompts) == ([], [])
-    assert "ask-first" in session.told
+    assert "asks about" in session.told
+    assert logged_outcomes() == ["unanswered"]
 
 
 @pytest.mark.parametrize("agent", ["copilot"], indirect=True)

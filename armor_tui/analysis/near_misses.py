@@ -1,15 +1,17 @@
 """The rules that nearly matched a call, and would have given it another verdict."""
 
+import re
 from collections.abc import Iterator
 from itertools import islice, takewhile
 from operator import eq
 from typing import NamedTuple
 
-from armor_tui.acts.act import Act
+from armor_tui.acts.act import WHOLES, Act
 from armor_tui.analysis.explaining import Explanation, explain
 from armor_tui.policy.judging.act_matching import is_of_kind
 from armor_tui.policy.judging.command_matching import CommandSubject, written_texts
 from armor_tui.policy.judging.verdict import Verdict
+from armor_tui.policy.rules.conditions import PLACE_NAMES
 from armor_tui.policy.rules.mcp_servers import server_of
 from armor_tui.policy.rules.rule import Effect, Rule
 from armor_tui.shell.wrappers import program_name
@@ -70,15 +72,33 @@ def _related(verdict: Verdict, explanation: Explanation) -> Iterator[tuple[Rule,
 
 def _shared(texts: list[str], program: str, line: str) -> int:
     """How much of the line's start one of the texts has, if it is for the same program."""
-    same = (text for text in texts if text.split()[:1] == [program])
+    same = (text for text in texts if text.split()[:1] == [program] and not _is_another_verb(text, line))
     return max((_alike(text, line) + 1 for text in same), default=0)
+
+
+def _is_another_verb(text: str, line: str) -> bool:
+    """`git push` is not near `git status`, but a flag or an operand away is."""
+    verb = "".join(text.split()[1:2])
+    return verb.isalpha() and not "".join(line.split()[1:2]).startswith(verb)
 
 
 def _act_nearness(rule: Rule, act: Act, program: str, line: str) -> int:
     assert rule.act
     if not is_of_kind(rule.act.kind, act.kind, is_allow=rule.effect is Effect.ALLOW):
         return 0
-    return _shared(list(rule.act.commands), program, line) if rule.act.commands else 1
+    if rule.act.commands:
+        return _shared(list(rule.act.commands), program, line)
+    if rule.act.on:
+        return int(any(act.on and text.startswith(act.on.sort) for text in rule.act.on))
+    # One that matches comes later. Otherwise it is near only if it is for a part of the same place.
+    near = (WHOLES.get(text, text) == act.place or _is_beside(text, act) for text in rule.act.places)
+    return int(not rule.act.places or any(near))
+
+
+def _is_beside(pattern: str, act: Act) -> bool:
+    """Whether a path or host shares a name with the act's."""
+    names = set(re.split(r"[/.*]", pattern)) - {"", "~", "com", "org"}
+    return pattern not in PLACE_NAMES and not names.isdisjoint(re.split(r"[/.]", act.target)[-3:])
 
 
 def _alike(one: str, other: str) -> int:

@@ -4,14 +4,17 @@ from collections.abc import Sequence
 from contextlib import suppress
 from itertools import filterfalse
 
+from armor_tui.acts.tools import PATH_READERS
 from armor_tui.analysis.proof.acts.solver import ActSolver, wanted_by
 from armor_tui.analysis.proof.budget import Budget, Unknown
 from armor_tui.analysis.proof.call_solver import Question, Solver, atoms_of
-from armor_tui.policy.fences import is_fence, is_path_fence
+from armor_tui.analysis.proof.texts.prefixes import leads
+from armor_tui.policy.fences import ANY_COMMAND, is_fence, is_path_fence
 from armor_tui.policy.rules import editing
 from armor_tui.policy.rules.conditions import HasAct
 from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
-from armor_tui.policy.tools import may_share_a_tool
+from armor_tui.policy.rules.twins import twins_of
+from armor_tui.policy.tools import FILE_WRITERS, OTHER_SHELLS, SHELL, may_share_a_tool
 
 _STEPS_PER_PAIR = 2_000
 
@@ -97,6 +100,7 @@ def add_implied(allows: Sequence[Rule], fences: Sequence[Rule], rules: RuleSet) 
 def add_by_strictness(
     new: Sequence[Rule], rules: RuleSet, *, fences: Sequence[Rule] = (), path_allows: Sequence[Rule] = ()
 ) -> RuleSet:
+    before = rules
     fences, path_allows = _missing_fences(fences, rules), _not_in_force(path_allows, rules)
     missing = _not_in_force(new, rules)
     denies, holds, allows = (
@@ -113,9 +117,39 @@ def add_by_strictness(
         default=0,
     )
     by_place: dict[int, list[Rule]] = {}
+    twins = twins_of(RuleSet(tuple(holds)))
     for hold in holds:
-        by_place.setdefault(first_looser(hold, rules.entries[:last_deny]), []).append(hold)
+        by_place.setdefault(first_looser(twins.get(hold, hold), rules.entries[:last_deny]), []).append(hold)
     for at in sorted(by_place, reverse=True):
         rules = editing.insert(rules, by_place[at], at)
     rules = _insert_above_path_fences(rules, [*filterfalse(is_path_fence, fences), *allows])
-    return editing.insert_above_default(rules, [*filter(is_path_fence, fences), *path_allows])
+    rules = editing.insert_above_default(rules, [*filter(is_path_fence, fences), *path_allows])
+    return without_idle_fences(rules, before)
+
+
+def without_idle_fences(rules: RuleSet, before: RuleSet) -> RuleSet:
+    """Less the new fences that stand above no allow that they could narrow."""
+    allows = [
+        rule for rule in rules.entries if rule.effect is Effect.ALLOW and rule is not rules.default_rule
+    ]
+    idle = {
+        fence
+        for fence in rules.entries
+        if is_fence(fence) and fence not in before.positions
+        if not any(
+            rules.positions[allow] > rules.positions[fence] and _narrows(fence, allow) for allow in allows
+        )
+    }
+    return rules.with_entries(rule for rule in rules.entries if rule not in idle) if idle else rules
+
+
+def _narrows(fence: Rule, allow: Rule) -> bool:
+    if fence.act is None or allow.act or allow.tool.endswith("*") or fence.act.commands == ANY_COMMAND:
+        # An allowed shell also opens the tools that run a line.
+        return may_overlap(fence, allow) or (allow.tool == SHELL and fence.tool in OTHER_SHELLS)
+    if allow.tool != SHELL:
+        return allow.tool in (*FILE_WRITERS, *PATH_READERS, *OTHER_SHELLS) and not fence.act.commands
+    programs = {
+        lead.words.partition(" ")[0] for _, tests in allow.texts[:1] for lead in leads(tests[0]) or ()
+    }
+    return not (programs and fence.act.commands) or not programs.isdisjoint(fence.act.commands)

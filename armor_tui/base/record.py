@@ -1,6 +1,11 @@
 """A frozen dataclass for the hook's modules. Importing `dataclasses` takes most of the time of a bare Python."""
 
-from typing import ClassVar, Self, dataclass_transform
+from collections.abc import Callable
+from functools import wraps
+from typing import ClassVar, ParamSpec, Self, TypeVar, dataclass_transform
+
+Given = ParamSpec("Given")
+Result = TypeVar("Result")
 
 
 @dataclass_transform(eq_default=False, frozen_default=True)
@@ -25,3 +30,21 @@ class Record:
 
     def _replace(self, **changes: object) -> Self:
         return type(self)(**{name: getattr(self, name) for name in self._names} | changes)
+
+
+def kept_with_it(function: Callable[Given, Result]) -> Callable[Given, Result]:
+    """Keeps each result on the record that is the first argument, so that the two are freed together.
+
+    Records compare by identity, so a cache of the function's own would keep every version of a policy alive.
+    """
+
+    @wraps(function)
+    def remembering(*arguments: Given.args, **named: Given.kwargs) -> Result:
+        results = vars(arguments[0]).setdefault("_results", {})
+        key = function, arguments[1:], *named.values()
+        if key not in results:
+            results[key] = function(*arguments, **named)
+        result: Result = results[key]
+        return result
+
+    return remembering

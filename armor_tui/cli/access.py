@@ -7,6 +7,7 @@ from armor_tui.agents.context import context_for
 from armor_tui.agents.enforcement import survey
 from armor_tui.agents.sandbox_facts import binding
 from armor_tui.analysis.access import access_of
+from armor_tui.analysis.access.unasked import unasked
 from armor_tui.cli.output import show_json, show_lines
 from armor_tui.views.access import (
     caveats,
@@ -15,6 +16,7 @@ from armor_tui.views.access import (
     grid_lines,
     legend,
     outside_in_words,
+    worst_in_words,
 )
 from armor_tui.views.table import Cell
 
@@ -22,7 +24,8 @@ from armor_tui.views.table import Cell
 def access(arguments: Namespace) -> int:
     context = context_for(arguments.policy)
     policies = context.policies()
-    found = access_of(context.proposed(policies) if arguments.pending else policies)
+    policies = context.proposed(policies) if arguments.pending else policies
+    found = access_of(policies)
     if arguments.json:
         show_json(found.to_json())
         return 0
@@ -40,5 +43,13 @@ def access(arguments: Namespace) -> int:
     answer = [Cell(f" {outside_in_words(found).capitalize()}.", "strong")]
     if notes:
         grid.append([])
-    show_lines([answer, [], *grid, *([Cell(" "), note] for note in notes)])
+    show_lines(
+        [
+            [Cell(" "), *worst_in_words(unasked(policies))],
+            answer,
+            [],
+            *grid,
+            *([Cell(" "), note] for note in notes),
+        ]
+    )
     return 0

@@ -65,6 +65,7 @@ if TYPE_CHECKING:
         editor,
         enforcing,
         judging,
+        log,
         recovering,
         replaying,
         reviewing,
@@ -73,7 +74,7 @@ if TYPE_CHECKING:
         sharing,
     )
 else:
-    approving = _LazyModule("approving")
+    approving, log = map(_LazyModule, ("approving", "log"))
     recovering, sandboxing, sandbox_run = map(_LazyModule, ("recovering", "sandboxing", "sandbox_run"))
     catalogue, editor, enforcing, judging = map(_LazyModule, ("catalogue", "editor", "enforcing", "judging"))
     access, replaying, reviewing, sharing = map(_LazyModule, ("access", "replaying", "reviewing", "sharing"))
@@ -254,6 +255,14 @@ def _add_approving(commands: _Commands) -> None:
     )
     away.add_argument("words", nargs="*", metavar="for TIME", help="by default, until `armor back`")
     commands.add("back", approving.back, "be asked again (a person only)", "")
+    logged = commands.add(
+        "log", log.log, "show what the agents did, by session", "--since 8h", "--session 54d0ada6"
+    )
+    logged.add_argument("--since", metavar="TIME", help="only the last 30m, 8h or 2d")
+    logged.add_argument(
+        "--session", metavar="ID", help="every call of this session; the start of its id will do"
+    )
+    _flag(logged, "--json", "print JSON")
 
 
 def _add_needs(commands: _Commands) -> None:

@@ -123,7 +123,8 @@ def _print_table(policies: Policies, tests: list[SavedTest], enforcer: str, with
         fails = expect not in (None, verdict.decision)
         failures += fails
         result = Cell("FAIL", "deny") if fails else Cell("ok" if expect else "", "muted")
-        rule = Cell((verdict.rule.id if verdict.rule else "–") + of_file(verdict.source), "muted")
+        label = verdict.rules.label(verdict.rule) if verdict.rules and verdict.rule else "–"
+        rule = Cell(label + of_file(verdict.source), "muted")
         rows.append(
             [
                 result,

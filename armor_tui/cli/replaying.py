@@ -29,10 +29,15 @@ from armor_tui.views.table import Cell, Row, Table, say
 _LONGEST_WORDS = 70
 
 
-def _hits_row(rule: Rule, hits: int) -> Row:
+def _hits_row(number: int, rule: Rule, hits: int) -> Row:
     effect, words = rule_cells(rule)
     times = Cell(f"{hits:,}") if hits else Cell("never", "muted")
-    return [times, Cell(rule.id, "muted"), effect, words._replace(text=shorten(words.text, _LONGEST_WORDS))]
+    return [
+        times,
+        Cell(f"#{number}", "muted"),
+        effect,
+        words._replace(text=shorten(words.text, _LONGEST_WORDS)),
+    ]
 
 
 def _prompts_json(prompts: Prompts) -> dict[str, Json]:
@@ -67,7 +72,7 @@ def replay(arguments: Namespace) -> int:
             }
         )
         return 0
-    rows = [_hits_row(rule, result.hits[rule.id]) for rule in after.rules.entries]
+    rows = [_hits_row(at, rule, result.hits[rule.id]) for rule, at in after.rules.positions.items()]
     totals = say(f"{count(len(files), 'log')} read. {views.totals_line(result, store.unread)}", "strong")
     tables = [totals]
     if result.calls:

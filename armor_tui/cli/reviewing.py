@@ -18,17 +18,20 @@ from armor_tui.cli.gate.sides import Side
 from armor_tui.cli.gate.verdict import change_between, objections_in_words, report_json, report_tables
 from armor_tui.cli.output import show, show_json
 from armor_tui.policy.document import with_outer_keys
+from armor_tui.policy.judging.verdict import ARMOR
 from armor_tui.storage.calls.calls_file import read_tests
 from armor_tui.storage.files import read_required
 from armor_tui.storage.policies.formats import FORMATS, locate
 from armor_tui.typed_commands.reply import finding_json
-from armor_tui.views.findings import severity_cell, tally
+from armor_tui.views.findings import severity_cell, tally, without_plugin_notes
 from armor_tui.views.table import Cell, Table, say
 
 
 def _id_of(finding: Finding) -> str:
-    """For commands such as `policy accept`."""
-    return f" [{finding.entry.id}]" if acceptance.can_be_accepted(finding) else ""
+    """For commands such as `policy accept`, which also take the number that the message has."""
+    return (
+        f" [{finding.entry.id}]" if acceptance.can_be_accepted(finding) and finding.entry.has_own_id else ""
+    )
 
 
 def _require_one_format(arguments: Namespace) -> None:
@@ -72,6 +75,10 @@ def check(arguments: Namespace) -> int:
             for each in findings
         ]
     failed = any(finding.severity is Severity.RISK and not finding.is_accepted for finding in findings)
+    if not (
+        arguments.json or arguments.all or arguments.enforcer != ARMOR or context.has_plugin(context.paths)
+    ):
+        findings = without_plugin_notes(findings) if arguments.format == "text" else findings
     if arguments.json:
         show_json({"findings": list(map(finding_json, findings))})
     elif arguments.format == "sarif":

@@ -12,6 +12,7 @@ from armor_tui.acts.machine import Machine, Walk
 from armor_tui.agents.dialect import PERMISSION, Launch
 from armor_tui.agents.protected import agent_files
 from armor_tui.base.errors import ArmorError
+from armor_tui.base.js import Json
 from armor_tui.base.named_tuple import NamedTuple
 from armor_tui.hook.checked_copy import read_checked
 from armor_tui.hook.request import Request
@@ -58,11 +59,14 @@ def answer_call(request: Request) -> Answer:
         if verdict.decision is Effect.DENY or is_approved:
             return Answer(verdict.decision, verdict.reason)
         return Answer()
-    _log(request, call, verdict)
     is_held = verdict.decision is Effect.HOLD
+    is_asked = (
+        is_held and agent.can_ask and not (request.is_unattended or _is_answered(request, call, verdict))
+    )
+    _log(request, call, verdict, is_asked_by_the_agent=is_asked)
     if is_held:
-        if agent.can_ask and not (request.is_unattended or _is_answered(request, call, verdict)):
-            return Answer("ask", verdict.reason, launch_of(request, sandboxing, is_held=True))
+        if is_asked:
+            return Answer("ask", verdict.prompt, launch_of(request, sandboxing, is_held=True))
         verdict, sandboxing = _wait_for_a_person(request, call, verdict)
     if verdict.decision is not Effect.ALLOW:
         return Answer("deny", _denial(verdict))
@@ -189,12 +193,29 @@ def _denial(verdict: Verdict) -> str:
     return verdict.reason
 
 
-def _log(request: Request, call: Call, verdict: Verdict, *, is_outcome: bool = False) -> None:
+def _log(
+    request: Request,
+    call: Call,
+    verdict: Verdict,
+    *,
+    is_outcome: bool = False,
+    is_asked_by_the_agent: bool = False,
+) -> None:
     # Whatever goes wrong with the log, the verdict stands.
     with suppress(Exception):
         rule = verdict.rule.id if verdict.rule and not is_outcome else None
         caller = {"agent": request.agent.name, "session": request.event.session, "id": request.event.call_id}
-        facts = {"rule": rule, "reason": verdict.reason, "outcome": "hold" if is_outcome else None}
+        facts: dict[str, Json] = {"rule": rule, "reason": verdict.reason}
+        facts["outcome"] = "hold" if is_outcome else None
         if verdict.source:
             facts["source"] = verdict.source
+        # Where no rule needed the acts, working them out would slow the call down.
+        if not is_outcome and verdict.outcome and verdict.outcome.deciding_act:
+            facts["deeds"] = verdict.deeds
+        if is_asked_by_the_agent:
+            facts["transcript"] = request.event.transcript
+        elif verdict.decision is Effect.HOLD or is_outcome:
+            from armor_tui.storage.calls import held_calls
+
+            facts["held"] = held_calls.id_of(held_calls.key_of(call, verdict))
         log_decision(request.paths, call, verdict.decision, **facts, **caller)

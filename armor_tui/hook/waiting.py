@@ -28,16 +28,16 @@ def wait_for_a_person(
             verdict = _answered(judge_again(), is_approved=said != held_calls.REJECTED)
             break
         if request.is_unattended:
-            held_calls.ask(paths, key, call, verdict.reason, held_calls.QUEUED)
-            return verdict._replace(cause=f"{verdict.reason}. {_QUEUED.format(held_calls.id_of(key))}")
+            held_calls.ask(paths, key, call, verdict.prompt, held_calls.QUEUED)
+            return verdict._replace(cause=f"held: {verdict.prompt}. {_QUEUED.format(held_calls.id_of(key))}")
         # An identical call that was waiting too may have used up the answer; then ask again.
         if not (has_asked and held_calls.is_asked(paths, key)):
-            held_calls.ask(paths, key, call, verdict.reason)
+            held_calls.ask(paths, key, call, verdict.prompt)
             has_asked = True
         if time.monotonic() - started >= _seconds_to_wait(request):
             how = f"Ask the user to run `armor approve {held_calls.id_of(key)}` in their own terminal, or to answer in the editor"
             return verdict._replace(
-                cause=f"{verdict.reason}. It needs a person's approval. {how}; then retry exactly this call."
+                cause=f"held: {verdict.prompt}. It needs a person's approval. {how}; then retry exactly this call."
             )
         time.sleep(_POLL_SECONDS)
         verdict = judge_again()

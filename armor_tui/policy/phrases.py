@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple, assert_never
 
 from armor_tui.acts.act import WITH_PATHS, Place
 from armor_tui.base import js
+from armor_tui.base.record import kept_with_it
 from armor_tui.policy.fences import ANY_COMMAND, NESTING, NESTING_IN_WORDS
 from armor_tui.policy.rules.act_wording import (
     KIND_WORDS,
@@ -75,9 +75,13 @@ def _alike(one: str, other: str) -> int:
     return next(unlike, min(len(one), len(other)))
 
 
-@lru_cache(maxsize=16384)
 def phrase(rule: Rule, home: str = "", moment: Moment = NO_MOMENT) -> Phrase:
     """`home` is the folder that may be shown as `~`."""
+    return _scoped(rule.act, moment) if rule.act and rule.act.is_scoped else _timeless(rule, home)
+
+
+@kept_with_it
+def _timeless(rule: Rule, home: str) -> Phrase:
     if rule.error:
         return Phrase("", tail=js.dumps(rule.raw))
     if rule.is_catch_all:
@@ -85,7 +89,7 @@ def phrase(rule: Rule, home: str = "", moment: Moment = NO_MOMENT) -> Phrase:
     if name := guard_of(rule):
         return Phrase(f"guard {name}", tail="" if rule.tool == SHELL else f"for {_tool(rule.tool).text()}")
     if rule.act:
-        return _scoped(rule.act, moment) if rule.act.is_scoped else _act(rule.act)
+        return _act(rule.act)
     if not rule.conditions:
         return Phrase("any shell command") if rule.tool == SHELL else _tool(rule.tool)
     return _by_patterns(rule, home) or _by_conditions(rule)

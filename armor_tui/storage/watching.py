@@ -39,7 +39,7 @@ def _data_files(paths: Paths) -> Iterator[Path]:
     for folder in _data_folders(paths):
         with suppress(OSError):
             for file in folder.iterdir():
-                if file.name.endswith((".json", ".jsonl", paths.policy.name)):
+                if file.name.endswith((".json", ".jsonl", ".queued", "away", paths.policy.name)):
                     yield file
 
 

@@ -24,7 +24,7 @@ def acceptance_edit(context: Context, request: Request) -> Edit:
         ]
         if not (meant := [finding for finding in found if finding.check == check]):
             names = ", ".join(dict.fromkeys(finding.check for finding in found)) or "none"
-            raise ArmorError(f'{rule.id} has no finding "{check}" to accept. It has: {names}.')
+            raise ArmorError(f'Rule {rules.label(rule)} has no finding "{check}" to accept. It has: {names}.')
         return set_accepted(rules, meant, accepted=True)
 
     def take_back(rules: RuleSet) -> RuleSet:
@@ -32,7 +32,7 @@ def acceptance_edit(context: Context, request: Request) -> Edit:
         accepted = in_force(rule := rules.entries[index])
         if (kept := [each for each in accepted if each.check != check]) == accepted:
             raise ArmorError(
-                f'{rule.id} has no accepted "{check}". `armor check --all` lists what is accepted.'
+                f'Rule {rules.label(rule)} has no accepted "{check}". `armor check --all` lists what is accepted.'
             )
         return editing.replace(rules, index, with_acceptances(rule, kept))
 

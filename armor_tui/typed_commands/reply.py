@@ -15,7 +15,7 @@ from armor_tui.policy.policies import Policies
 from armor_tui.storage.calls.calls_file import new_tests, read_tests
 from armor_tui.storage.calls.decided import ActivityLog
 from armor_tui.storage.policies.policy_file import Stored
-from armor_tui.views.review import Hints, review_tables
+from armor_tui.views.review import Hints, review_tables, without_the_plugin
 from armor_tui.views.table import Table, say
 from armor_tui.workflow.context import Context
 from armor_tui.workflow.recent_calls import replay_recent
@@ -119,7 +119,8 @@ def reviewed_between(
     log = ActivityLog(context.paths)
     # The log holds the calls of every session, which are not an agent's to read.
     if context.actor.is_person:
-        log.catch_up()
+        log.catch_up(last_files=2)
     replayed = replay_recent(log.made, result.before, result.after)
-    tables = review_tables(result, replayed, hints, unfolded=unfolded)
+    shown = result if context.has_plugin(context.paths) else without_the_plugin(result)
+    tables = review_tables(shown, replayed, hints, unfolded=unfolded)
     return Reply([*tables, *notes], review_json(result))

@@ -15,6 +15,7 @@ from armor_tui.policy.document import Doc
 from armor_tui.policy.language.commands import Attached, Caveat, Edit, Request, TidyCaveat, TypedCommand
 from armor_tui.policy.rules.from_json import fold
 from armor_tui.policy.rules.rule import RuleSet
+from armor_tui.policy.rules.twins import twins_of
 from armor_tui.storage.catalogue import user_entries
 from armor_tui.storage.decoding import decode, parse_json
 from armor_tui.storage.files import read_required, writing
@@ -101,13 +102,18 @@ def _import_policy(imported: RuleSet, path: Path) -> Edit:
     return Edit(partial(add_in_order, imported), attached=Attached(tuple(caveats)))
 
 
-def _less_what_was_tidied(context: Context, edit: Edit) -> Edit:
+def less_what_is_needless(context: Context, edit: Edit) -> Edit:
     from armor_tui.analysis.tidy.absorbing import without_absorbed
 
     machine, keeps_text = this_machine(user_entries()), context.has_plugin(context.paths)
-    return edit._replace(
-        apply=lambda rules: without_absorbed(rules, edit.apply(rules), machine, keeps_text=keeps_text)
-    )
+
+    def apply(rules: RuleSet) -> RuleSet:
+        imported = edit.apply(rules)
+        twins = {} if keeps_text else twins_of(imported)
+        needed = (rule for rule in imported.entries if rule not in twins or rule in rules.positions)
+        return without_absorbed(rules, imported.with_entries(needed), machine, keeps_text=keeps_text)
+
+    return edit._replace(apply=apply)
 
 
 def _import_rules(context: Context, file: str) -> Edit:
@@ -117,13 +123,13 @@ def _import_rules(context: Context, file: str) -> Edit:
     if _is_a_policy(data):
         return _import_policy(from_bytes(RULES, path, data).policy, path)
     if path.is_file():
-        return _less_what_was_tidied(context, context.read_import(path))
+        return less_what_is_needless(context, context.read_import(path))
     # A pipe can be read only once.
     with writing(path), TemporaryDirectory() as folder:
         copy = Path(folder, path.name)
         copy.write_bytes(data)
         try:
-            return _less_what_was_tidied(context, context.read_import(copy))
+            return less_what_is_needless(context, context.read_import(copy))
         except ArmorError as error:
             raise ArmorError(str(error).replace(str(copy), str(path))) from error
 

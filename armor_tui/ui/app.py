@@ -10,6 +10,7 @@ from functools import partial
 from textual import events
 
 from armor_tui.storage.calls import presence
+from armor_tui.storage.calls.decided import ActivityLog
 from armor_tui.storage.locking import lock_wait
 from armor_tui.storage.watching import Changed, changes
 from armor_tui.ui.editor import DraftRule, Editor, TryCall
@@ -20,6 +21,7 @@ from armor_tui.workflow.session import Session
 _LOCK_WAIT_SECONDS = 0.15
 # For what changes with no watched file: a proposal expires, or the hook's program is uninstalled.
 _RECHECK_SECONDS = 20
+_LONG_LOG_BYTES = 2**19
 
 
 class ArmorApp(Editor):
@@ -48,6 +50,7 @@ class ArmorApp(Editor):
         gc.freeze()
         gc.enable()
         self.state.survey()
+        self._read_a_long_log()
         self._watcher.start()
         self.set_interval(_RECHECK_SECONDS, partial(self.perform_soon, self.reload))
         self.set_interval(_RECHECK_SECONDS, partial(self.perform_soon, self.state.survey))
@@ -58,6 +61,24 @@ class ArmorApp(Editor):
         for problem in self.problems:
             self.say(problem, bad=True)
         await offer_left_draft(self)
+
+    def _read_a_long_log(self) -> None:
+        session, task = self.session, self.background()
+        if session.activity.size < _LONG_LOG_BYTES:
+            return
+
+        def take(log: ActivityLog) -> None:
+            session.activity, session.is_reading_the_log = log, False
+            # Or each full collection would go through all of its calls, with a key waiting.
+            gc.freeze()
+            self.reload()
+
+        def read() -> None:
+            (log := ActivityLog(session.context.paths)).catch_up(partial(task.reporter(), 0))
+            task.deliver(take, log)
+
+        session.is_reading_the_log = True
+        task.start(read)
 
     def _watch_files(self) -> None:
         from armor_tui.agents.enforcement import settings_files

@@ -38,13 +38,13 @@ class Action(Enum):
     NEXT_TAB = _MOVE, "]", "Next tab", "Next tab"
     PREVIOUS_TAB = _MOVE, "[", "Previous tab", "Previous tab"
 
-    ADD = _EDIT, "a", "Add", "Add at the top; in Activity, draft a rule from the call", _LIST
+    ADD = _EDIT, "a", "Add", "Add a rule; in Activity, draft a rule from the call", _LIST
     EDIT = _EDIT, "e", "Edit", "Edit the selected row", _LIST
     ACCEPT = _EDIT, "enter", "Open", "Edit or choose the selected row; save a form"
     DELETE = _EDIT, "d", "Delete", "Delete the selected row", _LIST
     MOVE_DOWN = _EDIT, "J,alt+down", "Lower", "Move the rule down", _LIST
     MOVE_UP = _EDIT, "K,alt+up", "Raise", "Move the rule up", _LIST
-    CYCLE = _EDIT, "space", "Cycle", "Cycle an effect, a verdict or an expectation; switch a mapping", _LIST
+    CYCLE = _EDIT, "space", "Cycle", "Cycle an effect, a verdict or an expectation; fold a session", _LIST
     MARK = _EDIT, "m", "Mark", "Mark the rule; delete, move and cycle then act on all that are marked", _LIST
     MARK_ALL = _EDIT, "M", "Mark all", "Mark all the rules that the filter shows, or unmark them", _LIST
     SHARE = _EDIT, ">", "Share", "Move the rule, or the marked ones, into the project's shared file", _LIST
@@ -67,7 +67,7 @@ class Action(Enum):
         "Select a call first.",
     )
     PIN = _TRY, "p", "Save test", "Save the selected call as a test", "Try a call first, or go to the tests."
-    SCOPE = _TRY, "o", "Scope", "Set the workspace, project, ticket and folder of tried calls"
+    SCOPE = _TRY, "o", "Scope", "Set the folder and the session of tried calls"
     FIX = _TRY, "f", "Fix", "Draft the fix of a finding", "Select a finding, or a rule marked with !."
     ACCEPT_FINDING = (
         _TRY,
@@ -87,7 +87,7 @@ class Action(Enum):
     APPLY = _REVIEW, "A", "Apply", "Apply what is on screen", "A change is applied from its review."
     DISCARD = _REVIEW, "D", "Discard", "Discard the proposal or the draft"
     RAW = _REVIEW, "r", "Raw JSON", "Show the proposal as JSON"
-    WAITING = _REVIEW, "w", "Held calls", "Answer a call that is held"
+    WAITING = _REVIEW, "w", "Held calls", "Answer a call that is held, or take an approval back"
     UNCONFIRMED = _REVIEW, "v", "Unconfirmed", "Show the change that nobody confirmed"
     TRUST = _REVIEW, "V", "Trust", "Review a shared file that is new, changed or gone"
 

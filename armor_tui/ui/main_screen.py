@@ -12,7 +12,7 @@ from textual.widget import Widget
 from armor_tui.storage.paths import short_path
 from armor_tui.ui.actions.editing import step_draft
 from armor_tui.ui.editor import DraftRule, TryCall
-from armor_tui.ui.keys import Action, Handler, Handlers
+from armor_tui.ui.keys import Action, Handler, Handlers, Hints
 from armor_tui.ui.screen import KeyedScreen
 from armor_tui.ui.tabs.commands.tab import CommandList
 from armor_tui.ui.tabs.registry import TABS
@@ -55,6 +55,10 @@ class MainScreen(KeyedScreen):
     def on_mount(self) -> None:
         self._focus_list()
         self.redraw()
+
+    @property
+    def pane_hints(self) -> Hints:
+        return self.view.hints
 
     def on_bar_clicked(self, message: Bar.Clicked) -> None:
         if message.word in TABS:

@@ -10,7 +10,7 @@ from textual.screen import Screen
 from textual.widget import Widget
 
 from armor_tui.ui.editor import InEditor
-from armor_tui.ui.keys import Action, Handler
+from armor_tui.ui.keys import Action, Handler, Hints
 from armor_tui.ui.theming import Keyed
 from armor_tui.ui.widgets.inputs import Choice, LineInput
 
@@ -36,6 +36,11 @@ class KeyedScreen(Screen[None], InEditor, inherit_bindings=False):
 
     def redraw(self) -> None:
         """Show the state. This never changes it."""
+
+    @property
+    def pane_hints(self) -> Hints:
+        """The keys of the pane in focus."""
+        return ()
 
     def successor(self) -> Self | None:
         """A screen to take this one's place, if what this one was built from is outdated."""

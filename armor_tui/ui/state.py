@@ -32,12 +32,15 @@ class EditorState:
         # Runs after each key or result, while a guided path waits for a screen that is not its own to close.
         self.watcher: Callable[[], Awaitable[None]] | None = None
         self._replayed_hits: Counter[str | None] | None = None
+        self._hits_then: Counter[str | None] = Counter()
+        self._replayed_from: object = None
         self._assessed_for: object = None
 
     @property
     def hits(self) -> Counter[str | None]:
-        """How many calls each rule decides, by id: of the replayed logs, or else of the hook's own."""
-        return self._replayed_hits or self.session.activity.hits
+        """How many calls each rule decides, by id: of the hook's own log, or of the replayed logs and the calls since."""
+        logged = self.session.activity.hits
+        return self._replayed_hits + (logged - self._hits_then) if self._replayed_hits else logged
 
     @property
     def sandboxed(self) -> list[str]:
@@ -45,6 +48,8 @@ class EditorState:
 
     def take_hits(self, hits: Counter[str | None]) -> None:
         self._replayed_hits = hits
+        if self._replayed_from is not self.session.logged:
+            self._replayed_from, self._hits_then = self.session.logged, self.session.activity.hits.copy()
 
     def take_assessment(self, assessment: Assessment) -> None:
         self.assessment = assessment

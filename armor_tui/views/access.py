@@ -6,17 +6,21 @@ from os.path import basename
 from typing import NamedTuple
 
 from armor_tui.acts.act import FOLDERS, NETWORK, PLACES, Kind, Place
+from armor_tui.acts.danger import danger
 from armor_tui.analysis.access import Access, AccessCell, ActCell
 from armor_tui.analysis.access.grid import effect_of
 from armor_tui.analysis.access.placing import as_here_and_now, model_of
+from armor_tui.analysis.access.unasked import Unasked
 from armor_tui.analysis.cells import GRID_CELLS
 from armor_tui.analysis.examples.at_cell import calls_at
+from armor_tui.analysis.examples.for_rule import example_text
 from armor_tui.analysis.proof.scenarios import beside
 from armor_tui.base.text import count
 from armor_tui.policy.judging.evaluator import decide
 from armor_tui.policy.judging.reasons import PAST
 from armor_tui.policy.policies import Policies
-from armor_tui.policy.rules.act_wording import KIND_WORDS
+from armor_tui.policy.rules.act_wording import KIND_WORDS, act_in_words
+from armor_tui.policy.rules.conditions import HasAct
 from armor_tui.policy.rules.rule import Effect, Rule
 from armor_tui.policy.tools import SHELL
 from armor_tui.views.calls import rule_number, rule_words, short_call
@@ -109,22 +113,26 @@ def _sandbox_table(act_cell: ActCell) -> Table:
     )
 
 
-def _verdict(cell: AccessCell, brevity: int, enforced: Collection[ActCell] = ()) -> Row:
-    """A cell's verdict and marks. `brevity` 1 drops the spaces, 2 the second mark, and 3 the counts."""
-    looser, tighter = len(cell.looser), len(cell.tighter)
-    marks = []
-    if looser:
-        marks.append(Cell(f"+{looser if brevity < 3 else ''}", "allow"))
-    if tighter and not (looser and brevity == 2):
-        marks.append(Cell(f"-{tighter if brevity < 3 else ''}", "muted"))
-    gap = " " if marks and brevity != 1 else ""
-    star = "*" if cell.other_ways else gap
-    if len(marks) == 2 and not brevity:
-        marks.insert(1, Cell(" "))
-    word = Cell(cell.decision.upper(), cell.decision.value)
-    if cell.act_cell in enforced:
-        word = word._replace(text=word.text + _ENFORCED_MARK)
-    return [word, Cell(star, "strong"), *marks]
+def word_of(access: Access, cell: AccessCell) -> Cell:
+    """SOME, where a part of a closed cell is allowed, or may be."""
+    if cell.decision is not Effect.ALLOW:
+        last = access.rules.positions.get(cell.rule, 0) if cell.rule else 0
+        unplaced = (rule for rule in access.unplaced if not 0 < last < access.rules.positions.get(rule, 0))
+        rules = (*cell.exceptions, *(rule for _, rule in cell.ways), *unplaced)
+        if any(effect_of(rule) is Effect.ALLOW for rule in rules):
+            return Cell("SOME", "accent")
+    return Cell(cell.decision.upper(), cell.decision.value)
+
+
+def _verdict(access: Access, cell: AccessCell, enforced: Collection[ActCell] = ()) -> Row:
+    word = word_of(access, cell)
+    if _has_exceptions(cell):
+        return [word, Cell("*", "strong")]
+    return [word, Cell(_ENFORCED_MARK, "muted")] if cell.act_cell in enforced else [word]
+
+
+def _has_exceptions(cell: AccessCell) -> bool:
+    return cell.decision is Effect.ALLOW and bool(cell.exceptions or cell.other_ways)
 
 
 def _padded(cells: Row, width: int, act_cell: ActCell | None = None) -> list[Piece]:
@@ -132,30 +140,21 @@ def _padded(cells: Row, width: int, act_cell: ActCell | None = None) -> list[Pie
     return [piece, Piece([Cell(" " * (width - piece.width))])]
 
 
-def _columns(access: Access, width: int, enforced: Collection[ActCell]) -> tuple[int, list[int]]:
-    """The least brevity at which the grid fits, and the width of each column."""
-    for brevity in range(4):
-        needs = [
-            1
-            + max(
-                max(len(places[at] or ""), Piece(_verdict(cell, brevity, enforced)).width if cell else 0)
-                for kinds, places in _BLOCKS
-                for cell in (access.cells.get(ActCell(kind, places[at])) for kind in kinds)
-            )
-            for at in range(len(_BLOCKS[0][1]))
-        ]
-        if (spare := width - _LABEL_WIDTH - sum(needs)) >= 0:
-            break
-    for _ in range(spare):
+def _columns(width: int) -> list[int]:
+    needs = [
+        1 + max(len("ALLOW*"), *(len(places[at] or "") for _, places in _BLOCKS))
+        for at in range(len(_BLOCKS[0][1]))
+    ]
+    for _ in range(width - _LABEL_WIDTH - sum(needs)):
         if min(needs) < _WIDEST_COLUMN:
             needs[needs.index(min(needs))] += 1
-    return brevity, needs
+    return needs
 
 
 def grid_lines(
     access: Access, width: int, *, spaced: bool = False, enforced: Collection[ActCell] = ()
 ) -> list[list[Piece]]:
-    brevity, columns = _columns(access, width, enforced)
+    columns = _columns(width)
     label = _LABEL_WIDTH + min(max(width - _LABEL_WIDTH - sum(columns), 0), 4)
     outside = " outside the project ".center(sum(columns[1:4]) - 4, "─")
     lines = [[Piece([Cell(f"{' ' * (label + columns[0])} ╭{outside}╮", "muted")])]]
@@ -169,7 +168,7 @@ def grid_lines(
             for place, size in zip(places, columns, strict=True):
                 cell = access.cells.get(ActCell(kind, place))
                 lines[-1] += (
-                    _padded(_verdict(cell, brevity, enforced), size, cell.act_cell)
+                    _padded(_verdict(access, cell, enforced), size, cell.act_cell)
                     if cell
                     else _padded([], size)
                 )
@@ -185,7 +184,7 @@ def _placeless(access: Access, width: int) -> list[list[Piece]]:
         rows = [act_cells[at : at + per_line] for at in range(0, len(act_cells), per_line)]
         lines: list[list[Piece]] = [[] for _ in rows]
         for column in zip(*rows, strict=True):
-            verdicts = [_verdict(access.cells[act_cell], 0) for act_cell in column]
+            verdicts = [_verdict(access, access.cells[act_cell]) for act_cell in column]
             for line, act_cell, verdict in zip(lines, column, verdicts, strict=True):
                 line += _padded([Cell(act_cell.words, "strong")], 1 + max(len(each.words) for each in column))
                 line += _padded(verdict, 1 + gap + max(Piece(each).width for each in verdicts), act_cell)
@@ -216,12 +215,23 @@ def outside_in_words(access: Access) -> str:
 def legend(access: Access) -> str:
     cells = access.cells.values()
     parts = {
-        "+ rules that loosen part": any(cell.looser for cell in cells),
-        "- that tighten part": any(cell.tighter for cell in cells),
-        "* differs by tool": any(cell.other_ways for cell in cells),
+        "SOME: part of it runs unasked": any(word_of(access, cell).text == "SOME" for cell in cells),
+        "* with exceptions": any(map(_has_exceptions, cells)),
     }
-    text = " · ".join(part for part, is_used in parts.items() if is_used)
-    return text.replace("- that", "- rules that") if text.startswith("-") else text
+    return " · ".join(part for part, is_used in parts.items() if is_used)
+
+
+def unasked_words(found: Unasked) -> str:
+    words = act_in_words(HasAct(found.cell.kind, (found.part,))) if found.part else found.cell.words
+    return f"{words}: {example_text(found.call, 60)}"
+
+
+def worst_in_words(found: Sequence[Unasked]) -> Row:
+    """The answer to "what is the worst thing that runs without asking me?"."""
+    if not found:
+        return [Cell("No call that was tried runs unasked.", "strong")]
+    is_grave = found[0].danger >= danger(Kind.DELETE, Place.PROJECT)
+    return [Cell("Worst unasked: ", "strong"), Cell(unasked_words(found[0]), "deny" if is_grave else "allow")]
 
 
 def caveats(access: Access) -> list[Cell]:
@@ -270,7 +280,7 @@ def _way_rows(access: Access, cell: AccessCell) -> Iterator[Row]:
         ways, rules = zip(*group, strict=True)
         names = ", ".join("the shell" if way == SHELL else way for way in ways)
         numbers = " ".join(dict.fromkeys(_number(access, rule).text for rule in rules if rule))
-        yield [effect_cell(effect), Cell("*", "strong"), Cell(f"all of it with {names}  {numbers}".strip())]
+        yield [effect_cell(effect), Cell(""), Cell(f"all of it with {names}  {numbers}".strip())]
 
 
 def exceptions_in_words(cell: AccessCell) -> str:
@@ -284,18 +294,33 @@ def exceptions_in_words(cell: AccessCell) -> str:
 
 
 def cell_tables(
-    policies: Policies, access: Access, act_cell: ActCell, enforced: Collection[ActCell] = ()
+    policies: Policies,
+    access: Access,
+    act_cell: ActCell,
+    enforced: Collection[ActCell] = (),
+    running: Sequence[Unasked] = (),
 ) -> list[Table]:
+    """What runs comes first, the worst on top."""
     if access.fault:
         return [say(access.fault, "deny")]
     cell = access.cells[act_cell]
-    anywhere = beside(
-        Policies(as_here_and_now(policies._replace(rules=access.rules)), machine=model_of(policies.machine)),
-        access.files,
-    )
+    numbers = {rule.id: f"#{at}" for rule, at in access.rules.positions.items()}
+    runs: list[Row] = [
+        [
+            Cell("RUNS", "allow"),
+            Cell(numbers.get(each.rule_id or "", ""), "muted"),
+            Cell(example_text(each.call)),
+        ]
+        for each in running
+        if each.cell == act_cell
+    ]
+    here = as_here_and_now(policies._replace(rules=access.rules))
+    anywhere = beside(Policies(here, machine=model_of(policies.machine)), access.files)
+    verdicts = ((decide(anywhere, call).decision, call) for call in calls_at(act_cell))
     examples: list[Row] = [
-        [effect_cell(decide(anywhere, call).decision), Cell("e.g.", "muted"), Cell(short_call(call))]
-        for call in calls_at(act_cell)
+        [effect_cell(decision), Cell("e.g.", "muted"), Cell(short_call(call))]
+        for decision, call in verdicts
+        if decision is not Effect.ALLOW or not runs
     ]
     narrower = sorted(cell.exceptions, key=lambda rule: rule.effect.strictness)
     heading = [[Cell(f"But {exceptions_in_words(cell)}:", "accent")]] if narrower else []
@@ -303,6 +328,7 @@ def cell_tables(
         Table(
             "",
             [
+                *runs,
                 _rule_row(access, cell.rule),
                 *_way_rows(access, cell),
                 *examples,

@@ -1,9 +1,9 @@
 """The acts of a call, a line each."""
 
-from armor_tui.acts.act import MADE, Act, Kind, Place
-from armor_tui.acts.location import Location, is_within
+from armor_tui.acts.act import MADE, Kind, Place
+from armor_tui.acts.location import Location
 from armor_tui.base.text import shorten
-from armor_tui.policy.judging.deeds import aim_in_words
+from armor_tui.policy.judging.deeds import aim_in_words, short_target
 from armor_tui.policy.judging.rulings import ActRuling
 from armor_tui.policy.judging.verdict import Verdict
 from armor_tui.policy.masking import shown_text
@@ -22,14 +22,6 @@ def kind_and_place(kind: Kind, place: Place | None) -> str:
     return _ONE_CALL.get(kind) or act_in_words(HasAct(kind, (place,) if place else ()))
 
 
-def _short_target(act: Act, location: Location) -> str:
-    target = "" if act.target == MADE else act.shown_target
-    for folder, name in ((location.root, ""), (location.machine.home, "~/")):
-        if folder and is_within(target, folder):
-            return name + target[len(folder) + 1 :]
-    return target
-
-
 def _in_words(judged: ActRuling, location: Location) -> str:
     act = judged.act
     if act.is_unreadable:
@@ -43,7 +35,7 @@ def _in_words(judged: ActRuling, location: Location) -> str:
             if act.target
             else "unknown"
         )
-    target = shown_text(_short_target(act, location), 100)
+    target = shown_text(short_target(act, location), 100)
     words = act_in_words(HasAct(act.kind, (act.part,))) if act.part else kind_and_place(act.kind, act.place)
     if act.is_tentative:
         words = f"perhaps {words}"

@@ -22,7 +22,7 @@ def call_table(call: Call, reason: str, title: str = "") -> Table:
         "root": call.scope.root,
         "workspace": call.scope.workspace,
         "project": call.scope.project,
-        "ticket": call.scope.ticket,
+        "session": call.scope.ticket,
     }
     return Table(title, rows + [[Cell(name, "muted"), Cell(fact)] for name, fact in facts.items() if fact])
 

@@ -50,3 +50,8 @@ def tally(findings: Sequence[Finding]) -> str:
     if accepted:
         parts.append(f"{accepted:,} accepted")
     return ", ".join(parts) or "none"
+
+
+def without_plugin_notes(findings: Sequence[Finding]) -> list[Finding]:
+    """For someone who does not have the plugin. A risk stays, since it fails `armor check`."""
+    return [each for each in findings if each.check != "plugin-differs" or each.severity is Severity.RISK]

@@ -14,7 +14,7 @@ from armor_tui.analysis.proof.change import Direction, Proof
 from armor_tui.analysis.proof.search import Example
 from armor_tui.analysis.replay import Replay
 from armor_tui.analysis.review.change import Change, Outcome
-from armor_tui.analysis.review.consequences import Consequence
+from armor_tui.analysis.review.consequences import UNDER_THE_PLUGIN, Consequence
 from armor_tui.analysis.review.diff import ADDED, EDITED, MARK_VERBS, SAME, Difference, changes
 from armor_tui.analysis.settling import outranks
 from armor_tui.base.text import count
@@ -27,7 +27,8 @@ from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
 from armor_tui.policy.rules.wording import guard_of
 from armor_tui.policy.tools import SHELL
 from armor_tui.storage.paths import short_path
-from armor_tui.views.findings import group_words, severity_cell, tally
+from armor_tui.views.findings import group_words, severity_cell, tally, without_plugin_notes
+from armor_tui.views.first_policy import three_lists
 from armor_tui.views.replay import headline, prompts_line
 from armor_tui.views.rules import diff_table, limits_table
 from armor_tui.views.table import Cell, Row, Table, effect_cell, say
@@ -40,7 +41,7 @@ _VERDICTS = {
     Direction.UNPROVEN: ("hold", "It may loosen the policy."),
 }
 # How many rows each part shows while it is folded, so that the first screen has something of each.
-_LOOSENED, _TIGHTENED, _CELLS, _CULPRITS, _ALIKE = 6, 2, 4, 3, 2
+_LOOSENED, _TIGHTENED, _CELLS, _CULPRITS, _ALIKE, _IN_A_LIST = 6, 2, 4, 3, 2, 6
 _LARGE_CHANGE = _PLACES_NAMED = 6
 _ARROW = Cell("→", "muted")
 
@@ -62,9 +63,7 @@ def flip_rows(outcomes: Sequence[Outcome]) -> list[Row]:
 def example_rows(proof: Proof) -> list[Row]:
     def source(example: Example) -> str:
         scenario = proof.scenario_of(example)
-        return (scenario and scenario.words) or (
-            "example" if example.enforcer == ARMOR else "under the plugin"
-        )
+        return (scenario and scenario.words) or ("example" if example.enforcer == ARMOR else UNDER_THE_PLUGIN)
 
     return [shift_row(each.before, each.after, source(each), each.call) for each in proof.examples]
 
@@ -86,6 +85,21 @@ def verdict_table(proof: Proof, *alarms: str) -> Table:
     return Table("", rows)
 
 
+def first_verdict(*alarms: str) -> Table:
+    lead = [Cell(", ".join(alarms), "deny")] if alarms else []
+    return Table(
+        "", [[Cell("FIRST POLICY", "accent"), *lead, Cell("Read what would run without asking you.")]]
+    )
+
+
+def without_the_plugin(change: Change) -> Change:
+    """For someone who does not have it. A call under the plugin stays where nothing else shows the verdict."""
+    ways = {each.is_loosened for each in change.calls if each.source != UNDER_THE_PLUGIN}
+    calls = [each for each in change.calls if each.source != UNDER_THE_PLUGIN or each.is_loosened not in ways]
+    new, fixed, standing = map(without_plugin_notes, (change.new, change.fixed, change.standing))
+    return change._replace(calls=calls, new=new, fixed=fixed, standing=standing)
+
+
 def _risks(change: Change) -> list[Finding]:
     return [finding for finding in change.new if finding.severity is Severity.RISK]
 
@@ -93,7 +107,8 @@ def _risks(change: Change) -> list[Finding]:
 def review_verdict(change: Change) -> Table:
     accepted = sum(1 for _, each in change.accepted if each.severity == Severity.RISK)
     alarms = ((len(_risks(change)), "new risk"), (accepted, "accepted risk"))
-    return verdict_table(change.proof, *(count(*alarm) for alarm in alarms if alarm[0]))
+    counted = [count(*alarm) for alarm in alarms if alarm[0]]
+    return verdict_table(change.proof, *counted) if change.running is None else first_verdict(*counted)
 
 
 def acceptance_rows(before: RuleSet, after: RuleSet, findings: Sequence[Finding] = ()) -> list[Row]:
@@ -134,7 +149,7 @@ def _call_row(each: Consequence) -> Row:
         folder = f"in {short_path(Path(call.scope.cwd))} · " if call.scope.cwd else ""
         call = masked(call)._replace(scope=Scope(call.scope.workspace, call.scope.project))
         # The count is of its whole group, for which it is the example.
-        about = f"{folder}{count(each.times, 'such call')} ran"
+        about = f"{folder}{count(each.times, 'such call')} so far"
     text = shown_call(call, 160).removeprefix(f"{SHELL} ")
     if about:
         text += f"  · {about}"
@@ -142,7 +157,7 @@ def _call_row(each: Consequence) -> Row:
 
 
 def _ranked(change: Change, ran: Sequence[Consequence]) -> list[Consequence]:
-    """Lifted denies, then the calls of rules with new findings, then what ran most. Each rule's first leads."""
+    """Lifted denies, then the calls of rules with new findings, then the most frequent. Each rule's first leads."""
     suspects = {id(found.entry) for found in change.new if found.severity is not Severity.NOTE}
     distinct: dict[str, Consequence] = {}
     for each in (*ran, *change.calls):
@@ -246,7 +261,7 @@ def _rest(change: Change, notes: Sequence[Finding], how: str, *, unfolded: bool)
     older = [finding for finding in change.standing if not finding.is_accepted]
     parts = {
         "new note": notes,
-        "fixed finding": change.fixed,
+        "fixed finding": change.fixed if change.running is None else [],
         "older finding": older,
         "accepted finding": [finding for finding in change.standing if finding.is_accepted],
     }
@@ -290,15 +305,26 @@ def body_tables(
         [Cell("No longer accepts", "muted"), Cell(f"{each.check} on {named(old, rule)}")]
         for rule, each in acceptance.added(new, old)
     ]
+    if change.running is None:
+        moves = [
+            Table(
+                "Looser than before", _capped(list(map(_call_row, loosened)), _LOOSENED, unfolded=unfolded)
+            ),
+            _culprits(change, loosened),
+            Table("Stricter", _capped(list(map(_call_row, tightened)), most_tightened, unfolded=unfolded)),
+        ]
+    else:
+        lists = three_lists(change.after, change.running)
+        moves = [table._replace(rows=_capped(table.rows, _IN_A_LIST, unfolded=unfolded)) for table in lists]
     tables = [
         Table("", risks),
         Table("", acceptance_rows(old, new, [*change.new, *change.standing])),
-        Table("Looser than before", _capped(list(map(_call_row, loosened)), _LOOSENED, unfolded=unfolded)),
-        _culprits(change, loosened),
-        Table("Stricter", _capped(list(map(_call_row, tightened)), most_tightened, unfolded=unfolded)),
+        *moves,
         Table("", [[Cell(headline(replayed), "strong")]] if replayed and replayed.calls else []),
         Table("", [[Cell(prompts)]] if replayed and (prompts := prompts_line(replayed)) else []),
-        Table("Access", _capped(_cell_rows(change), _CELLS, unfolded=unfolded)),
+        Table(
+            "Access", _capped(_cell_rows(change), _CELLS, unfolded=unfolded) if change.running is None else []
+        ),
         _placed(change),
         limits_table(change.rows),
         Table(f"Also new · {tally(warnings)}", _finding_rows(warnings, unfolded=unfolded)),

@@ -45,7 +45,13 @@ def status(open_policy: OpenPolicy[Any], assessment: Assessment) -> Status:
         assessment.of is not None and open_policy.format.of(assessment.of) is open_policy.draft.policy
     )
     verdict = Cell("proving…", "muted")
-    if proof and is_current:
+    is_first = open_policy.format is RULES and not (
+        open_policy.active.policy.entries or open_policy.active.is_shared
+    )
+    if is_first and open_policy.draft.policy.entries[1:]:
+        # Any first rules are stricter than none, which says nothing.
+        verdict = Cell("", "muted")
+    elif proof and is_current:
         # Here, so that the first frame does not wait for the analysis.
         from armor_tui.views.review import verdict_cell
 
@@ -96,9 +102,12 @@ def _shared_alert(file: Shared, root: str | None) -> Status:
 
 def alerts(session: Session, shown: OpenPolicy[Any]) -> Iterator[Status]:
     """What needs a person's eye, the most pressing first."""
+    if session.away:
+        yield Status(Cell("AWAY", "hold"), f"You are {session.away}, so held calls are queued", "armor back")
     for held in session.held[:1]:
         others = f" (and {len(session.held) - 1} more)" if len(session.held) > 1 else ""
-        text = f"{shown_call(held.call._replace(scope=Scope()), 100)}{others} · {shorten(held.reason, 60)}"
+        call = shown_call(held.call._replace(scope=Scope()), 100).removeprefix("bash ")
+        text = f"{call}{others} · {shorten(held.reason, 80)}"
         yield Status(Cell("HELD", "hold"), text, "{waiting} to answer")
     for open_policy in session.open_policies.values():
         active, name = open_policy.active, open_policy.active.path.name

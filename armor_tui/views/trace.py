@@ -47,7 +47,8 @@ def verdict_tables(
     Where no rule is about acts, they are left out unless `always_acts` is set. Where the plugin would
     disagree is told only `with_plugin`. `width` is the room that a line has.
     """
-    rows: list[Row] = [[effect_cell(verdict.decision), Cell(verdict.reason)]]
+    is_asked = verdict.decision is Effect.HOLD and enforcer == ARMOR
+    rows: list[Row] = [[effect_cell(verdict.decision), Cell(verdict.prompt if is_asked else verdict.reason)]]
     found = data_classes.evidence(call.tool, call.input) if enforcer == ARMOR else classes_of(call, enforcer)
     rows += [[Cell("DATA", "accent"), Cell(text)] for text in found]
     if with_plugin and (note := disagreement(policies, call)):

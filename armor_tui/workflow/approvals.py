@@ -5,6 +5,7 @@ import time
 
 from armor_tui.base.errors import Refusal
 from armor_tui.storage.calls import held_calls, presence
+from armor_tui.storage.calls.activity import log_answer
 from armor_tui.storage.calls.held_calls import Held
 from armor_tui.workflow.context import Context
 
@@ -22,6 +23,7 @@ def answer(context: Context, held: Held, state: str) -> None:
     context.actor.require_person("answer a held call")
     if find_held(context, held.id).key != held.key:
         raise Refusal("That call was replaced by another. Look at it again.")
+    log_answer(context.paths, held.id, is_approved=state != held_calls.REJECTED)
     held_calls.answer(context.paths, held.key, state)
 
 

@@ -11,5 +11,5 @@ _RECENT_CALLS = 1000
 
 def replay_recent(newest_first: Sequence[Decided], before: Policies, after: Policies) -> Replay:
     recent = newest_first[:_RECENT_CALLS]
-    sessions = {each.session for each in recent if each.session}
+    sessions = {each.entry.get("session") for each in recent} - {None, ""}
     return replay(counted(each.call for each in recent), before, after, len(sessions))

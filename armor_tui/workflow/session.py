@@ -20,6 +20,7 @@ from armor_tui.storage.policies import drafts
 from armor_tui.storage.policies.drafts import KeptDraft
 from armor_tui.storage.policies.formats import COMMANDS, FORMATS, RULES
 from armor_tui.storage.recent_answers import with_recent_answers
+from armor_tui.workflow.approvals import away_in_words
 from armor_tui.workflow.context import Context
 from armor_tui.workflow.loader import load_policies
 from armor_tui.workflow.open_policy import Notice, OpenPolicy
@@ -58,7 +59,11 @@ class Session:
         # The calls in the agents' logs, once they have been read.
         self.logged: CallStore | None = None
         self.held: list[Held] = []
+        # Such as "away until Fri 07:00". Empty while the person is here.
+        self.away = ""
         self.activity = ActivityLog(context.paths)
+        # A long log is read in a worker, which then puts it here.
+        self.is_reading_the_log = self._has_read_the_log = False
         self.read_side_files()
 
     @property
@@ -90,11 +95,15 @@ class Session:
         )
 
     def reload(self) -> list[Notice]:
-        self.activity.catch_up()
+        holds, has_read = self.activity.holds, self._has_read_the_log
+        if not self.is_reading_the_log:
+            self.activity.catch_up()
+            self._has_read_the_log = True
         known, self.held = {held.key for held in self.held}, waiting(self.context.paths)
         arrivals = [Notice("", urgent=True) for held in self.held if held.key not in known]
-        if self.shared and self.shared.reload():
+        if (self.shared and self.shared.reload()) or (has_read and self.activity.holds > holds):
             arrivals.append(Notice("", urgent=True))
+        self.away = away_in_words(self.context)
         self.read_side_files()
         return [
             *arrivals[:1],

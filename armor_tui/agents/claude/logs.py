@@ -9,7 +9,7 @@ from armor_tui.policy.call import Call, Scope
 from armor_tui.storage.calls.call_store import CallStore, Outcome
 
 
-def _outcome(line: dict[str, Json]) -> Outcome | None:
+def outcome_on(line: dict[str, Json]) -> Outcome | None:
     """Of the call whose result is on this line. A denial by a hook or an entry says nothing of the person."""
     said = line.get("permissionDecision") or {}
     is_by_person = str(said.get("source")).startswith("user")
@@ -38,7 +38,9 @@ class TranscriptReader(LogReader):
             if isinstance(block, dict) and block.get("type") == "tool_use":
                 self._add(block.get("id"), Call(block["name"], block["input"], Scope(cwd=line.get("cwd"))))
             elif (
-                isinstance(block, dict) and block.get("type") == "tool_result" and (outcome := _outcome(line))
+                isinstance(block, dict)
+                and block.get("type") == "tool_result"
+                and (outcome := outcome_on(line))
             ):
                 self._note(block.get("tool_use_id"), outcome)
         return True

@@ -5,16 +5,16 @@ import re
 import unicodedata
 from pathlib import Path
 
-from armor_tui.acts.act import Kind, Place
-from armor_tui.acts.disk import escaped
+from armor_tui.acts.act import Kind
 from armor_tui.agents.imported import Imported
 from armor_tui.base.errors import ArmorError
 from armor_tui.policy.fences import ANY_COMMAND, fence
 from armor_tui.policy.language.commands import Caveat
-from armor_tui.policy.rules.conditions import PLACE_NAMES, HasAct, HasText, Operator, Test
+from armor_tui.policy.rules.conditions import HasAct, HasText, Operator, Test
 from armor_tui.policy.rules.editing import make_rule
 from armor_tui.policy.rules.patterns import Glob, merged
 from armor_tui.policy.rules.rule import Effect, Rule
+from armor_tui.policy.rules.twins import place_of
 
 PATH_KEYS = {
     **dict.fromkeys(("read", "edit", "write", "multiedit"), "file_path"),
@@ -69,21 +69,6 @@ def _as_plain_text(folder: Path) -> str:
     return re.sub(r"[\\*?\[]", r"\\\g<0>", str(folder))
 
 
-def _place(glob: Glob) -> str:
-    """The path as an act rule writes it. There a deny or hold has every reading, and an allow knows no backslash."""
-    if not glob.restricts:
-        glob = glob._replace(text=re.sub(r"(?s)\\(.)", lambda found: escaped(found[1]), glob.text))
-    if glob.anchor in ("//", "~/"):
-        return glob.text.removeprefix("/")
-    body = glob.text.removeprefix(glob.anchor).rstrip("/")
-    if body in ("", ".", "*", "**", "**/*"):
-        return Place.PROJECT.value
-    if glob.anchor == "/" or (glob.anchor and not glob.restricts):
-        return f"./{body}"
-    floats = (glob.restricts and "/" in body) or body.lower() in PLACE_NAMES or body.startswith("!")
-    return f"**/{body}" if floats and not body.startswith(("**/", "../")) else body
-
-
 class PathEntries:
     """Gathers the paths of one file, so that each effect and kind has one act rule."""
 
@@ -103,7 +88,7 @@ class PathEntries:
             raise ArmorError(
                 r"what its brackets match is not certain. Write \[ and \] for the brackets of a name."
             )
-        act = HasAct(_KINDS.get(tool), (_place(glob),))
+        act = HasAct(_KINDS.get(tool), (place_of(glob),))
         # Making the rule refuses a path that an act rule cannot have.
         guard = fence(act.tool, act)
         if text.startswith("!") and effect is Effect.ALLOW:
@@ -122,7 +107,7 @@ class PathEntries:
         texts = ["//" + text.lstrip("/")] if text.startswith("/") else [text]
         if not text.startswith(("/", "~")) and self._is_the_users():
             texts.append("/" + text.removeprefix("./"))
-        places = tuple(_place(self._glob(each, restricts=True)) for each in texts)
+        places = tuple(place_of(self._glob(each, restricts=True)) for each in texts)
         # Making the rule refuses a path that an act rule cannot have.
         fence(f"@{kind}", HasAct(kind, places))
         self._places.setdefault((Effect.DENY, kind), {}).update(dict.fromkeys(places))
@@ -155,9 +140,9 @@ class PathEntries:
 
     def _allow(self, kind: Kind, glob: Glob) -> None:
         if kind is Kind.WRITE or glob.can_be_written:
-            self._for_tools.setdefault(kind, {})[_place(glob)] = None
+            self._for_tools.setdefault(kind, {})[place_of(glob)] = None
         if not glob.can_be_written:
-            self._places.setdefault((Effect.ALLOW, kind), {})[_place(glob)] = None
+            self._places.setdefault((Effect.ALLOW, kind), {})[place_of(glob)] = None
             return
         globs = [glob]
         if re.search(r"/[^/.*?]+/?$|/$", glob.text):
@@ -173,7 +158,7 @@ class PathEntries:
             self._note("A guarded Read path does not stop a search of a folder above it, such as grep -r.")
             if effect is Effect.DENY:
                 kinds.append(Kind.WRITE)
-        places = [_place(glob)]
+        places = [place_of(glob)]
         # Claude Code's project can be a folder inside the work tree, which is armor's project.
         if glob.anchor == "/" and self._settings.parent.name == ".claude":
             is_work_tree = Path(glob.folder, ".git").exists()

@@ -1,7 +1,6 @@
 """Each cell's verdict, and the narrower rules that differ from it."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from armor_tui.acts.location import location_of
@@ -11,6 +10,7 @@ from armor_tui.analysis.access.placing import model_of, placing_of
 from armor_tui.analysis.cells import GRID_CELLS, ActCell
 from armor_tui.analysis.proof.scenarios import beside, files_here, lists_of
 from armor_tui.base.js import Json
+from armor_tui.base.record import kept_with_it
 from armor_tui.policy.policies import Policies
 from armor_tui.policy.rules.conditions import PLACE_NAMES
 from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
@@ -200,7 +200,7 @@ def _with_shared(own: RuleSet, files: Sequence[Shared], grids: Sequence[Access])
     return Access(cells, unplaced, own, files=files, origins={each.rule: each for each in origins.values()})
 
 
-@lru_cache(maxsize=8)
+@kept_with_it
 def _by_rules(rules: RuleSet, model: Machine) -> Access:
     # Of each cell, the ways on which no rule has yet caught everything.
     still_open = {act_cell: {SHELL, *act_cell.tools} for act_cell in GRID_CELLS}

@@ -19,6 +19,7 @@ CHECKS = (
     "path-from-root",
     "bare-host",
     "broad-allow",
+    "destructive-call",
     "wide-allow",
     "avoidable-deny",
     "crossing-regex",
@@ -35,7 +36,7 @@ CHECKS = (
     "open-default",
 )
 # A shared file has no default and is made from no template, and the plugin never reads one.
-_PERSONAL = ("open-default", "plugin-differs", "older-template")
+_PERSONAL = ("open-default", "plugin-differs", "older-template", "destructive-call")
 
 
 def _finder(name: str) -> Callable[[Audit], Iterator[Finding]]:

@@ -88,8 +88,9 @@ def find(audit: Audit) -> Iterator[Finding]:
             outcome = f"calls that it would {rule.effect} are {PAST[otherwise[0].effect]}"
             # A hold that is denied instead lets nothing through.
             is_safe = rule.effect is Effect.HOLD and all(each.effect is Effect.DENY for each in otherwise)
+            severity = Severity.NOTE if is_safe else Severity.RISK
             yield Finding(
-                Severity.NOTE if is_safe else Severity.RISK,
+                severity,
                 f"{message}: {outcome}.",
                 rule,
                 audit.moving_above(rule, hiders[0]),

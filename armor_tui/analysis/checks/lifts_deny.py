@@ -124,5 +124,5 @@ def _finding(rules: RuleSet, rule: Rule, lifted: dict[Rule, tuple[Call, Effect]]
         f"`{shown_call(call, 120).removeprefix(SHELL + ' ')}` is now {PAST[decision]}."
     )
     move = partial(editing.move, rules, at - 1, to - 1)
-    fix = Fix(f"move it below #{to}", move, f"policy move {quote(rule.id)} {to}")
+    fix = Fix(f"move it below #{to}", move, f"policy move {quote(rules.handle(rule))} {to}")
     return Finding(Severity.RISK, message, rule, fix, check="lifts-deny", call=call)

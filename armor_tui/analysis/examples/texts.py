@@ -6,6 +6,7 @@ from functools import lru_cache
 from armor_tui.acts.act import Place
 from armor_tui.analysis.examples.targets import PATHS_AT_HOME
 from armor_tui.base.regex_syntax import Chars, Either, Node, Repeat, Sequence, span
+from armor_tui.policy.fences import NESTING
 from armor_tui.policy.rules.conditions import Operator, Test
 from armor_tui.policy.rules.guards import guard_with_regex
 from armor_tui.policy.rules.literals import tree_of
@@ -67,10 +68,14 @@ def samples(test: Test) -> list[str]:
     if found := guard_with_regex(test.operand):
         guard, tool = found
         return list(guard.catches) if tool == SHELL else [PATHS_AT_HOME[Place.SECRETS]]
+    if test in NESTING.tests:
+        return ["echo $(date)"]
     tree = tree_of(test)
     texts = texts_of(tree) if tree else [test.operand]
     if test.operator == Operator.PATH_CONTAINS:
         texts.insert(0, f"cat {test.operand}")
     tidy = [re.sub(" +", " ", text).strip() for text in texts]
     padded = [form for text in tidy for form in (text, f"{text} x", f"x {text}", f"x {text} x")]
-    return list(dict.fromkeys([*filter(None, tidy), *padded, *texts]))
+    # Signs alone, such as a bracket, tell a reader nothing.
+    distinct = dict.fromkeys([*filter(None, tidy), *padded, *texts])
+    return sorted(distinct, key=lambda text: not any(map(str.isalnum, text)))

@@ -7,7 +7,7 @@ rules the same holds of each act, and a pair is ruled out by the text or by the 
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache, partial
+from functools import partial
 from itertools import chain, takewhile
 from typing import NamedTuple
 
@@ -19,6 +19,7 @@ from armor_tui.analysis.proof.acts.pairs import Opening, find_opening, may_stop_
 from armor_tui.analysis.proof.budget import Budget, Unknown, never
 from armor_tui.analysis.proof.call_solver import Earlier, Question, Solver, atoms_of, is_slow_allow
 from armor_tui.base.js import Json
+from armor_tui.base.record import kept_with_it
 from armor_tui.policy.call import Call, shell_call
 from armor_tui.policy.judging.command_matching import CommandSubject, tests_the_command, whole_line
 from armor_tui.policy.judging.matching import Matching
@@ -46,7 +47,7 @@ class Loophole(NamedTuple):
     calls: Callable[[], Iterable[Call]] = tuple
 
 
-@lru_cache(maxsize=65536)
+@kept_with_it
 def _key(rule: Rule, *, as_shell: bool) -> object:
     # On a shell line, on acts or with a slow regex, an allow and a deny with the same condition match different things.
     is_apart = as_shell or rule.act

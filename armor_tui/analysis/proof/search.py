@@ -103,10 +103,14 @@ def _is_for_a_script(rule: Rule) -> bool:
 
 
 def _named(rule: Rule) -> str:
-    """An id alone means little in a sentence, unless it is a Command Policy's pattern."""
-    if not rule.id or any(test.operand == rule.id for _, tests in rule.texts for test in tests):
+    """By its words, unless it is a Command Policy's pattern, or stands for no rule."""
+    if (
+        not rule.id
+        or rule.raw is None
+        or any(test.operand == rule.id for _, tests in rule.texts for test in tests)
+    ):
         return rule.id or "no allow pattern"
-    return f"{rule.id} ({shorten(phrase(rule).text().replace('  ', ' '), 40)})"
+    return f"“{rule.effect} {shorten(phrase(rule).text().replace('  ', ' '), 40)}”"
 
 
 class Search:

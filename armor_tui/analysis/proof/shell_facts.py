@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 
 from armor_tui.acts.runners import base_name
 from armor_tui.analysis.proof.stalling import stalling_text
 from armor_tui.analysis.proof.texts.prefixes import Lead, leads, may_overlap
+from armor_tui.base.record import kept_with_it
 from armor_tui.policy.judging.command_matching import tests_the_command, whole_line, written_texts
 from armor_tui.policy.judging.reading import words_after
 from armor_tui.policy.rules.conditions import COMMAND, HasText
@@ -14,7 +14,7 @@ from armor_tui.policy.rules.rule import Effect, Rule
 from armor_tui.shell.wrappers import LEADING_WORDS, RUNS_OTHERS
 
 
-@lru_cache(maxsize=65536)
+@kept_with_it
 def _spelled(rule: Rule) -> frozenset[str]:
     """Each text of an allow, from the first assignment or redirect into a file that it spells out."""
     texts = (re.sub(r">&\d(?![^\s\0])|>\s*/dev/null(?![^\s\0])", " ", text) for text in written_texts(rule))
@@ -35,7 +35,7 @@ def names_a_compound_line(rule: Rule) -> bool:
     )
 
 
-@lru_cache(maxsize=65536)
+@kept_with_it
 def _plain_leads(rule: Rule) -> list[Lead] | None:
     if stalling_text(rule.conditions):
         return None

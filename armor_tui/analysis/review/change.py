@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from armor_tui.analysis.access import CellChange, changed_cells
+from armor_tui.analysis.access.unasked import Unasked, unasked
 from armor_tui.analysis.checks import acceptance, lifts_deny, run_checks
 from armor_tui.analysis.checks.findings import Finding, Severity, gravest_first
 from armor_tui.analysis.proof.budget import never
@@ -50,6 +51,8 @@ class Change(NamedTuple):
     # Those of the new findings that came with the change, as what an import lost.
     caveats: Sequence[Finding] = ()
     changed_tests: Sequence[ChangedTest] = ()
+    # For a first policy: samples of what it lets run, the worst first.
+    running: Sequence[Unasked] | None = None
 
     @property
     def lifts(self) -> list[Finding]:
@@ -87,6 +90,12 @@ class Change(NamedTuple):
         shifts = replayed.changed[:_MOST_SHIFTS]
         traced = (tracer.trace(replayed.witnesses[each.example], times=each.times) for each in shifts)
         return list(filter(None, traced))
+
+
+def is_first(before: Policies, after: Policies) -> bool:
+    """Whether a person had no rules, and now gets a whole policy."""
+    had_none = not (before.rules.entries or before.errors or after.errors or after.rules_are_shared)
+    return had_none and len(after.rules.entries) > 1
 
 
 def run_tests(
@@ -232,4 +241,5 @@ def review(
         if before.rules is after.rules and has_same_files
         else changed_cells(before, after, loosened),
         caveats=lost,
+        running=unasked(after) if is_first(before, after) else None,
     )

@@ -1,7 +1,7 @@
 """Calls whose verdict a change alters, each with the rule that does it."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from armor_tui.analysis.examples.for_rule import typical_calls
@@ -10,15 +10,16 @@ from armor_tui.analysis.examples.texts import samples
 from armor_tui.analysis.proof.budget import Cancelled
 from armor_tui.analysis.proof.scenarios import Scenario, scenarios
 from armor_tui.analysis.proof.search import Example
-from armor_tui.analysis.review.diff import SAME, Difference
+from armor_tui.analysis.review.diff import EDITED, SAME, Difference
 from armor_tui.analysis.review.trials import shift_of
 from armor_tui.policy.call import Call, Scope, shell_call
-from armor_tui.policy.judging.evaluator import decide
+from armor_tui.policy.judging.evaluator import decide, matches_alone
 from armor_tui.policy.judging.verdict import ARMOR
 from armor_tui.policy.policies import Policies
 from armor_tui.policy.rules.rule import Effect, Rule
 from armor_tui.policy.tools import SHELL
 
+UNDER_THE_PLUGIN = "under the plugin"
 _MOST_RULES_TRIED, _TRIES_PER_RULE = 400, 3
 _MOST_REAL_CALLS, _REAL_CALLS_PER_RULE = 60, 8
 
@@ -48,7 +49,22 @@ def real_calls(rows: Sequence[Difference]) -> list[Call]:
         return map(shell_call, islice(lines, _REAL_CALLS_PER_RULE))
 
     rules = (rule for row in rows if row.mark != SAME and isinstance(rule := row.new or row.old, Rule))
-    return list(islice((call for rule in rules if not rule.error for call in of(rule)), _MOST_REAL_CALLS))
+    rewritten = (call for row in rows if row.mark == EDITED for call in _in_only_one(row.old, row.new))
+    return list(
+        islice(
+            chain(rewritten, (call for rule in rules if not rule.error for call in of(rule))),
+            _MOST_REAL_CALLS,
+        )
+    )
+
+
+def _in_only_one(old: object, new: object) -> list[Call]:
+    """The samples that a rewritten rule has gained, and then those that it has lost."""
+    if not (isinstance(old, Rule) and isinstance(new, Rule)) or old.error or new.error:
+        return []
+    gained = (call for call in typical_calls(new) if not matches_alone(old, call))
+    lost = (call for call in typical_calls(old) if not matches_alone(new, call))
+    return [*islice(gained, 1), *islice(lost, 1)]
 
 
 class Tracer:
@@ -74,7 +90,7 @@ class Tracer:
         if scenario and enforcer == ARMOR:
             return self._traced_in(scenario, call)
         where = f"in {call.scope.cwd}" if call.scope.cwd and self._is_sharing(call) else ""
-        return self.trace(call, where if enforcer == ARMOR else "under the plugin", enforcer)
+        return self.trace(call, where if enforcer == ARMOR else UNDER_THE_PLUGIN, enforcer)
 
     def _is_sharing(self, call: Call) -> bool:
         """Whether shared files bear on the call, there or in the current project."""

@@ -4,8 +4,10 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from armor_tui.base.text import shorten
 from armor_tui.policy.document import Document, PolicyEntry, keyed, same_entry
 from armor_tui.policy.judging import plugin
+from armor_tui.policy.phrases import phrase
 from armor_tui.policy.rules.editing import unknown_keys
 from armor_tui.policy.rules.rule import Rule
 
@@ -75,6 +77,13 @@ def changes(rows: Sequence[Difference]) -> list[Difference]:
 def summarise(rows: Sequence[Difference]) -> str:
     parts = []
     for mark, verb in MARK_VERBS.items():
-        if ids := [(row.new or row.old).id for row in rows if row.mark == mark]:
+        if ids := [_name(row) for row in rows if row.mark == mark]:
             parts.append(f"{verb} {', '.join(ids) if len(ids) <= 3 else len(ids)}")
     return "; ".join(parts) or "rewrote the file"
+
+
+def _name(row: Difference) -> str:
+    entry = row.new or row.old
+    if not isinstance(entry, Rule) or entry.has_own_id:
+        return str(entry.id)
+    return f"#{row.now or row.was} ({entry.effect} {shorten(phrase(entry).text().replace('  ', ' '), 40)})"

@@ -53,7 +53,11 @@ def dropped(before: RuleSet, rows: Sequence[Difference]) -> Iterator[Finding]:
         loosens = (old.effect is not Effect.ALLOW) if new is None else (new.effect is Effect.ALLOW)
         yield Finding(
             Severity.RISK if loosens and not old.error else Severity.WARNING,
-            f"{old.id or 'A rule'} {what}, not mended: the plugin cannot read it as written. It was: {_words(old)}",
+            f"{_name(old)} {what}, not mended: the plugin cannot read it as written. It was: {_words(old)}",
             old,
             check="weakened-rule",
         )
+
+
+def _name(rule: Rule) -> str:
+    return rule.id if rule.id and rule.has_own_id else "A rule"

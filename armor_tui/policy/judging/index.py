@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
 from itertools import compress, count
 from typing import assert_never
 
+from armor_tui.base.record import kept_with_it
 from armor_tui.policy.judging.subject import haystack_of
 from armor_tui.policy.rules.conditions import Condition, HasAct, HasData, HasText, HasValue, Operator, Test
 from armor_tui.policy.rules.literals import required
@@ -106,6 +106,6 @@ class Index:
         return [self._rules[at] for at in self.places(tool, texts)]
 
 
-@lru_cache(maxsize=32)
+@kept_with_it
 def index_of(rules: RuleSet) -> Index:
     return Index(rules.entries)

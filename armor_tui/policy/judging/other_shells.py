@@ -1,7 +1,6 @@
 """Which rules judge a line that Monitor or PowerShell runs. The evaluator and the prover both ask here."""
 
-from functools import lru_cache
-
+from armor_tui.base.record import kept_with_it
 from armor_tui.policy.rules.rule import Rule, RuleSet
 from armor_tui.policy.tools import SHELL, covers
 
@@ -11,7 +10,7 @@ def names_apart(rule: Rule, tool: str) -> bool:
     return covers(rule.tool, tool) and not covers(rule.tool, SHELL)
 
 
-@lru_cache(maxsize=32)
+@kept_with_it
 def rule_lists(rules: RuleSet, tool: str) -> tuple[list[Rule], list[Rule], list[Rule]]:
     """Each list judges the line, and the strictest verdict counts.
 

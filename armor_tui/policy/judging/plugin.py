@@ -8,6 +8,7 @@ from typing import NamedTuple
 from armor_tui.acts.machine import Machine
 from armor_tui.base import js
 from armor_tui.base.js import Json
+from armor_tui.base.record import kept_with_it
 from armor_tui.base.regex import KEEPS_CASE
 from armor_tui.base.text import count
 from armor_tui.policy.call import Call
@@ -117,19 +118,19 @@ def _blind_to_case(rule: Rule) -> Rule:
     return Rule(rule.raw, rule.id, rule.effect, rule.tool, tuple(conditions))
 
 
-@lru_cache(maxsize=65536)
+@kept_with_it
 def reading_of(rule: Rule) -> Rule | None:
     return _read(rule.raw)
 
 
-@lru_cache(maxsize=16)
+@kept_with_it
 def view(rules: RuleSet) -> RuleSet:
     """The rules as the plugin reads them."""
     read = map(reading_of, rules.entries) if rules.plugin_source is None else map(_read, rules.plugin_source)
     return RuleSet(tuple(filter(None, read)))
 
 
-@lru_cache(maxsize=16)
+@kept_with_it
 def enforced(rules: RuleSet) -> RuleSet:
     """The rules that the plugin could ever find a match for."""
     read = view(rules)
@@ -141,7 +142,7 @@ def enforced(rules: RuleSet) -> RuleSet:
     return read if len(kept) == len(read.entries) else RuleSet(kept)
 
 
-@lru_cache(maxsize=16)
+@kept_with_it
 def policy_hash(rules: RuleSet) -> str:
     """The plugin's hash. It is blind to the rules that the plugin drops, so it is never our only check."""
     import hashlib

@@ -1,6 +1,7 @@
 """A verdict's reason, in one sentence. The hook waits for it, so each kind of rule imports only its own wording."""
 
-from armor_tui.acts.act import Act, Kind
+from armor_tui.acts.act import Act, Kind, Place
+from armor_tui.acts.danger import danger
 from armor_tui.base.text import shorten, visible
 from armor_tui.policy.judging.deeds import aim_in_words
 from armor_tui.policy.judging.rulings import CommandRuling, ListRuling, Outcome, RuleList
@@ -9,6 +10,16 @@ from armor_tui.policy.rules.rule import MAX_NOTE, Effect, Rule
 
 PAST = {Effect.ALLOW: "allowed", Effect.HOLD: "held", Effect.DENY: "denied"}
 _PREPOSITIONS = {Kind.FETCH: "from", Kind.SEND: "to"}
+_WHERE: dict[Place | None, str] = {
+    Place.PROJECT: " in the project",
+    Place.TEMP: " in temp",
+    Place.HOME: " outside the project",
+    Place.SYSTEM: " outside the project",
+    Place.SECRETS: " secrets",
+    Place.CONTROLS: " files that run code",
+    Place.WEB: " on the web",
+    Place.UNKNOWN: " at a place that is not known",
+}
 # A tidied rule can list a hundred commands and flags, which would bury the act that it met.
 _LONGEST_ACT = 120
 _STALLED = " (a regex ran out of time, which counts as a match for a deny or hold and as none for an allow)"
@@ -37,6 +48,28 @@ def by_the_rules(outcome: Outcome, *, is_auto_approved: bool = False) -> str:
     if rule.note and ruling.rule_list.is_trusted:
         reason += f'; note: "{visible(shorten(rule.note, MAX_NOTE))}"'
     return reason
+
+
+def why_asked(outcome: Outcome) -> str:
+    """Such as "no rule allows sending"."""
+    ruling, rule = outcome.deciding_list, outcome.rule
+    if rule is None or ruling.source or ruling.subject.matching.stalled:
+        return by_the_rules(outcome).removeprefix("held: ")
+    note = f' ("{visible(shorten(rule.note, MAX_NOTE))}")' if rule.note else ""
+    number = ruling.rule_list.shown.positions[rule]
+    if rule.effect is Effect.DENY:
+        return f"it might be what rule #{number} denies: {_sentence(rule)}{note}"
+    if rule is not ruling.rule_list.shown.default_rule:
+        return f"rule #{number} asks about {_sentence(rule)}{note}"
+    act = outcome.deciding_act or max(
+        (each.act for each in outcome.acts), key=lambda each: danger(each.kind, each.place)
+    )
+    if act.kind is Kind.UNKNOWN:
+        flag = f" with {shown_text(act.flag, 30)}" if act.flag.startswith("-") else ""
+        return f"armor does not know what it does{flag}{note}"
+    from armor_tui.policy.rules.act_wording import KIND_WORDS
+
+    return f"no rule allows {KIND_WORDS[act.kind]}{_WHERE.get(act.place, '')}{note}"
 
 
 def by_a_layer(name: str, ruling: ListRuling) -> str:

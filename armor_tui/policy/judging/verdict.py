@@ -1,11 +1,16 @@
 """The answer for a call."""
 
+from typing import TYPE_CHECKING
+
 from armor_tui.base.named_tuple import NamedTuple
 from armor_tui.policy.call import Call
 from armor_tui.policy.judging.rulings import ActRuling, CommandRuling, ListRuling, Outcome, strictest_act
 from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
 from armor_tui.policy.tools import canonical, codex_spelling
 from armor_tui.shell.command import Command
+
+if TYPE_CHECKING:
+    from armor_tui.policy.judging.deeds import Deed
 
 ARMOR = "armor"
 ARMORCODEX = "armorcodex"
@@ -104,6 +109,23 @@ class Verdict(NamedTuple):
     @property
     def auto_approved(self) -> bool:
         return self.decision is Effect.ALLOW and any(layer.takes_part for layer in self.layers)
+
+    @property
+    def deeds(self) -> "list[Deed]":
+        from armor_tui.policy.judging.deeds import deeds_of
+
+        reading = self.outcome and self.outcome.deciding_list.reading
+        return deeds_of(self.acts, reading.location, reading.call.tool) if reading else []
+
+    @property
+    def prompt(self) -> str:
+        """What a person is asked about a held call: what it does, and then why it is asked."""
+        from armor_tui.policy.judging import reasons
+        from armor_tui.policy.judging.deeds import in_short
+
+        is_by_the_rules = self.outcome and not (self.cause or self.deciding_layer)
+        why = reasons.why_asked(self.outcome) if self.outcome and is_by_the_rules else self.reason
+        return " · ".join(filter(None, (in_short(self.deeds), why)))
 
     @property
     def reason(self) -> str:

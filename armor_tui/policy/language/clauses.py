@@ -59,6 +59,13 @@ DEFAULT_ID = "default"
 AT_THE_TOP = "at the top"
 
 
+def tool_or_act_hint(tool: str) -> str:
+    """For a tool whose name is easily taken for an act. Empty for any other."""
+    act = {"read": "reading", "write": "writing", "edit": "writing"}.get(tool)
+    hint = f'"{tool}" is only the tool {tool.capitalize()}. For {act} by any tool or command, say "{act}".'
+    return hint if act else ""
+
+
 def read_clauses(cursor: Cursor) -> list[Rule]:
     """The rules in the order they were written."""
     rules = _clause(cursor)

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import partial
 
 from armor_tui.base.errors import ArmorError
-from armor_tui.policy.language.clauses import AT_THE_TOP, DEFAULT_ID, EFFECTS, read_clauses
-from armor_tui.policy.language.commands import Edit, Form, Request, request
+from armor_tui.policy.language.clauses import AT_THE_TOP, DEFAULT_ID, EFFECTS, read_clauses, tool_or_act_hint
+from armor_tui.policy.language.commands import Attached, Caveat, Edit, Form, Request, request
 from armor_tui.policy.language.templates import TEMPLATES
 from armor_tui.policy.language.tokens import Cursor
 from armor_tui.policy.rules import editing
@@ -28,7 +28,9 @@ def _add_in_turn(rules: RuleSet, new: Sequence[Rule]) -> RuleSet:
 
 def _add(cursor: Cursor) -> Edit:
     new = read_clauses(cursor)
-    return Edit(partial(_add_in_turn, new=new), is_to_settle=not cursor.takes(AT_THE_TOP))
+    hints = (tool_or_act_hint(rule.tool) for rule in new if not rule.conditions)
+    attached = Attached(tuple(Caveat("warning", hint) for hint in hints if hint))
+    return Edit(partial(_add_in_turn, new=new), attached=attached, is_to_settle=not cursor.takes(AT_THE_TOP))
 
 
 def _remove(cursor: Cursor) -> Edit:

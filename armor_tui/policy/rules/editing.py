@@ -232,6 +232,9 @@ def index_of(rules: RuleSet, rule_id: str) -> int:
     found = [index for index, known in enumerate(ids) if known == rule_id] or [
         index for index, known in enumerate(ids) if known.lower() == rule_id.lower()
     ]
+    # Reviews and findings name a rule by its number.
+    if not found and re.fullmatch(r"#?[0-9]{1,9}", rule_id) and 0 < int(rule_id.lstrip("#")) <= len(ids):
+        return int(rule_id.lstrip("#")) - 1
     if not found:
         cure = did_you_mean(rule_id, ids) or " `armor policy list` shows the ids."
         raise ArmorError(f'No rule has the id "{rule_id}".{cure}')

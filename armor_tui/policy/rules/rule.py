@@ -134,7 +134,14 @@ class RuleSet(Record):
         )
 
     def label(self, rule: Rule) -> str:
-        return f"#{self.positions[rule]}" + (f" ({rule.id})" if rule.id else "")
+        """Its number, with its id if a person chose that."""
+        is_telling = rule.id and rule.has_own_id and not (rule is self.default_rule and rule.id == "default")
+        return f"#{self.positions[rule]}" + (f" ({rule.id})" if is_telling else "")
+
+    def handle(self, rule: Rule) -> str:
+        """How a command names it: by the id that a person chose, or else by its number."""
+        number = str(self.positions[rule])
+        return rule.id if rule.has_own_id or any(each.id == number for each in self.entries) else number
 
     @property
     def default_rule(self) -> Rule | None:

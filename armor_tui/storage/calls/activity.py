@@ -16,15 +16,39 @@ from armor_tui.policy.rules.rule import Effect
 from armor_tui.storage.files import private_folder
 from armor_tui.storage.paths import Paths
 
-MAX_LOG_BYTES = 2 * 2**20
+KEPT_CALLS = 100_000
+# A file is put by once it has this size, under a name that says how many calls it holds.
+FILE_BYTES, _MOST_FILES = 4 * 2**20, 100
 _MAX_TEXT, _MAX_ITEMS, _MAX_LINE = 2000, 50, 20_000
 # All that is left of a patch is its paths, and a verdict needs each of them.
 _MAX_PATCH = 100_000
 
 
-def log_files(paths: Paths) -> tuple[Path, Path]:
-    """The older file and the current one."""
-    return paths.private / "activity.1.jsonl", paths.private / "activity.jsonl"
+def log_files(paths: Paths) -> list[Path]:
+    """The oldest first, and last the current one. Releases up to 0.2.0 put one by as `activity.1.jsonl`."""
+    older = paths.private.glob("activity.*.jsonl")
+    return [*sorted(older, key=lambda path: (path.name != "activity.1.jsonl", path.name)), _current(paths)]
+
+
+def _current(paths: Paths) -> Path:
+    return paths.private / "activity.jsonl"
+
+
+def _calls_in(path: Path) -> int:
+    data = path.read_bytes()
+    return data.count(b"\n") - data.count(b'"outcome": "hold"') - data.count(b'{"answer": ')
+
+
+def _put_by(paths: Paths) -> None:
+    """The oldest files go once the others have enough calls."""
+    current = _current(paths)
+    os.replace(current, current.with_name(f"activity.{time.time_ns()}-{_calls_in(current)}.jsonl"))
+    calls = 0
+    for newer, path in enumerate(reversed(log_files(paths)[:-1])):
+        if calls >= KEPT_CALLS or newer >= _MOST_FILES:
+            path.unlink()
+        elif (number := path.stem.partition("-")[2]).isdecimal():
+            calls += int(number)
 
 
 def _cut(value: Json, limit: int) -> Json:
@@ -35,7 +59,7 @@ def _cut(value: Json, limit: int) -> Json:
     return shorten(value, limit) if isinstance(value, str) else value
 
 
-def log_decision(paths: Paths, call: Call, decision: Effect, **facts: str | None) -> None:
+def log_decision(paths: Paths, call: Call, decision: Effect, **facts: Json) -> None:
     # Masked before it is cut, so that sizes are true, and no secret is cut in half and missed.
     kept = masked(call).input
     is_patch = any("*** Begin Patch" in text for text in js.strings(kept))
@@ -43,20 +67,31 @@ def log_decision(paths: Paths, call: Call, decision: Effect, **facts: str | None
     if len(json.dumps(safe.input)) > _MAX_LINE + (_MAX_PATCH if is_patch else 0):
         safe = safe._replace(input={"omitted": "too large to log"})
     entry = {
-        "time": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
+        "time": _now(),
         "decision": decision,
         **facts,
         **safe.to_json(),
         "reason": masked_reason(facts.get("reason") or ""),
         "masked": True,
     }
-    older, current = log_files(paths)
+    _append(paths, entry)
+
+
+def log_answer(paths: Paths, held_id: str, *, is_approved: bool) -> None:
+    """A person's answer to a call that waits. The call itself may be retried much later, or never."""
+    _append(paths, {"answer": "approved" if is_approved else "refused", "held": held_id, "time": _now()})
+
+
+def _now() -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+
+
+def _append(paths: Paths, entry: dict[str, Json]) -> None:
+    current, mode = _current(paths), os.O_WRONLY | os.O_CREAT | os.O_APPEND | os.O_NONBLOCK
     with suppress(OSError, ArmorError):
         private_folder(paths)
         # One write to a file opened for appending, so that the lines of several hooks do not mix.
-        with open(
-            os.open(current, os.O_WRONLY | os.O_CREAT | os.O_APPEND | os.O_NONBLOCK, 0o600), "ab", buffering=0
-        ) as file:
+        with open(os.open(current, mode, 0o600), "ab", buffering=0) as file:
             file.write(json.dumps(entry).encode() + b"\n")
-            if file.tell() > MAX_LOG_BYTES and current.stat().st_size > MAX_LOG_BYTES:
-                os.replace(current, older)
+            if file.tell() > FILE_BYTES and current.stat().st_size > FILE_BYTES:
+                _put_by(paths)

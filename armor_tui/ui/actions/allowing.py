@@ -91,7 +91,7 @@ async def let_through(editor: Editor, call: Call) -> None:
             for choice, spared in zip(map(picker.scoped, choices), counts, strict=True)
         ]
 
-    logged, seen = session.logged, [entry.call for entry in session.activity.made]
+    logged, seen = session.logged, (entry.call for entry in session.activity.made)
 
     def count_spared(report: Report) -> list[Spared]:
         if editor.state.sample:

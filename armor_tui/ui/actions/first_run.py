@@ -2,22 +2,31 @@
 
 from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
-from functools import partial
+from functools import partial, reduce
 from pathlib import Path
 
 from armor_tui.agents.importers import importable_files
 from armor_tui.agents.logs import find_logs, read_logs
+from armor_tui.analysis.examples.for_rule import example_text
+from armor_tui.analysis.import_groups import Group, groups_of, with_only
+from armor_tui.analysis.placement import without_idle_fences
 from armor_tui.analysis.review.diff import diff
+from armor_tui.base.named_tuple import NamedTuple
 from armor_tui.base.text import count
-from armor_tui.policy.language.commands import NOTHING_ATTACHED, Attached
+from armor_tui.policy.call import SavedTest
+from armor_tui.policy.judging.evaluator import judge
+from armor_tui.policy.language.commands import NOTHING_ATTACHED, Attached, Edit
 from armor_tui.policy.language.templates import TEMPLATES
+from armor_tui.policy.policies import Policies
 from armor_tui.policy.rules.editing import set_default
 from armor_tui.policy.rules.guards import GUARDS
 from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
 from armor_tui.policy.rules.wording import guard_of, in_words
 from armor_tui.storage.calls.call_store import CallStore
+from armor_tui.storage.catalogue import user_entries
+from armor_tui.storage.machine import this_machine
 from armor_tui.storage.paths import short_path
-from armor_tui.typed_commands.sources import tidying
+from armor_tui.typed_commands.sources import less_what_is_needless, tidying
 from armor_tui.ui.actions.commands import ABOUT_TIDYING
 from armor_tui.ui.actions.installing import offer_install
 from armor_tui.ui.actions.reviewing import review
@@ -28,11 +37,11 @@ from armor_tui.ui.editor import Editor
 from armor_tui.ui.keys import Action, Handler
 from armor_tui.ui.widgets.bars import Bar
 from armor_tui.views.findings import caveats_table
-from armor_tui.views.rules import limits_table
+from armor_tui.views.rules import limits_table, words_of
 from armor_tui.views.table import Cell, Row, Table, effect_cell, say
 from armor_tui.workflow.context import Context
 
-_CODING = "coding"
+_CODING, _MOST_EXAMPLES = "coding", 4
 _TEMPLATE, _IMPORT, _REVIEW, _INSTALL = "Template", "Import", "Review", "Install"
 
 
@@ -44,13 +53,12 @@ def _rule_row(rule: Rule) -> Row:
 
 
 def _file_tables(context: Context, file: Path) -> list[Table]:
-    assert context.read_import
-    edit = context.read_import(file)
+    edit = _import_of(context, file)
     effects = Counter(rule.effect for rule in edit.apply(RuleSet()).entries)
     places = {
         Effect.DENY: "at the top, so that no allow lifts them",
         Effect.HOLD: "under the denies, and above every allow",
-        Effect.ALLOW: "last: they let in only what would fall to the default",
+        Effect.ALLOW: "you choose among them in the next step",
     }
     rows = [
         [effect_cell(effect), Cell(count(effects[effect], "rule"), "strong"), Cell(place, "muted")]
@@ -60,20 +68,58 @@ def _file_tables(context: Context, file: Path) -> list[Table]:
     return [Table("", rows) if rows else say("It holds no rule."), caveats_table(edit.attached.caveats)]
 
 
-def first_policy(
-    context: Context, start: RuleSet, files: Sequence[Path], *, coding: bool, tidy: bool
-) -> tuple[RuleSet, Attached]:
-    """The template goes in first, since an import places each of its rules by strictness among those there."""
+def _import_of(context: Context, file: Path) -> Edit:
     assert context.read_import
-    rules = TEMPLATES[_CODING].applied_to(start) if coding else set_default(start, Effect.HOLD)
-    attached = NOTHING_ATTACHED
-    imports = list(map(context.read_import, files))
-    for edit in imports:
+    return less_what_is_needless(context, context.read_import(file))
+
+
+class Imports(NamedTuple):
+    """The template, and all that the files hold on top of it."""
+
+    base: RuleSet
+    rules: RuleSet
+    edits: Sequence[Edit]
+    groups: Sequence[Group]
+
+
+def read_imports(context: Context, start: RuleSet, files: Sequence[Path], *, coding: bool) -> Imports:
+    """The template goes in first, since an import places each of its rules by strictness among those there."""
+    base = rules = TEMPLATES[_CODING].applied_to(start) if coding else set_default(start, Effect.HOLD)
+    edits = [_import_of(context, file) for file in files]
+    for edit in edits:
+        rules = edit.apply(rules)
+    return Imports(base, rules, edits, groups_of(rules, base, this_machine(user_entries())))
+
+
+def first_policy(
+    context: Context, imports: Imports, kept: Sequence[Group], *, tidy: bool
+) -> tuple[RuleSet, Attached]:
+    rules = with_only(kept, imports.rules, imports.base)
+    attached = reduce(Attached.joined, (edit.attached for edit in imports.edits), NOTHING_ATTACHED)
+    # An example that expects an allow which was left out would fail at once.
+    policies = Policies(rules, machine=this_machine(user_entries()))
+    tests = (test for test in attached.tests if not _fails_for_its_allow(test, policies))
+    attached = attached._replace(tests=tuple(tests))
+    if imports.edits and tidy:
+        edit = tidying(context, rules, imports.edits)
         rules, attached = edit.apply(rules), attached.joined(edit.attached)
-    if files and tidy:
-        edit = tidying(context, rules, imports)
-        rules, attached = edit.apply(rules), attached.joined(edit.attached)
-    return rules, attached
+    return without_idle_fences(rules, imports.base), attached
+
+
+def _fails_for_its_allow(test: SavedTest, policies: Policies) -> bool:
+    return test.expect is Effect.ALLOW and judge(policies, test.call).decision is not Effect.ALLOW
+
+
+def _group_option(group: Group) -> Option:
+    names = ", ".join(dict.fromkeys(words_of(rule).text(2).replace("  ", " ") for rule in group.rules))
+    tables = [
+        Table(
+            "Ticked, these run unasked",
+            [[Cell(example_text(call))] for call in group.examples[:_MOST_EXAMPLES]],
+        ),
+        Table(f"From {count(len(group.rules), 'entry', 'entries')}", [[Cell(names, "muted")]]),
+    ]
+    return Option(group.name, example_text(group.examples[0]), lambda: None, tables)
 
 
 class FirstRun:
@@ -94,6 +140,8 @@ class FirstRun:
         # Indexes into the files. The one after the last is the box for tidying.
         self._ticked = set(range(len(self._files) + 1))
         self._chosen: list[Path] = []
+        self._group_names: list[str] = []
+        self._ticked_groups: set[int] = set()
 
     def _trail(self, current: str) -> Row:
         cells: list[Cell] = []
@@ -157,11 +205,34 @@ class FirstRun:
             self._rules.edit(self._start)
             await self._install(back=self._last_choice)
             return
-        context, is_tidied = self._editor.session.context, len(self._files) in self._ticked
-        make = partial(
-            first_policy, context, self._start, self._chosen, coding=self._has_template, tidy=is_tidied
+        read = partial(
+            read_imports, self._editor.session.context, self._start, self._chosen, coding=self._has_template
         )
-        (await self._wait("Drafting the policy")).work_on(lambda _: make(), self._take_draft)
+        (await self._wait("Reading your permissions")).work_on(lambda _: read(), self._ask_groups)
+
+    async def _ask_groups(self, imports: Imports) -> None:
+        async def choose(ticked: Sequence[int]) -> None:
+            kept, is_tidied = [imports.groups[at] for at in ticked], len(self._files) in self._ticked
+            make = partial(first_policy, self._editor.session.context, imports, kept, tidy=is_tidied)
+            (await self._wait("Drafting the policy")).work_on(lambda _: make(), self._take_draft)
+
+        if not imports.groups:
+            await choose(())
+            return
+        if [group.name for group in imports.groups] != self._group_names:
+            self._group_names = [group.name for group in imports.groups]
+            self._ticked_groups = {at for at, group in enumerate(imports.groups) if group.starts_ticked}
+        intro = [say("Your denies and asks are kept. Tick which of your allows to keep.", "strong")]
+        options = list(map(_group_option, imports.groups))
+        dialog = Checklist("What may run without asking you?", options, self._ticked_groups, choose, intro)
+        dialog.HINTS = (
+            (Action.ACCEPT, "Keep the ticked"),
+            (Action.CYCLE, "Tick"),
+            (Action.PAGE_DOWN, "Read on"),
+            Action.BACK,
+        )
+        dialog.step = Step(self._trail(_IMPORT), skip=partial(choose, ()), back=self._ask_import)
+        await dialog.pick()
 
     async def _take_draft(self, made: tuple[RuleSet, Attached]) -> None:
         # An earlier pass may have left its draft, and another program may have written rules meanwhile.

@@ -11,8 +11,18 @@ from armor_tui.views.table import Cell, Table, say
 
 
 async def show_help(editor: Editor) -> None:
+    hints = editor.screen.pane_hints if isinstance(editor.screen, KeyedScreen) else ()
+    own = [hint if isinstance(hint, tuple) else (hint, hint.purpose) for hint in hints]
+    here = [
+        [
+            Cell(" ".join(editor.keymap[each] for each in actions).ljust(11), "strong"),
+            Cell(str(words)),
+        ]
+        for *actions, words in own
+    ]
     tables = [
-        say("Edits change the draft. Review stages it as a proposal. Only Apply changes what is enforced.")
+        Table("In this pane", here),
+        say("Edits change the draft. Review stages it as a proposal. Only Apply changes what is enforced."),
     ]
     for title in sorted(GROUPS, key=lambda title: title == "Move"):
         rows = [

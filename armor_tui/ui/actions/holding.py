@@ -6,6 +6,7 @@ from armor_tui.base.errors import Refusal
 from armor_tui.policy.judging.verdict import ARMOR
 from armor_tui.policy.language.typed_call import call_text
 from armor_tui.policy.rules.rule import Effect
+from armor_tui.storage.calls import held_calls
 from armor_tui.storage.calls.held_calls import FOR_TICKET, ONCE, REJECTED, Held
 from armor_tui.ui.actions.allowing import let_through
 from armor_tui.ui.dialogs.full_trace import show_full_trace
@@ -13,16 +14,18 @@ from armor_tui.ui.dialogs.picker import Option, Picker
 from armor_tui.ui.editor import Editor
 from armor_tui.ui.keys import Action, Handlers
 from armor_tui.views.calls import call_table
-from armor_tui.views.table import Table
+from armor_tui.views.table import Table, say
 from armor_tui.views.trace import past_tables
 from armor_tui.workflow import approvals
 
-_ANSWERED = {ONCE: "Allowed once.", FOR_TICKET: "Allowed for the ticket.", REJECTED: "Rejected."}
+_STANDS = say("You approved this call for the rest of its session.", "muted")
+_ANSWERED = {ONCE: "Allowed once.", FOR_TICKET: "Allowed for the session.", REJECTED: "Rejected."}
 
 
 async def answer_held(editor: Editor) -> None:
     editor.reload()
-    if not (waiting := editor.session.held):
+    waiting, standing = editor.session.held, held_calls.standing(editor.session.context.paths)
+    if not (waiting or standing):
         raise Refusal("No call is waiting.")
     calls = [
         Option(
@@ -34,7 +37,21 @@ async def answer_held(editor: Editor) -> None:
         )
         for held in waiting
     ]
-    await (_answer(editor, waiting[0]) if len(waiting) == 1 else Picker("Held calls", calls).pick())
+    for held in standing:
+        preview = [_STANDS, call_table(held.call, "")]
+        calls.append(
+            Option(
+                "Take back", call_text(held.call)[:200], partial(_take_back, editor, held), preview, "deny"
+            )
+        )
+    await (
+        _answer(editor, waiting[0]) if len(calls) == len(waiting) == 1 else Picker("Held calls", calls).pick()
+    )
+
+
+def _take_back(editor: Editor, held: Held) -> None:
+    approvals.take_back(editor.session.context, held)
+    editor.say("Taken back: this call is held again.")
 
 
 def _whole(editor: Editor, held: Held) -> list[Table]:
@@ -73,7 +90,7 @@ async def _answer(editor: Editor, held: Held) -> None:
     options = [
         Option("Allow once", "", partial(answer, ONCE), whole, "allow"),
         Option(
-            "Allow for the ticket", "This same call, each time", partial(answer, FOR_TICKET), whole, "allow"
+            "Allow for the session", "This same call, each time", partial(answer, FOR_TICKET), whole, "allow"
         ),
         Option("Reject", "", partial(answer, REJECTED), whole, "deny"),
         Option("Draft a rule", "The call passes once you apply it", draft, whole, "accent"),

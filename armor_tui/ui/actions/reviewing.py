@@ -84,7 +84,7 @@ async def _settle_conflict(editor: Editor, open_policy: OpenPolicy[Any]) -> None
         Option("Keep mine", "The draft replaces what is on disk", partial(settle, keep_mine=True)),
         Option("Take theirs", "Drop this part of the draft", partial(settle, keep_mine=False)),
     ]
-    await Picker(f"Conflict in {(conflict.mine or conflict.theirs).id}", options, intro=sides).pick()
+    await Picker("Both changed this", options, intro=sides).pick()
 
 
 async def show_unconfirmed(editor: Editor) -> None:

@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from armor_tui.analysis.checks.findings import Finding
 from armor_tui.analysis.proof.change import Proof
 from armor_tui.analysis.replay import Replay, replay
-from armor_tui.analysis.review.change import Change, prove, review
+from armor_tui.analysis.review.change import Change, is_first, prove, review
 from armor_tui.analysis.review.diff import Difference, diff
 from armor_tui.base import js
 from armor_tui.policy.document import Document
@@ -82,6 +82,8 @@ class ChangeScreen(KeyedScreen):
     def _pinned(self) -> list[Table]:
         if self.review:
             verdict = views.review_verdict(self.review)
+        elif is_first(self._old, self._new):
+            verdict = views.first_verdict()
         else:
             verdict = views.verdict_table(self.proof) if self.proof else say("Proving…", "muted")
         return _lined_up([verdict, *self.notices()])
@@ -126,7 +128,10 @@ class ChangeScreen(KeyedScreen):
         task.start(work)
 
     def _take_review(self, result: Change) -> None:
-        self.review, self._body = result, None
+        self.review, self._body = (
+            result if self.session.has_plugin else views.without_the_plugin(result),
+            None,
+        )
 
     def _take_progress(self, share: float) -> None:
         self._progress = f"replaying your calls: {share:.0%}"

@@ -28,6 +28,8 @@ class TabList(EditorList[Item]):
     DETAIL_TITLE = "Detail"
     # Whether the parts of its detail have blank lines between them.
     IS_SPACED = True
+    # The height of its detail, where that of the list is 1.
+    DETAIL_SHARE = 1.0
 
     def __init__(self) -> None:
         super().__init__(classes="pane tab-list")
@@ -80,6 +82,7 @@ class ListAndDetail(Widget):
         super().__init__()
         self.tab, self.detail, self.hints = tab, TextPane(classes="pane", spaced=tab.IS_SPACED), tab.HINTS
         self.panes: list[Widget] = [tab, self.detail]
+        self.detail.styles.height = f"{tab.DETAIL_SHARE}fr"
 
     def compose(self) -> ComposeResult:
         yield from self.panes

@@ -46,6 +46,9 @@ class ListPane(Lines, Generic[Item]):
         words = wanted.lower().split()
         return lambda item: all(map(self.text_of(item).lower().__contains__, words))
 
+    def sift(self, items: Sequence[Item]) -> Sequence[Item]:
+        return list(filter(self.sieve(self.wanted), items))
+
     def identity(self, item: Item) -> object:
         """What the cursor follows when the list is replaced."""
         return item
@@ -78,9 +81,7 @@ class ListPane(Lines, Generic[Item]):
 
     def _refilter(self, cursor: int | None) -> None:
         held, words = self.selected, self.wanted.lower().split()
-        self.items = self._all
-        if words:
-            self.items = list(filter(self.sieve(self.wanted), self._all))
+        self.items = self.sift(self._all) if words else self._all
         if (cursor is None or words) and held is not None:
             cursor = self._find(self.identity(held))
         self.set_length(len(self.items) + self.HAS_HEADER)

@@ -17,7 +17,7 @@ from armor_tui.policy.policies import Policies
 from armor_tui.policy.rules.rule import Effect, RuleSet
 from armor_tui.ui.background import Background
 from armor_tui.ui.keys import Action, Handlers
-from armor_tui.ui.layout import wrap
+from armor_tui.ui.layout import fit, row_width, wrap
 from armor_tui.ui.tabs.tab_list import TabList
 from armor_tui.ui.widgets.lines import draw, set_titles
 from armor_tui.views.table import Cell, Table
@@ -25,6 +25,7 @@ from armor_tui.views.table import Cell, Table
 # The rest is imported when the tab is first shown, so that the first frame does not wait for it.
 if TYPE_CHECKING:
     from armor_tui.analysis.access import Access, ActCell
+    from armor_tui.analysis.access.unasked import Unasked
     from armor_tui.views.access import Piece
 
 _NEXT_EFFECT = {Effect.ALLOW: Effect.HOLD, Effect.HOLD: Effect.DENY, Effect.DENY: Effect.ALLOW}
@@ -65,6 +66,9 @@ class AccessGrid(TabList[None]):
     IS_SPACED = False
     _access: "Access | None" = None
     _hits: "Counter[ActCell] | None" = None
+    _unasked: "list[Unasked] | None" = None
+    # Until then the cursor goes to the worst that runs.
+    _has_moved = False
     _asked_for: Policies | None = None
     _counted: object = None
     _cycling: _Cycling | None = None
@@ -91,19 +95,30 @@ class AccessGrid(TabList[None]):
 
     def _survey(self) -> None:
         from armor_tui.analysis.access import access_of
+        from armor_tui.analysis.access.unasked import unasked
 
         if (drafted := self.session.drafted) != self._asked_for:
             self._asked_for, task = drafted, self._surveyor
-            task.start(lambda: task.deliver(setattr, self, "_access", access_of(drafted, task.reporter())))
+
+            def work() -> None:
+                task.deliver(setattr, self, "_access", access_of(drafted, task.reporter()))
+                task.deliver(self._take_unasked, unasked(drafted, partial(task.reporter(), 0)))
+
+            task.start(work)
+
+    def _take_unasked(self, found: "list[Unasked]") -> None:
+        if self._unasked is None and found and not self._has_moved:
+            self.act_cell = found[0].cell
+        self._unasked = found
 
     def _count(self) -> None:
         from armor_tui.analysis.access.hits import hits_of
 
         session, task = self.session, self._counter
-        logged, entries, machine = session.logged, session.activity.made, session.drafted.machine
-        if (source := logged or entries) is self._counted or not source:
+        logged, machine = session.logged, session.drafted.machine
+        if (source := logged or session.activity.lines) == self._counted or not source:
             return
-        self._counted = source
+        self._counted, entries = source, session.activity.made
 
         def work() -> None:
             own = ((entry.call, 1) for entry in takewhile(lambda _: not task.is_cancelled(), entries))
@@ -123,13 +138,24 @@ class AccessGrid(TabList[None]):
         return enforced_cells(self._access) if self._access and self.editor.state.sandboxed else frozenset()
 
     def _lay_out(self) -> None:
-        from armor_tui.views.access import Piece, caveats, enforced_note, grid_lines, legend, outside_in_words
+        from armor_tui.views.access import (
+            Piece,
+            caveats,
+            enforced_note,
+            grid_lines,
+            legend,
+            outside_in_words,
+            worst_in_words,
+        )
 
         title = f"Access · {outside_in_words(self._access)}" if self._access else "Access"
         width, is_roomy = max(self.size.width - 1, 20), not self.screen.has_class("narrow")
         if access := self._access:
             enforced = self._enforced
-            lines = grid_lines(access, width, spaced=is_roomy, enforced=enforced)
+            worst = worst_in_words(self._unasked) if self._unasked is not None else [Cell("…", "muted")]
+            *lead, last = Cell(" "), *worst
+            lines = [[Piece([*lead, fit(last, width - row_width(lead))])], *([[]] if is_roomy else [])]
+            lines += grid_lines(access, width, spaced=is_roomy, enforced=enforced)
             notes = [*enforced_note(enforced, self.editor.state.sandboxed), *caveats(access)]
             if self.session.enforcer != ARMOR:
                 notes.append(Cell(_PLUGIN_ONLY, "hold"))
@@ -170,7 +196,9 @@ class AccessGrid(TabList[None]):
 
         if self._access is None:
             return []
-        return cell_tables(self.session.drafted, self._access, self.act_cell, self._enforced)
+        return cell_tables(
+            self.session.drafted, self._access, self.act_cell, self._enforced, self._unasked or ()
+        )
 
     def _positions(self) -> Iterator[_Position]:
         for y, line in enumerate(self._lines):
@@ -181,7 +209,7 @@ class AccessGrid(TabList[None]):
                 x += piece.width
 
     def _put(self, to: _Position) -> None:
-        self.act_cell = to.act_cell
+        self.act_cell, self._has_moved = to.act_cell, True
         if not self.scroll_offset.y <= to.y < self.scroll_offset.y + self.height:
             self.go_to(to.y - 2)
         self.post_message(self.Selected())
@@ -216,7 +244,7 @@ class AccessGrid(TabList[None]):
         """For a key that was typed ahead of the grid. Rules that it has placed before cost little."""
         from armor_tui.analysis.access import access_of
 
-        self._access = access_of(self.session.drafted)
+        self._access, self._has_moved = access_of(self.session.drafted), True
         return self._access
 
     def _cycle(self) -> None:

@@ -76,14 +76,8 @@ class CommandList(PolicyList[Item]):
                 self.steps((Action.EDIT, "Mend it here")),
             ]
         return [
-            say("No Command Policies yet.", "strong"),
-            say(
-                "A definition lists commands to allow and to block. A mapping applies it to the system, a workspace or a project."
-            ),
-            self.steps(
-                (Action.ADD, "Add a definition, then map it"),
-                (Action.COMMAND, "command-policy import FILE takes DuploCloud's JSON"),
-            ),
+            say("For teams that keep DuploCloud-style lists of allowed and blocked commands.", "strong"),
+            self.steps((Action.ADD, "Add one. If you have none, the Rules tab is all that you need.")),
         ]
 
     def detail(self) -> list[Table]:

@@ -16,6 +16,7 @@ from armor_tui.policy.call import Call
 from armor_tui.policy.judging import plugin
 from armor_tui.policy.judging.evaluator import decide, matches_alone
 from armor_tui.policy.language.act_clauses import KINDS
+from armor_tui.policy.language.clauses import tool_or_act_hint
 from armor_tui.policy.rules import editing, wording
 from armor_tui.policy.rules.act_wording import KIND_WORDS
 from armor_tui.policy.rules.conditions import Condition, HasData, Operator
@@ -92,7 +93,10 @@ class RuleForm(Form[Rule]):
         )
         is_shared = self.session.context.paths.is_shared
         free_id = random_id() if is_shared else f"policy{editing.next_number(rules.entries)}"
-        self.rule_id = LineInput("" if self._is_new or not rule else rule.id, free_id)
+        old_id = rule.id if rule and not self._is_new else ""
+        is_chosen = bool(rule and rule.has_own_id)
+        self._usual_id = old_id if old_id and not is_chosen else free_id
+        self.rule_id = LineInput(old_id if is_chosen else "", "optional")
         self.note = LineInput(rule.note if rule else "", "why, or what to do instead")
         tests = [test for each in (rule.conditions if rule else ()) for test in wording.typed_tests(each)]
         self.rows = [_condition_row("and" if at else "When", given) for at, given in enumerate(tests)]
@@ -185,7 +189,7 @@ class RuleForm(Form[Rule]):
 
     def build(self) -> Rule:
         tool, conditions = self._reach()
-        rule_id = self.rule_id.text.strip() or self.rule_id.placeholder
+        rule_id = self.rule_id.text.strip() or self._usual_id
         own = None if self._is_new else self._rule
         if (not own or rule_id != own.id) and any(other.id == rule_id for other in self._rules.entries):
             raise ArmorError(f"Another rule has the id {rule_id}. Choose another, or leave it empty.")
@@ -205,6 +209,8 @@ class RuleForm(Form[Rule]):
             if not self.what.text.strip():
                 return f"{', '.join(_ACTS)}. A tool's name leads to conditions on its text."
             return "  ".join(self._completions()[:7]) or "No act or tool is known by that name."
+        if hint := tool_or_act_hint(canonical(self._tool or "")):
+            return hint
         if self.focused is self.note:
             return "Shown in the list, and given to the agent with a denial or hold."
         if advice := self.act.advice(self._kind):

@@ -1,7 +1,9 @@
 """The rules in priority order, and the keys that edit them."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, partial
+from itertools import filterfalse
 from typing import Any
 
 from armor_tui.analysis.review.diff import MARK_VERBS
@@ -13,6 +15,7 @@ from armor_tui.policy.rules import editing
 from armor_tui.policy.rules.from_json import read_rule
 from armor_tui.policy.rules.guards import GUARDS
 from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
+from armor_tui.policy.rules.twins import twins_of
 from armor_tui.policy.rules.wording import guard_of, in_words
 from armor_tui.storage.decoding import parse_json
 from armor_tui.storage.policies.origins import Origins
@@ -66,6 +69,9 @@ class RuleList(PolicyList[Any]):
         # By id, so that a mark outlasts an edit and its undoing.
         self._marked: set[str] = set()
         self._origins: Origins | None = None
+        # Some rules, the twins among them, and the rest.
+        self._folded: tuple[RuleSet | None, dict[Rule, Rule], Sequence[Rule]] = None, {}, ()
+        self._hits: Counter[str | None] = Counter()
 
     @property
     def open_policy(self) -> OpenPolicy[RuleSet]:
@@ -76,9 +82,17 @@ class RuleList(PolicyList[Any]):
         return self.open_policy.draft.policy
 
     @property
-    def listed(self) -> Sequence[object]:
+    def listed(self) -> Sequence[Any]:
         """The rules, and after them any rows that are not one's own."""
-        return self.rules.entries
+        if self._folded[0] is not self.rules:
+            twins = twins_of(self.rules)
+            self._folded = self.rules, twins, tuple(filterfalse(twins.__contains__, self.rules.entries))
+        return self._folded[2]
+
+    def _with_twins(self, rules: Iterable[Rule]) -> set[Rule]:
+        """A row stands for the plugin's copies of its rule too."""
+        chosen = set(rules)
+        return chosen | {twin for twin, rule in self._folded[1].items() if rule in chosen}
 
     @property
     def digits(self) -> int:
@@ -90,7 +104,8 @@ class RuleList(PolicyList[Any]):
             self._marked &= {rule.id for rule in self.rules.entries}
         self.HINTS = _WHILE_MARKED if self._marked else type(self).HINTS
         marked = f"{len(self._marked):,} marked · " if self._marked else ""
-        hits = " · hits at the right" if self.editor.state.hits else ""
+        self._hits = self.editor.state.hits
+        hits = " · hits at the right" if self._hits else ""
         set_titles(self, f"1 Rules · first match wins{hits}", marked + self.place)
 
     def identity(self, item: Rule) -> object:
@@ -106,7 +121,7 @@ class RuleList(PolicyList[Any]):
         return lambda rule: rule in caught or by_words(rule)
 
     def _position(self, rule: Rule, index: int) -> int:
-        return self.rules.positions.get(rule, 0) if self.wanted else index + 1
+        return self.rules.positions.get(rule, 0) if self.wanted or self._folded[1] else index + 1
 
     def row(self, item: Rule, index: int, width: int) -> Row:
         is_marked = item.id in self._marked
@@ -122,9 +137,9 @@ class RuleList(PolicyList[Any]):
             GAP,
         ]
         tail = []
-        if hits := self.editor.state.hits:
+        if hits := self._hits:
             times = Cell(f"{hits[item.id]:,}") if hits[item.id] else Cell("–", "muted")
-            tail = [GAP, fit(times, max(len(times.text), 6), right=True)]
+            tail = [GAP, fit(times, max(len(times.text), 3), right=True)]
         return [*lead, *self._words(item, index, width - row_width([*lead, *tail])), *tail]
 
     def _words(self, rule: Rule, index: int, width: int) -> Row:
@@ -199,14 +214,18 @@ class RuleList(PolicyList[Any]):
         assessment = self.assessment
         about = [f"Guard {name}: {GUARDS[name].about}."] if (name := guard_of(rule)) else []
         tables = [Table("", [rule_cells(rule)]), *map(say, about)]
-        examples = self.examples(rule)
+        examples, copies = self.examples(rule), len(self._with_twins([rule])) - 1
         decided = f"Decides {assessment.decided[rule.id]} of {count(len(assessment.tests), 'test')}."
         facts = [
             ("Note", Cell(rule.note, "accent")),
             *(("" if at else "Catches", Cell(text)) for at, text in enumerate(examples)),
             ("Origin", Cell(self._origin(rule))),
             ("Rule", Cell("" if name or rule.error else in_words(rule), "muted")),
-            ("Id", Cell(rule.id, "muted")),
+            ("Id", Cell(rule.id if rule.has_own_id else "", "muted")),
+            (
+                "Plugin",
+                Cell(f"It has {count(copies, 'text rule')} for these paths." if copies else "", "muted"),
+            ),
             *(
                 ("", Cell(f"{key}: {js.to_text(value)}", "muted"))
                 for key, value in editing.without_note(rule).items()
@@ -226,8 +245,7 @@ class RuleList(PolicyList[Any]):
         return " ".join(filter(None, (state and f"{state.capitalize()} in the draft.", past)))
 
     def _index(self) -> int:
-        rule = self.chosen()
-        return self.rules.positions[rule] - 1 if self.wanted else self.cursor
+        return self._position(self.chosen(), self.cursor) - 1
 
     def actions(self) -> Handlers:
         own: Handlers = {
@@ -235,8 +253,8 @@ class RuleList(PolicyList[Any]):
             Action.MARK_ALL: self._mark_all,
             Action.EDIT: self._edit,
             Action.ACCEPT: self._edit if self.rules.entries or self.rules.fault else self._set_up,
-            Action.DELETE: lambda: self._change(editing.replace(self.rules, self._index()), self.cursor),
-            Action.CYCLE: self._cycle,
+            Action.DELETE: lambda: self._delete({self.chosen()}),
+            Action.CYCLE: lambda: self._cycle({self.chosen()}),
             Action.MOVE_DOWN: partial(self._move, 1),
             Action.MOVE_UP: partial(self._move, -1),
             Action.COPY: lambda: self.editor.copy(in_words(self.chosen()), "Copied the rule, in words."),
@@ -248,7 +266,7 @@ class RuleList(PolicyList[Any]):
         unmarking: Handlers = {} if self.wanted else {Action.BACK: self._marked.clear}
         return unmarking | {
             Action.DELETE: self._delete_marked,
-            Action.CYCLE: self._cycle_marked,
+            Action.CYCLE: lambda: self._cycle(self._marked_rules()),
             Action.MOVE_DOWN: partial(self._move_marked, down=True),
             Action.MOVE_UP: partial(self._move_marked, down=False),
         }
@@ -264,16 +282,22 @@ class RuleList(PolicyList[Any]):
     def _marked_rules(self) -> set[Rule]:
         return {rule for rule in self.rules.entries if rule.id in self._marked}
 
+    def _delete(self, rules: set[Rule]) -> None:
+        gone = self._with_twins(rules)
+        self._change(
+            self.rules.with_entries(rule for rule in self.rules.entries if rule not in gone), self.cursor
+        )
+
     def _delete_marked(self) -> None:
         marked = self._marked_rules()
-        self._change(self.rules.with_entries(rule for rule in self.rules.entries if rule not in marked))
+        self._delete(marked)
         self.editor.say(f"Deleted {count(len(marked), 'rule')} from the draft.")
 
-    def _cycle_marked(self) -> None:
+    def _cycle(self, rules: set[Rule]) -> None:
         """Rules that differ first all take the strictest of their effects."""
-        marked = self._marked_rules()
+        marked = self._with_twins(rules)
         if any(rule.error for rule in marked):
-            raise Refusal("A marked rule cannot be understood. Edit it first.")
+            raise Refusal("A rule that cannot be understood has no effect. Edit it first.")
         _require_timeless(marked)
         effects = {rule.effect for rule in marked}
         strictest = max(effects, key=lambda effect: effect.strictness)
@@ -285,7 +309,7 @@ class RuleList(PolicyList[Any]):
 
     def _move_marked(self, *, down: bool) -> None:
         self._require_whole_list()
-        moved = editing.shift(self.rules, self._marked_rules(), down=down)
+        moved = editing.shift(self.rules, self._with_twins(self._marked_rules()), down=down)
         if moved.entries != self.rules.entries:
             self._change(moved)
 
@@ -333,19 +357,17 @@ class RuleList(PolicyList[Any]):
 
         await FirstRun(self.editor).ask_template()
 
-    def _cycle(self) -> None:
-        rule = self.chosen()
-        if rule.error:
-            raise Refusal("This rule cannot be understood. Edit it first.")
-        _require_timeless([rule])
-        self._change(
-            editing.replace(self.rules, self._index(), editing.with_effect(rule, _NEXT_EFFECT[rule.effect]))
-        )
-
     def _move(self, step: int) -> None:
         self._require_whole_list()
-        if 0 <= (to := self._index() + step) < len(self.rules.entries):
-            self._change(editing.move(self.rules, self.cursor, to), to)
+        rows = [item for item in self.items if isinstance(item, Rule)]
+        if not 0 <= (to := self.cursor + step) < len(rows):
+            return
+        moving, passed = self._with_twins([self.chosen()]), self._with_twins([rows[to]])
+        rest = [rule for rule in self.rules.entries if rule not in moving]
+        places = [at for at, rule in enumerate(rest) if rule in passed]
+        at = places[-1] + 1 if step > 0 else places[0]
+        rest[at:at] = sorted(moving, key=self.rules.positions.__getitem__)
+        self._change(self.rules.with_entries(rest), to)
 
 
 def _require_timeless(rules: Iterable[Rule]) -> None:

@@ -32,10 +32,10 @@ class RulesWithShared(RuleList):
     def listed(self) -> Sequence[Rule | SharedRow]:
         rules, files = self.rules, self.session.shared_files
         if not files or rules.fault:
-            return rules.entries
+            return super().listed
         if (rules, files) != self._listed_for:
             shared = (row for file in files for row in (SharedRow(file), *rule_rows(file, rules.default)))
-            self._listed, self._listed_for = (*rules.entries, *shared), (rules, files)
+            self._listed, self._listed_for = (*super().listed, *shared), (rules, files)
         return self._listed
 
     def redraw(self) -> None:
@@ -127,7 +127,7 @@ class RulesWithShared(RuleList):
                 ("Note", Cell(rule.note, "accent")),
                 *(("" if at else "Catches", Cell(text)) for at, text in enumerate(examples)),
                 ("Rule", Cell(in_words(rule), "muted")),
-                ("Id", Cell(rule.id, "muted")),
+                ("Id", Cell(rule.id if rule.has_own_id else "", "muted")),
                 ("Tests", Cell(f"Decides {decided} of {count(tests, 'test')}." if tests else "", "muted")),
             ]
         facts += [("Reach", Cell(where, "muted")), ("To edit", Cell(self._edit_command(file), "muted"))]

@@ -12,7 +12,7 @@ from armor_tui.views.table import Table, say
 _FIELDS = {
     "workspace": ("Workspace", "none"),
     "project": ("Project", "none"),
-    "ticket": ("Ticket", "none"),
+    "ticket": ("Session", "none; or a ticket"),
     "cwd": ("Folder", "none"),
     "root": ("Root", "the work tree around the folder"),
 }

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from armor_tui.views.sandbox import Preview
 
 _BORDERS = 2
-_SHRUNK_HEIGHTS = range(5, 9)
+_ONE_LINE, _LEAST_HEIGHT, _LOWER_HEIGHT = 3, 5, 9
 
 
 class Workbench(Widget, InEditor):
@@ -40,7 +40,7 @@ class Workbench(Widget, InEditor):
         self.findings = FindingList(classes="pane")
         self.tests = TestsPane()
         self.why = TextPane(id="why", classes="pane", spaced=False)
-        self._right = Vertical(self.detail, self.findings, self.why, id="right")
+        self._right = Vertical(self.findings, self.detail, self.why, id="right")
         self._lower: Widget = self.tests
         self._explained: object = None
 
@@ -86,9 +86,14 @@ class Workbench(Widget, InEditor):
         self.set_class(trying, "trying").set_class(beside, "typing")
         # The lower pane gives up a few rows if the whole list can then be read.
         left_over = self.size.height - len(self.tab.items) - _BORDERS
-        gives_way = narrow and focused is self.tab and left_over in _SHRUNK_HEIGHTS
-        for box in (self.tests, self._right):
-            box.styles.height = left_over if gives_way else None
+        # Samples give way to the rules altogether, down to the line on which a call is tried.
+        is_only_samples = self._lower is self.tests and not self.session.saved_tests
+        left_over = max(left_over, _ONE_LINE) if is_only_samples else left_over
+        may_shrink = is_only_samples or (narrow and left_over >= _LEAST_HEIGHT)
+        gives_way = focused is self.tab and left_over < _LOWER_HEIGHT and may_shrink
+        self.tests.styles.height = left_over if gives_way else None
+        self._right.styles.height = left_over if gives_way and narrow else None
+        self.tests.tests.display = not (gives_way and left_over < _LEAST_HEIGHT)
 
     def on_resize(self) -> None:
         self._arrange()
