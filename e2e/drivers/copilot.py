@@ -33,7 +33,7 @@ class Copilot(ClientProtocolDriver):
             (program, *_), variables = self.launch(url, session)
             command = [program, "--allow-all-tools", "-i", PROMPT]
             with in_terminal(command, self.home, self.project, **variables) as terminal:
-                terminal.answer(session, r"armor: held.*\bYes\b", r"(?i)denied|cancelled|aborted|rejected")
+                terminal.answer(session, r"armor: .*\bYes\b", r"(?i)denied|cancelled|aborted|rejected")
         return session
 
     def results(self, request):

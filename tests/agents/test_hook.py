@@ -153,16 +153,17 @@ def test_several_agents_wait_at_once(paths):
 
 def test_the_log_is_private_masked_and_bounded(paths, monkeypatch):
     hook(payload("API_KEY=hunter2 pay 4111111111111111"))
-    older, log = activity.log_files(paths)
+    (log,) = activity.log_files(paths)
     assert (log.stat().st_mode & 0o777, "hunter2" in log.read_text(), "41111111" in log.read_text()) == (
         0o600,
         False,
         False,
     )
-    monkeypatch.setattr(activity, "MAX_LOG_BYTES", 10_000)
+    monkeypatch.setattr(activity, "FILE_BYTES", 10_000)
+    monkeypatch.setattr(activity, "KEPT_CALLS", 5)
     for _ in range(51):
         activity.log_decision(paths, shell_call("x" * 100_000), Effect.ALLOW)
-    assert sum(file.stat().st_size for file in (older, log) if file.exists()) < 25_000
+    assert sum(file.stat().st_size for file in activity.log_files(paths) if file.exists()) < 35_000
 
 
 def typed(text):

@@ -41,7 +41,7 @@ def shown_by_commands(*logs):
 def test_the_hook_stores_and_prints_no_secret(paths):
     write_rules(paths, rule("rest", "hold", "*"))
     answers = [hook(payload(fields, tool)) for tool, fields in CALLS]
-    assert len(held_calls.waiting(paths)) == len(CALLS) == len(log_files(paths)[1].read_text().splitlines())
+    assert len(held_calls.waiting(paths)) == len(CALLS) == len(log_files(paths)[-1].read_text().splitlines())
     assert leaks("".join(answers) + shown_by_commands()) == []
     stored = [path.read_text(errors="replace") for path in paths.folder.rglob("*") if path.is_file()]
     assert leaks("\n".join(stored)) == []
@@ -56,11 +56,13 @@ def test_what_an_earlier_release_stored_is_masked_when_shown(paths):
         (folder / f"{number:08}.json").write_text(json.dumps(request))
         entry = call | {"time": "2026-01-01T00:00:00Z", "decision": "hold", "cwd": os.getcwd()}
         lines += [json.dumps(entry), json.dumps(entry | {"decision": "allow", "outcome": "hold"})] * 3
-    log_files(paths)[1].write_text("\n".join(lines) + "\n")
+    log_files(paths)[-1].write_text("\n".join(lines) + "\n")
     log = ActivityLog(paths)
     log.catch_up()
-    assert (len(log.entries), len(held_calls.waiting(paths))) == (len(lines), len(CALLS))
-    assert leaks("\n".join(map(str, log.entries)) + shown_by_commands()) == []
+    assert (log.lines, len(held_calls.waiting(paths))) == (len(lines), len(CALLS))
+    shown = [f"{each.call} {each.reason}" for each in log.made]
+    session = armor("log", "--since", "10000d", "--json").stdout
+    assert (len(shown), leaks("\n".join(shown) + session + shown_by_commands())) == (3 * len(CALLS), [])
 
 
 def test_a_denial_names_the_file_of_secrets(paths):
@@ -68,13 +70,13 @@ def test_a_denial_names_the_file_of_secrets(paths):
     write_rules(paths, json.loads(deny.source))
     decision, reason = said(hook(payload("cat .env")))
     assert (decision, f"read in secrets: {os.getcwd()}/.env" in reason) == ("deny", True)
-    assert f"read in secrets: {os.getcwd()}/.env" in log_files(paths)[1].read_text()
+    assert f"read in secrets: {os.getcwd()}/.env" in log_files(paths)[-1].read_text()
 
 
 def test_the_log_has_every_path_of_a_long_patch(paths):
     files = "".join(f"*** Add File: src/file{number}.py\n+{'x' * 3000}\n" for number in range(200))
     hook(payload(f"*** Begin Patch\n{files}*** End Patch", "apply_patch"))
-    logged = json.loads(log_files(paths)[1].read_text())["input"]["command"]
+    logged = json.loads(log_files(paths)[-1].read_text())["input"]["command"]
     assert (logged.count("*** Add File: src/"), "xxx" in logged) == (200, False)
 
 

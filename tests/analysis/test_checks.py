@@ -176,4 +176,6 @@ def test_what_we_ship_raises_no_needless_alarm(context):
             alarm.message
             for alarm in alarms
             if alarm.check not in ("open-default", "plugin-differs") or alarm.severity == "risk"
+            # Where no rule decides, that is what `open-default` says already.
+            if alarm.entry or alarm.check != "destructive-call"
         ] == []

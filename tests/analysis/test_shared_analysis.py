@@ -75,7 +75,10 @@ def test_the_cells_that_trust_or_a_shared_allow_moves():
 
 
 def test_the_review_of_trust_has_the_files_findings_and_no_fix():
-    (finding,) = review([], team([HOLD], ["allow bash"], None), team([HOLD], ["allow bash"]), []).new
+    finding, destructive = review(
+        [], team([HOLD], ["allow bash"], None), team([HOLD], ["allow bash"]), []
+    ).new
+    assert "armor-policy.json lets `terraform destroy" in destructive.message
     assert (finding.check, finding.fix) == ("broad-allow", None)
 
 

@@ -95,8 +95,8 @@ def test_logged_and_held_calls_keep_their_project(paths):
     held_calls.ask(paths, held_calls.key_of(call), call, "why")
     log = ActivityLog(paths)
     log.catch_up()
-    (replayed, _), *_ = read_logs([log_files(paths)[1]]).each()
-    assert [log.entries[0].call, held_calls.waiting(paths)[0].call, replayed] == [call] * 3
+    (replayed, _), *_ = read_logs([log_files(paths)[-1]]).each()
+    assert [log.made[0].call, held_calls.waiting(paths)[0].call, replayed] == [call] * 3
 
 
 def test_an_approval_from_the_first_release_still_fits():

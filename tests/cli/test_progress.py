@@ -58,10 +58,10 @@ class Terminal:
 
     def finish(self):
         with suppress(OSError):
-            while data := os.read(self.keyboard, 65536):
+            while select.select([self.keyboard], [], [], 60)[0] and (data := os.read(self.keyboard, 65536)):
                 self.seen += data
         os.close(self.keyboard)
-        return self.process.wait()
+        return self.process.wait(60)
 
 
 @pytest.fixture
@@ -87,7 +87,9 @@ def test_progress_leaves_a_question_alone(tmp_path):
     asking.wait_for(b"ctrl+c stops")
     os.close(asking.gate)
     asking.wait_for(b"[y/N] ")
-    os.write(asking.keyboard, b"\x03")
+    # Python misses a signal that comes just as it starts to read, and a person would press again.
+    while not select.select([asking.keyboard], [], [], 0.5)[0]:
+        os.write(asking.keyboard, b"\x03")
     assert asking.finish() == 130
     output = asking.seen.rpartition(ERASE)[2]
     assert b"ctrl+c" not in output and output.endswith(b"\n")

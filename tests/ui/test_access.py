@@ -15,7 +15,7 @@ async def test_space_drafts_a_cell_and_going_round_leaves_no_trace(context, path
         draft = editor.app.session.rules.draft
         await editor.press("right_square_bracket")
         await editor.sees("writing outside the project: allowed in part, by 1 rule")
-        await editor.press("l right left space")
+        await editor.press("k k l l right right left space")
         assert "deny writing in system" in map(in_words, draft.policy.entries)
         await editor.press("space space")
         assert not draft.is_dirty
@@ -35,11 +35,14 @@ async def test_a_cell_counts_the_logged_calls(context, paths):
 @flow
 async def test_why_is_short_in_the_tests_and_in_activity_and_full_on_a_key(context, paths):
     write_rules(
-        paths, command_rule("a", "allow", "startsWith", "git pull"), rule("b", "deny", "x"), HOLD_THE_REST
+        paths,
+        command_rule("a", "allow", "startsWith", "git status -s"),
+        rule("b", "deny", "x"),
+        HOLD_THE_REST,
     )
-    hook(payload("git push"))
+    hook(payload("git status"))
     async with opened(context, (80, 24)) as editor:
-        for keys in ("2", "1 left_square_bracket left_square_bracket"):
+        for keys in ("2", "1 left_square_bracket left_square_bracket j"):
             await editor.press(keys)
             await editor.sees("Nearly matched")
             assert "only for x" not in editor.text

@@ -68,7 +68,7 @@ async def test_a_tried_call_is_saved_as_a_test(context, paths):
     async with opened(context) as editor:
         await editor.press("t")
         await editor.type("ls [/tmp]")
-        await editor.sees("held by rule #1")
+        await editor.sees("rule #1")
         await editor.press("enter p space")
         await editor.sees("FAIL")
     assert on_disk(paths, "policy-tests.jsonl") == {

@@ -15,7 +15,7 @@ async def test_a_held_call_waits_for_the_open_editor_and_steals_no_key(context, 
         await editor.sees("NOT ENFORCED")
         await editor.press("t")
         waiting = start_hook(payload("make deploy"))
-        await editor.sees("HELD  bash make deploy")
+        await editor.sees("HELD  make deploy")
         await editor.type("w")
         assert editor.app.main.bench.tests.input.text == "w"
         await editor.press("escape w enter")
@@ -29,8 +29,8 @@ async def test_a_rule_is_drafted_from_the_activity(context, paths):
         hook(payload("make docs"))
         await editor.until(lambda: editor.app.state.hits["z"] == 1)
         await editor.press("right_square_bracket right_square_bracket right_square_bracket")
-        await editor.sees("bash make docs")
-        await editor.press("a")
+        await editor.sees("1 denied")
+        await editor.press("j a")
         await editor.sees("spares 1 past call")
         await editor.press("enter escape")
         await editor.apply()
@@ -45,7 +45,7 @@ async def test_one_key_leads_from_a_held_call_to_its_rule(context, paths):
     async with opened(context, (80, 24)) as editor:
         await editor.sees("NOT ENFORCED")
         waiting = start_hook(payload("git push origin main"))
-        await editor.sees("HELD  bash git push")
+        await editor.sees("HELD  git push origin main · pushes to origin/main · no rule allows sending")
         await editor.press("w a")
         await editor.sees("git push  to branch main")
         await editor.press("enter escape")
@@ -78,7 +78,7 @@ async def test_a_held_call_is_seen_however_long_its_reason(context, paths):
         waiting = start_hook(payload("make deploy " + "one " * 60))
         await editor.sees("to answer")
         await editor.press("w")
-        assert editor.text.index("make deploy") < editor.text.index("held by rule")
+        assert editor.text.index("make deploy") < editor.text.index("rule #1")
         await editor.press("enter")
         await editor.sees("Allowed once.")
         assert outcome(waiting)[0] == "pass"
@@ -115,4 +115,4 @@ async def test_a_review_leads_with_the_calls_that_it_would_have_stopped(context,
         await editor.press("c")
         lines = editor.text.split("\n")
         first = lines[lines.index(editor.line_with("Stricter")) + 1]
-        assert "make docs" in first and "2 such calls ran" in first and "@" not in first
+        assert "make docs" in first and "2 such calls so far" in first and "@" not in first

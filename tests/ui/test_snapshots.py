@@ -1,12 +1,16 @@
 """Pictures of the screens. `pytest --snapshot-update` accepts a change to them."""
 
+import subprocess
+from datetime import date
+
 import pytest
 
 from armor_tui.sandbox.calls import plan_for
 from armor_tui.sandbox.profile import Access, Area, Profile
 from armor_tui.ui.app import ArmorApp
 from armor_tui.workflow.session import Session
-from tests.support import AGENT
+from tests.a_day import a_day
+from tests.support import AGENT, CASES
 from tests.ui.driver import Editor, use_sample
 from tests.workflow.test_lifecycle import stage
 
@@ -19,6 +23,7 @@ SCREENS = {
     "form": ("everyday", SMALL, "j j j j j e"),
     "act-form": ("coding", SMALL, "a w r i t i tab tab m i g r a t i o n s"),
     "coding": ("coding", SMALL, ""),
+    "access": ("coding", SMALL, "right_square_bracket"),
     "trying": ("everyday", SMALL, "t l s semicolon m a k e"),
     "review": ("everyday", WIDE, "j j j d c A"),
     "small-review": ("mcp-servers", SMALL, "J c"),
@@ -74,3 +79,15 @@ def test_alerts(snap_compare, context):
     stage(context._replace(actor=AGENT))
     context.paths.policy.write_text('{"rules": [],}')
     assert compare(snap_compare, context, SMALL, "")
+
+
+@pytest.mark.parametrize("size", [SMALL, WIDE], ids=["small", "wide"])
+def test_activity(snap_compare, context, home, monkeypatch, size):
+    subprocess.run(["bash", CASES / "made_up_home.sh", home], check=True)
+    use_sample(context.paths, "coding")
+    monkeypatch.chdir(home / "app")
+    monkeypatch.setattr(
+        "armor_tui.views.activity.local_time", lambda _, form: {"%F": f"{date.today()}"}.get(form, "09:12")
+    )
+    a_day(home)
+    assert compare(snap_compare, context, size, "left_square_bracket left_square_bracket")

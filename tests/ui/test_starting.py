@@ -20,6 +20,8 @@ OWN = {
             "Bash(docker ps:*)",
             "Bash(docker images:*)",
             "Bash(docker logs:*)",
+            "Bash(git push:*)",
+            "Bash(docker push:*)",
         ],
         "ask": ["Bash(pytest:*)"],
         "deny": ["Bash(ls:*)", "Bash(x)*"],
@@ -36,7 +38,7 @@ def settings(home, monkeypatch):
 
 
 def is_tidied(rules):
-    return not any(not rule.act and "docker ps" in str(rule.raw) for rule in rules.entries)
+    return not any(not rule.act and "docker push" in str(rule.raw) for rule in rules.entries)
 
 
 def verdicts(context, *lines):
@@ -52,6 +54,8 @@ async def test_the_first_run_ends_in_an_enforced_policy_in_which_no_allow_lifts_
         await editor.press("enter")
         await editor.sees("Where the sandbox binds")
         await editor.press(f"enter {ticks} enter")
+        await editor.sees("What may run without asking you?")
+        await editor.press("space enter")
         await editor.sees("Not imported: deny")
         await editor.sees("Of your last 3 calls")
         await editor.sees("3 Review")
@@ -70,9 +74,9 @@ async def test_the_first_run_ends_in_an_enforced_policy_in_which_no_allow_lifts_
 @flow
 async def test_going_back_from_the_review_drafts_afresh(context, settings):
     async with opened(context, SMALL) as editor:
-        await editor.press("enter enter enter")
+        await editor.press("enter enter enter enter")
         await editor.sees("staged by you")
-        await editor.press(f"escape escape {SKIP} enter")
+        await editor.press(f"escape escape {SKIP} enter enter")
         await editor.sees("staged by you")
         await editor.press(f"A enter {SKIP}")
         await editor.sees("NOT ENFORCED")

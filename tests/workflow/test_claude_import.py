@@ -23,10 +23,11 @@ BOTH = pytest.mark.parametrize("flag", ["", "--tidy"])
 def imported(context, home, monkeypatch):
     monkeypatch.setenv("HOME", "/home/dev")
 
-    def apply(permissions, flag="", onto=None):
+    def apply(permissions, flag="", onto=None, *, has_plugin=False):
         (file := home / "settings.json").write_text(json.dumps({"permissions": permissions}))
         rules = onto or rule_set(rule("rest", "hold", "*"))
-        return resolve(context, parse(f"policy import {file} {flag}"), rules).apply(rules)
+        here = context._replace(has_plugin=lambda _: has_plugin)
+        return resolve(here, parse(f"policy import {file} {flag}"), rules).apply(rules)
 
     return apply
 
@@ -96,7 +97,7 @@ def test_a_slash_in_the_users_file_is_its_folder(imported, home, monkeypatch):
 
 @BOTH
 def test_the_plugin_keeps_a_denied_path(imported, flag):
-    rules = imported({"deny": ["Edit(/src/**)"]}, flag, rule_set(rule("rest", "allow", "*")))
+    rules = imported({"deny": ["Edit(/src/**)"]}, flag, rule_set(rule("rest", "allow", "*")), has_plugin=True)
     assert verdict(rules, "apply_patch", "*** Update File: src/a\n", "armorcodex") == "deny"
 
 

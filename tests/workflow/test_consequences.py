@@ -85,11 +85,11 @@ def test_alike_findings_are_fixed_together():
 def test_an_acceptance_lasts_until_the_rule_changes():
     rules = typed_rules(HOLD, "policy add allow bash")
     accepted = set_accepted(rules, run_checks(Policies(rules)), accepted=True)
-    assert [finding.is_accepted for finding in run_checks(Policies(accepted))] == [True]
+    assert [finding.is_accepted for finding in run_checks(Policies(accepted))] == [True, True]
     widened = parse("policy update policy2: allow ba*").action.apply(accepted)
-    assert [finding.is_accepted for finding in run_checks(Policies(widened))] == [False]
+    assert [finding.is_accepted for finding in run_checks(Policies(widened))] == [False, False]
     result = review(diff(accepted, widened), Policies(accepted), Policies(widened), [])
-    assert [finding.check for finding in result.new] == ["broad-allow"]
+    assert [finding.check for finding in result.new] == ["broad-allow", "destructive-call"]
 
 
 def test_a_proposal_cannot_hide_its_risk_by_accepting_it(context, paths):
@@ -97,7 +97,7 @@ def test_a_proposal_cannot_hide_its_risk_by_accepting_it(context, paths):
     agent = context._replace(actor=AGENT)
     run(agent, parse("policy add allow bash"))
     reply = run(agent, parse("policy accept policy1 broad-allow"))
-    assert [finding["check"] for finding in reply.data["findings"]] == ["broad-allow"]
+    assert [finding["check"] for finding in reply.data["findings"]] == ["broad-allow", "destructive-call"]
     assert "1 new risk, 1 accepted risk" in plain(reply.tables)
     assert armor("check", "--pending", "--policy", paths.policy).returncode == 1
 

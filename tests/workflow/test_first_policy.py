@@ -69,7 +69,9 @@ def test_a_first_policy_is_not_called_stricter():
 @flow
 async def test_the_plugins_copies_share_their_rules_row(context, paths, settings):
     settings.write_text(json.dumps({"permissions": {"ask": PERMISSIONS["ask"]}}))
-    imported = context.read_import(settings).apply(typed_rules("policy add deny sending, allow installing"))
+    imported = context.read_import(settings).apply(
+        typed_rules("policy add allow installing", "policy add deny sending")
+    )
     assert len(twins_of(imported)) == 8
     write_rules(paths, *(rule.raw for rule in imported.entries))
     async with opened(context) as editor:

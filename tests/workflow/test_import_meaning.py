@@ -20,10 +20,12 @@ def imported(context, home, monkeypatch):
     """The rules under a default of hold, and the caveats."""
     monkeypatch.setenv("HOME", "/home/dev")
 
-    def apply(content, name="settings.json", flag=""):
+    def apply(content, name="settings.json", flag="", *, has_plugin=False):
         (file := home / name).write_text(content if isinstance(content, str) else json.dumps(content))
         rules = rule_set(rule("rest", "hold", "*"))
-        edit = resolve(context, parse(f"policy import {file} {flag}"), rules)
+        edit = resolve(
+            context._replace(has_plugin=lambda _: has_plugin), parse(f"policy import {file} {flag}"), rules
+        )
         return edit.apply(rules), edit.attached
 
     return apply
@@ -178,7 +180,7 @@ def decomposed(text):
     ],
 )
 def test_a_denied_path_is_guarded_as_it_is_spelled(imported, pattern, path, enforcer, flag):
-    rules, _ = imported(claude(deny=[f"Edit({pattern})"]), flag=flag)
+    rules, _ = imported(claude(deny=[f"Edit({pattern})"]), flag=flag, has_plugin=enforcer != "armor")
     assert verdict(rules, "Write", {"file_path": f"{APP}/{path}"}, enforcer) == "deny"
     assert (
         verdict(rules, "apply_patch", f"*** Begin Patch\n*** Add File: {path}\n*** End Patch", enforcer)

@@ -18,18 +18,18 @@ def find(audit: Audit) -> Iterator[Finding]:
     policies = audit.policies._replace(
         machine=Machine(here.home, here.cwd, entries_of=here.entries_of, now=here.now)
     )
-    by_rule: dict[Rule | None, list[Call]] = {}
+    by_rule: dict[tuple[Rule | None, str | None], list[Call]] = {}
     for call in DESTRUCTIVE_CALLS:
         if (verdict := judge(policies, call, audit.enforcer)).decision is Effect.ALLOW:
-            by_rule.setdefault(verdict.rule if verdict.rule in audit.rules.positions else None, []).append(
-                call
-            )
-    for rule, calls in by_rule.items():
+            own = verdict.rule if verdict.rule in audit.rules.positions else None
+            by_rule.setdefault((own, verdict.source), []).append(call)
+    for (rule, shared_file), calls in by_rule.items():
         lines = ", ".join(f"`{call.line}`" for call in calls[:_MOST_NAMED])
         lines += f" and {len(calls) - _MOST_NAMED} more" if calls[_MOST_NAMED:] else ""
+        allower = audit.label(rule) if rule else shared_file
         message = (
-            f"{audit.label(rule)} lets {lines} run unasked."
-            if rule
+            f"{allower} lets {lines} run unasked."
+            if allower
             else f"No rule keeps {lines} from running unasked."
         )
         yield Finding(Severity.WARNING, message, rule, call=calls[0])
