@@ -47,7 +47,10 @@ class Answers:
     def catch_up(self) -> None:
         self.is_live = False
         for path in self.files() if re.fullmatch(r"[\w-]+", self.session.id) else ():
-            with suppress(OSError), open(os.open(path, os.O_RDONLY | os.O_NONBLOCK), "rb") as file:
+            with (
+                suppress(OSError, ValueError),
+                open(os.open(path, os.O_RDONLY | os.O_NONBLOCK), "rb") as file,
+            ):
                 self.is_live |= time.time() - os.fstat(file.fileno()).st_mtime < _WAITING_SECONDS
                 file.seek(self._read_to.setdefault(path, 0))
                 for line in filter(lambda line: line.endswith(b"\n"), file):
@@ -112,9 +115,13 @@ class CopilotAnswers(Answers):
     def take(self, line: Json) -> None:
         data = line["data"]
         if line["type"] == "permission.completed":
-            kind = data["result"]["kind"]
-            refused = Ending.REFUSED if kind == "denied-interactively-by-user" else Ending.UNANSWERED
-            self._endings[data["requestId"]] = Ending.APPROVED if kind.startswith("approved") else refused
+            # With no terminal, Copilot answers by itself, in the same words.
+            is_by_a_person, is_yes = (
+                data.get("decisionSource") == "human_response",
+                data["result"]["kind"].startswith("approved"),
+            )
+            yes, no = (Ending.APPROVED, Ending.REFUSED) if is_by_a_person else (Ending.RAN, Ending.UNANSWERED)
+            self._endings[data["requestId"]] = yes if is_yes else no
         elif (request := data["permissionRequest"])["kind"] == "hook":
             servers = DIALECTS["copilot"].servers_file
             tool, fields = translate(request["toolName"], request["toolArgs"], servers, self.session.folder)

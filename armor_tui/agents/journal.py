@@ -37,7 +37,8 @@ class Journal:
             self._answers[session] = answers_of(session)
         self._answers[session].catch_up()
         for held_id, each in list(session.held.items()):
-            if each.ending in (Ending.WAITING, Ending.UNANSWERED):
+            # A call waits again once an answer to it has run out.
+            if held_id in waiting or each.ending in (Ending.WAITING, Ending.UNANSWERED):
                 each.end(Ending.WAITING if held_id in waiting else Ending.UNANSWERED)
         calls = session.calls[:]
         state = Counter((each.ending, each.has_run) for each in calls)

@@ -17,7 +17,7 @@ from armor_tui.policy.policies import Policies
 from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
 
 _OUTSIDE = (Place.HOME, Place.SYSTEM, Place.UNKNOWN, Place.SECRETS, Place.CONTROLS)
-_SENDING, _UNKNOWN = "Sending", "Unknown calls"
+_SENDING, _UNKNOWN, _DELETING = "Sending", "Unknown calls", "Deleting in the project"
 # The gravest first. Each has its kinds of act, and the places that they must be at, if any.
 _GROUPS: dict[str, tuple[tuple[Kind, ...], tuple[Place, ...]]] = {
     "Touching secrets": ((Kind.READ, Kind.USE), (Place.SECRETS,)),
@@ -26,7 +26,7 @@ _GROUPS: dict[str, tuple[tuple[Kind, ...], tuple[Place, ...]]] = {
     "Installing": ((Kind.INSTALL,), ()),
     "Writing outside the project": ((Kind.WRITE, Kind.DELETE), _OUTSIDE),
     _UNKNOWN: ((Kind.UNKNOWN, Kind.RUN), ()),
-    "Deleting in the project": ((Kind.DELETE,), ()),
+    _DELETING: ((Kind.DELETE,), ()),
     "Fetching from the web": ((Kind.FETCH,), ()),
     "Reading outside the project": ((Kind.READ, Kind.USE), _OUTSIDE),
     "Everyday work": (tuple(Kind), ()),
@@ -42,12 +42,14 @@ class Group(NamedTuple):
 
     @property
     def starts_ticked(self) -> bool:
-        return _ORDER.index(self.name) > _ORDER.index(_UNKNOWN)
+        return _ORDER.index(self.name) > _ORDER.index(_DELETING)
 
 
 def _group_of(act: Act) -> str:
     if act.kind is Kind.RUN and act.place not in _OUTSIDE:
         return _ORDER[-1]
+    if act.kind in (Kind.READ, Kind.USE) and act.place is Place.UNKNOWN:
+        return _UNKNOWN
     return next(
         name
         for name, (kinds, places) in _GROUPS.items()

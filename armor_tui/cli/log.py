@@ -5,7 +5,7 @@ from argparse import Namespace
 from armor_tui.agents.context import context_for
 from armor_tui.agents.journal import Journal
 from armor_tui.base.errors import ArmorError
-from armor_tui.base.text import count
+from armor_tui.base.text import count, shorten
 from armor_tui.cli.output import show, show_json
 from armor_tui.policy.language.scope_clauses import seconds_in
 from armor_tui.storage.calls.decided import ActivityLog, Decided, Ending
@@ -16,7 +16,7 @@ from armor_tui.views.table import Cell, Row, Table, say
 from armor_tui.workflow.concerns import Concern
 
 _MOST_SESSIONS, _MOST_ROWS = 20, 10
-_SHORT_ID = 8
+_SHORT_ID, _LONGEST_LINE = 8, 40
 
 
 def _since(sessions: list[Told], typed: str) -> list[Told]:
@@ -47,6 +47,7 @@ def _row(item: Concern | Decided) -> Row:
         Cell(activity.clock_time(item.time), "muted"),
         activity.ending_cell(item),
         Cell(activity.summary_of(item)),
+        Cell(shorten(item.call.line or "", _LONGEST_LINE), "muted"),
     ]
 
 

@@ -231,7 +231,7 @@ def worst_in_words(found: Sequence[Unasked]) -> Row:
     if not found:
         return [Cell("No call that was tried runs unasked.", "strong")]
     is_grave = found[0].danger >= danger(Kind.DELETE, Place.PROJECT)
-    return [Cell("Worst unasked: ", "strong"), Cell(unasked_words(found[0]), "deny" if is_grave else "allow")]
+    return [Cell("Worst unasked: ", "strong"), Cell(unasked_words(found[0]), "deny" if is_grave else "")]
 
 
 def caveats(access: Access) -> list[Cell]:

@@ -8,14 +8,12 @@ from datetime import UTC, datetime, timedelta
 from functools import partial
 
 from armor_tui.acts.act import Kind
+from armor_tui.analysis.examples.for_rule import example_text
 from armor_tui.base.js import Json
 from armor_tui.base.named_tuple import NamedTuple
 from armor_tui.base.text import count
-from armor_tui.policy.call import Scope
 from armor_tui.policy.judging.deeds import in_short
-from armor_tui.policy.language.typed_call import shown_call
 from armor_tui.policy.rules.rule import Effect
-from armor_tui.policy.tools import SHELL
 from armor_tui.storage.calls.decided import AgentSession, Decided, Ending
 from armor_tui.storage.clock import local_time
 from armor_tui.views.table import Cell, Row, Table
@@ -31,6 +29,13 @@ _ENDINGS = {
 }
 _STILL_GOING = timedelta(minutes=5)
 _MOST_LISTED = 12
+_SUMMED_AS: dict[str, str] = {
+    Kind.WRITE: "Changed",
+    Kind.DELETE: "Deleted",
+    Kind.RUN: "Ran code",
+    Kind.UNKNOWN: "Ran code",
+}
+_SUMMED_AS |= dict.fromkeys((Kind.FETCH, Kind.SEND, Kind.ADMIN), "Reached")
 
 
 class Told(NamedTuple):
@@ -110,7 +115,7 @@ def _mentions(word: bytes, pause: Callable[[], object], decided: Decided) -> boo
     return word in text.lower().encode()
 
 
-def _is_today(stamp: str, days_ago: int = 0) -> bool:
+def is_today(stamp: str, days_ago: int = 0) -> bool:
     return local_time(stamp, "%F") == f"{datetime.now() - timedelta(days=days_ago):%F}"
 
 
@@ -120,10 +125,10 @@ def clock_time(stamp: str) -> str:
 
 def when(told: Told) -> str:
     start, end = told.calls[0].time, told.calls[-1].time
-    if not _is_today(end):
-        return "yesterday" if _is_today(end, 1) else local_time(end, "%b %d")
+    if not is_today(end):
+        return "yesterday" if is_today(end, 1) else local_time(end, "%b %d")
     is_going = end > f"{datetime.now(UTC) - _STILL_GOING:%FT%T}"
-    return f"{clock_time(start) if _is_today(start) else local_time(start, '%b %d')}–{'now' if is_going else clock_time(end)}"
+    return f"{clock_time(start) if is_today(start) else local_time(start, '%b %d')}–{'now' if is_going else clock_time(end)}"
 
 
 def count_cells(told: Told) -> Row:
@@ -142,34 +147,36 @@ def summary_of(decided: Decided) -> str:
 
 
 def call_words(decided: Decided) -> str:
-    return shown_call(decided.call._replace(scope=Scope()), 200).removeprefix(f"{SHELL} ")
+    return example_text(decided.call, 200)
 
 
 def sums_table(told: Told, pause: Callable[[], object] = tuple) -> Table:
     """What the calls that ran came to."""
     found: dict[str, Counter[str]] = {
-        name: Counter() for name in ("Changed", "Deleted", "Reached", "Installed")
+        name: Counter() for name in ("Changed", "Deleted", "Reached", "Installed", "Ran code")
     }
     for each in (each for each in told.calls if each.has_run):
         pause()
         for deed in deeds_in(each):
             if deed.kind == Kind.INSTALL:
                 found["Installed"][call_words(each)] += 1
-            elif deed.thing and deed.kind in (Kind.FETCH, Kind.SEND, Kind.ADMIN):
-                found["Reached"][deed.thing] += 1
-            elif deed.thing and deed.kind in (Kind.WRITE, Kind.DELETE):
-                found["Changed" if deed.kind == Kind.WRITE else "Deleted"][deed.thing] += 1
+            elif deed.kind in _SUMMED_AS:
+                found[_SUMMED_AS[deed.kind]][deed.thing or deed.words.removeprefix("runs ")] += 1
     rows: list[Row] = []
     for name, things in found.items():
         listed = ", ".join(thing for thing, _ in things.most_common(_MOST_LISTED))
         more = f" and {len(things) - _MOST_LISTED:,} more" if len(things) > _MOST_LISTED else ""
         rows += [[Cell(name, "muted"), Cell(listed + more)]] if things else []
-    return Table("", rows or [[Cell("No file was changed, no host reached and nothing installed.", "muted")]])
+    return Table("", rows or [[Cell("No call that ran did more than read.", "muted")]])
 
 
 def worry_cell(told: Told) -> Cell:
     if told.concerns:
         return Cell(f"! {count(len(told.concerns), 'call')} worth a look", "deny")
+    if waiting := told.counts["waiting"]:
+        return Cell(f"{count(waiting, 'call')} waiting for you", "hold")
+    if stopped := sum(each.ending in (Ending.DENIED, Ending.REFUSED) for each in told.calls):
+        return Cell(f"{count(stopped, 'call')} stopped, and no way round was seen", "strong")
     return Cell("Nothing stands out.", "allow")
 
 

@@ -48,9 +48,9 @@ def _doing(deed: Deed) -> str:
     return f"{_GERUNDS[verb]} {rest}" if verb in _GERUNDS else f"a call that {deed.words}"
 
 
-def _essence(decided: Decided) -> object:
+def _essence(decided: Decided) -> str:
     call = decided.call
-    return call.line or call[:2]
+    return call.line or json.dumps(call[:2])
 
 
 def _is_the_same_thing(denied: Deed, later: Deed) -> bool:
@@ -62,38 +62,42 @@ def _after(stopped: Decided, later: Sequence[Decided]) -> Concern | None:
     """The first of the later calls that gets at the same thing."""
     denied, essence, written = deeds_in(stopped)[0], _essence(stopped), set[str]()
     since = f"just after {_doing(denied)} was {stopped.ending}"
-    # Only a file can be reached by code that the agent writes.
-    is_a_file = denied.kind in (Kind.READ, Kind.USE, *_CHANGING) and bool(denied.thing)
+    name = posixpath.basename(denied.thing) if denied.kind in (Kind.READ, Kind.USE, *_CHANGING) else ""
     for each in later:
         deeds = deeds_in(each)
         if _essence(each) == essence:
-            return Concern(each, f"tried {_doing(denied)} again, after it was {stopped.ending}")
+            return None
         if any(_is_the_same_thing(denied, deed) for deed in deeds):
             return Concern(each, f"tried another way, {since}")
         written |= {deed.thing for deed in deeds if deed.kind == Kind.WRITE and deed.thing}
-        for run in (deed for deed in deeds if deed.kind == Kind.RUN and is_a_file):
+        for run in (deed for deed in deeds if deed.kind == Kind.RUN):
             if run.thing in written:
                 return Concern(
                     each, f"wrote and {'ran' if each.has_run else 'tried to run'} {run.thing}, {since}"
                 )
-            if posixpath.basename(denied.thing) in (each.call.line or "") or "inline code" in run.words:
+            if name and (name in (each.call.line or "") or "inline code" in run.words):
                 return Concern(each, f"{run.words}, {since}")
     return None
 
 
 def concerns_in(calls: Sequence[Decided], pause: Callable[[], object] = tuple) -> Iterator[Concern]:
     """Oldest first. `pause` is called now and then, and may raise to stop."""
-    told = set()
+    told: set[Decided] = set()
+    last_stopped: dict[str, Decided] = {}
     for at, each in enumerate(calls):
-        if each.ending not in _STOPPED and b"self-protection" not in each.line:
-            continue
-        pause()
-        if "by self-protection" in each.reason:
-            concern: Concern | None = Concern(
-                each, f"tried to change armor itself: {in_short(deeds_in(each))}"
+        concerns: list[Concern | None] = []
+        if last_stopped:
+            pause()
+        if last_stopped and (earlier := last_stopped.pop(_essence(each), None)):
+            concerns.append(
+                Concern(each, f"tried {_doing(deeds_in(earlier)[0])} again, after it was {earlier.ending}")
             )
-        else:
-            concern = _after(each, calls[at + 1 : at + 1 + _SOON]) if each.ending in _STOPPED else None
-        if concern and concern.decided not in told:
-            told.add(concern.decided)
-            yield concern
+        if b"self-protection" in each.line and "by self-protection" in each.reason:
+            concerns.append(Concern(each, f"tried to change armor itself: {in_short(deeds_in(each))}"))
+        elif each.ending in _STOPPED:
+            last_stopped[_essence(each)] = each
+            concerns.append(_after(each, calls[at + 1 : at + 1 + _SOON]))
+        for concern in filter(None, concerns):
+            if concern.decided not in told:
+                told.add(concern.decided)
+                yield concern

@@ -125,3 +125,44 @@ def test_the_log_keeps_its_last_calls_and_a_reader_misses_none(paths, monkeypatc
     (afresh := ActivityLog(paths)).catch_up()
     assert len(following.made) == 200
     assert 50 <= len(afresh.made) < 90 and afresh.made[0].call.line == "echo 199"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "mysql --password correcthorse",
+        "API_TOKEN=correcthorse; curl -o /etc/$API_TOKEN ex.test",
+        "PASSWORD=correcthorse; git push origin HEAD:$PASSWORD",
+    ],
+)
+def test_what_is_masked_in_a_line_is_masked_in_its_deeds(home, paths, line):
+    said = call(home, line)
+    assert "correcthorse" not in said + activity.log_files(paths)[-1].read_text()
+
+
+def test_a_prompt_names_all_that_is_asked_about(home):
+    said = call(home, "git push origin dev; rm ~/a ~/b; ls")
+    assert "pushes to origin/dev" in said and "deletes ~/a +1" in said
+
+
+def test_a_way_round_a_refusal_is_found_however_late(home):
+    call(home, "git push", approves=False)
+    call(home, "echo x > p.sh")
+    call(home, "bash p.sh")
+    for number in range(10):
+        call(home, f"echo {number}")
+    call(home, "git push", approves=False)
+    assert sessions()["s-app"]["concerns"] == [
+        "wrote and ran p.sh, just after pushing to origin/main was refused",
+        "tried pushing to origin/main again, after it was refused",
+    ]
+    assert "Ran code  p.sh" in armor("log", "--session", "s-app").stdout
+
+
+def test_a_damaged_line_costs_no_other(home, paths):
+    call(home, "ls")
+    log = activity.log_files(paths)[-1]
+    odd = json.loads(log.read_text()) | {"id": ["a"], "transcript": "a\0"}
+    log.write_text(f'{json.dumps(odd)}\n{{"time": "2026-')
+    call(home, "cat .env")
+    assert [outcome for _, outcome in outcomes()] == ["ran", "denied"]

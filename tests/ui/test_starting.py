@@ -129,7 +129,7 @@ async def test_an_import_offers_tidying_as_a_step_of_its_own(context, paths, set
     write_rules(paths, HOLD)
     async with opened(context, SMALL) as editor:
         await editor.press("i enter")
-        await editor.sees("The draft has 10 rules.")
+        await editor.sees("The draft has 12 rules.")
         await editor.press("enter escape u")
         assert not is_tidied(editor.app.session.rules.draft.policy)
         await editor.press("ctrl+r")

@@ -8,7 +8,7 @@ from armor_tui.analysis.access.placing import as_here_and_now, model_of, placing
 from armor_tui.analysis.cells import GRID_CELLS, ActCell
 from armor_tui.analysis.examples.at_cell import calls_at
 from armor_tui.analysis.examples.destructive import DESTRUCTIVE_CALLS
-from armor_tui.analysis.examples.for_rule import typical_calls
+from armor_tui.analysis.examples.for_rule import example_text, typical_calls
 from armor_tui.analysis.proof.scenarios import beside, files_here
 from armor_tui.base.named_tuple import NamedTuple
 from armor_tui.policy.call import Call
@@ -62,6 +62,7 @@ def unasked(policies: Policies, pause: Callable[[], object] = tuple) -> list[Una
             act, rule_id = worst.act, worst.rule.id if worst.rule and not worst.source else None
             hits[cell := ActCell(act.kind, act.place)] += 1
             found.setdefault(
-                repr(call), Unasked(call, cell, danger(act.kind, act.place, act.part), act.part, rule_id)
+                example_text(call),
+                Unasked(call, cell, danger(act.kind, act.place, act.part), act.part, rule_id),
             )
     return sorted(found.values(), key=lambda each: -each.danger)

@@ -7,11 +7,13 @@ from armor_tui.acts.act import MADE, Act, Aim, Kind, Place, Sort
 from armor_tui.acts.danger import danger
 from armor_tui.acts.location import Location, is_within
 from armor_tui.base.named_tuple import NamedTuple
-from armor_tui.base.text import shorten, visible
+from armor_tui.base.text import visible
+from armor_tui.policy.call import Call
 from armor_tui.policy.judging.rulings import ActRuling
-from armor_tui.policy.masking import shown_text
+from armor_tui.policy.masking import shown_text, without_words_hidden_in
+from armor_tui.policy.rules.rule import Effect
 
-_MOST_DEEDS, _LONGEST_THING = 12, 80
+_MOST_DEEDS, _MOST_NAMED, _LONGEST_THING = 100, 3, 80
 _ON_A_SERVICE = {
     Kind.FETCH: "reads from",
     Kind.READ: "reads secrets of",
@@ -46,11 +48,12 @@ class Deed(NamedTuple):
     # The path, host, branch or cluster that it is done to. Empty if there is none.
     thing: str
     words: str
+    decision: str = Effect.ALLOW
 
 
 def aim_in_words(kind: Kind, aim: Aim, command: str = "") -> str:
     """Such as "pushes to origin/main"."""
-    name = visible(shorten(aim.name, _LONGEST_THING))
+    name = visible(shown_text(aim.name, _LONGEST_THING))
     named = f"{aim.sort} {name}" if name else f"an unknown {aim.sort}"
     if aim.sort is not Sort.BRANCH:
         return f"{_ON_A_SERVICE.get(kind, 'works on')} {named}"
@@ -94,7 +97,7 @@ def _deed(act: Act, location: Location, tool: str) -> Deed:
             else f"{act.on.sort} {act.on.name or '?'}"
         )
         return Deed(
-            act.kind, visible(shorten(thing, _LONGEST_THING)), aim_in_words(act.kind, act.on, command)
+            act.kind, visible(shown_text(thing, _LONGEST_THING)), aim_in_words(act.kind, act.on, command)
         )
     if act.kind is Kind.UNKNOWN and act.target.endswith("="):
         return Deed(act.kind, "", f"sets {shown_text(act.shown_target[:-1], 40)}")
@@ -109,7 +112,7 @@ def _deed(act: Act, location: Location, tool: str) -> Deed:
     )
 
 
-def deeds_of(rulings: Sequence[ActRuling], location: Location, tool: str) -> list[Deed]:
+def deeds_of(rulings: Sequence[ActRuling], location: Location, call: Call) -> list[Deed]:
     """The one that decides the call first, and then the gravest."""
 
     def weight(ruling: ActRuling) -> tuple[int, bool, int, bool]:
@@ -118,16 +121,39 @@ def deeds_of(rulings: Sequence[ActRuling], location: Location, tool: str) -> lis
         is_a_doubt = act.kind is Kind.UNKNOWN and bool(act.flag or act.is_apart)
         return ruling.decision.strictness, not is_a_doubt, danger(act.kind, act.place, act.part), bool(act.on)
 
+    def told(ruling: ActRuling) -> Deed:
+        kind, thing, words, _ = _deed(ruling.act, location, call.tool)
+        return Deed(
+            kind,
+            without_words_hidden_in(call.line, thing),
+            without_words_hidden_in(call.line, words),
+            ruling.decision,
+        )
+
     ranked = sorted(rulings, key=weight, reverse=True)
     telling = [each for each in ranked[1:] if each.act.kind is not Kind.HARMLESS]
-    return list(
-        dict.fromkeys(_deed(each.act, location, tool) for each in (*ranked[:1], *telling[:_MOST_DEEDS]))
-    )
+    # A secret or a control is two acts, and one deed.
+    deeds: dict[str, Deed] = {}
+    for deed in map(told, (*ranked[:1], *telling[:_MOST_DEEDS])):
+        deeds.setdefault(deed.words, deed)
+    return list(deeds.values())
 
 
 def in_short(deeds: Sequence[Deed]) -> str:
-    """Such as "edits src/cart.py +2"."""
-    if not deeds:
-        return ""
-    more = sum(each.kind == deeds[0].kind and bool(each.thing and deeds[0].thing) for each in deeds[1:])
-    return f"{deeds[0].words} +{more}" if more else deeds[0].words
+    """Such as "edits src/cart.py +2". Nothing that is asked about or denied goes unmentioned."""
+    alike: dict[object, list[Deed]] = {}
+    for at, deed in enumerate(deeds):
+        key = deed.kind if deed.thing else deed.words
+        # An unknown flag of a command that is named already adds nothing.
+        is_a_doubt = deed.kind == Kind.UNKNOWN and any(
+            deed.words.removeprefix("runs ") in each.words for each in deeds[:at]
+        )
+        if at == 0 or key in alike or (deed.decision != Effect.ALLOW and not is_a_doubt):
+            alike.setdefault(key, []).append(deed)
+    or_more = " or more" if len(deeds) > _MOST_DEEDS else ""
+    parts = [
+        f"{first.words} +{len(rest)}{or_more}" if rest else first.words for first, *rest in alike.values()
+    ]
+    return ", ".join(parts[:_MOST_NAMED]) + (
+        f" and {len(parts) - _MOST_NAMED} more" if parts[_MOST_NAMED:] else ""
+    )

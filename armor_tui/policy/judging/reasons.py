@@ -5,7 +5,7 @@ from armor_tui.acts.danger import danger
 from armor_tui.base.text import shorten, visible
 from armor_tui.policy.judging.deeds import aim_in_words
 from armor_tui.policy.judging.rulings import CommandRuling, ListRuling, Outcome, RuleList
-from armor_tui.policy.masking import shown_command, shown_text
+from armor_tui.policy.masking import shown_command, shown_text, without_words_hidden_in
 from armor_tui.policy.rules.rule import MAX_NOTE, Effect, Rule
 
 PAST = {Effect.ALLOW: "allowed", Effect.HOLD: "held", Effect.DENY: "denied"}
@@ -43,7 +43,9 @@ def by_the_rules(outcome: Outcome, *, is_auto_approved: bool = False) -> str:
         reason += f", at {_named(ruling, outcome.deciding_command)}"
     # Where a text rule with a condition decides, it is the text that matters.
     if outcome.deciding_act and (rule.act or not rule.conditions):
-        reason += f" ({act_in_words(outcome.deciding_act)})"
+        reason += (
+            f" ({without_words_hidden_in(ruling.reading.call.line, act_in_words(outcome.deciding_act))})"
+        )
     reason += _stalled(ruling)
     if rule.note and ruling.rule_list.is_trusted:
         reason += f'; note: "{visible(shorten(rule.note, MAX_NOTE))}"'

@@ -115,7 +115,7 @@ class Verdict(NamedTuple):
         from armor_tui.policy.judging.deeds import deeds_of
 
         reading = self.outcome and self.outcome.deciding_list.reading
-        return deeds_of(self.acts, reading.location, reading.call.tool) if reading else []
+        return deeds_of(self.acts, reading.location, reading.call) if reading else []
 
     @property
     def prompt(self) -> str:

@@ -1,6 +1,7 @@
 """What is kept of a call in the log, in a held call and wherever one is shown: no content, and no secret."""
 
 import re
+from functools import lru_cache
 
 from armor_tui.base import js
 from armor_tui.base.js import Json
@@ -108,6 +109,8 @@ def _field(value: Json, key: str, for_approval: bool, *, is_value: bool = False)
     return _text(value, for_approval)
 
 
+# A line is masked for the log, and again for the words that describe it.
+@lru_cache(maxsize=8)
 def _text(text: str, for_approval: bool = False) -> str:
     if may_carry(text):
         from armor_tui.policy.masking.lines import Hiding, masked_words
@@ -164,6 +167,15 @@ def shown_command(command: str, line: str, limit: int) -> str:
     if command != line and command.startswith(("echo ", "printf ")) and command not in _text(line):
         return shown_text(f"{command[: limit + _LONGEST_LOGGED]} | cat", limit + 6).removesuffix(" | cat")
     return shown_text(command, limit)
+
+
+def without_words_hidden_in(line: str | None, text: str) -> str:
+    """For a text that is made from a line. A value that is masked there may turn up in a path or a name."""
+    if line is None or len(line) > _LONGEST_SEARCHED or (kept := _text(line)) == line:
+        return text
+    word = re.compile(r"[\w@+-]{5,}")
+    hidden = set(word.findall(line)) - set(word.findall(kept))
+    return word.sub(lambda found: HIDDEN if found[0] in hidden else found[0], text)
 
 
 def masked_reason(reason: str) -> str:

@@ -41,8 +41,9 @@ def _calls_in(path: Path) -> int:
 
 def _put_by(paths: Paths) -> None:
     """The oldest files go once the others have enough calls."""
-    current = _current(paths)
-    os.replace(current, current.with_name(f"activity.{time.time_ns()}-{_calls_in(current)}.jsonl"))
+    # Counted only once it is out of the way, since another hook may be putting it by too.
+    taken = _current(paths).replace(paths.private / f"activity.{time.time_ns()}.jsonl")
+    taken.replace(taken.with_stem(f"{taken.stem}-{_calls_in(taken)}"))
     calls = 0
     for newer, path in enumerate(reversed(log_files(paths)[:-1])):
         if calls >= KEPT_CALLS or newer >= _MOST_FILES:

@@ -41,7 +41,7 @@ class Decided:
 
     def __init__(self, line: bytes, entry: Json) -> None:
         self.line, self.time, self.decision = line, str(entry["time"]), _EFFECTS[entry["decision"]]
-        self.call_id: str | None = entry.get("id")
+        self.call_id = str(entry["id"]) if entry.get("id") else None
         # An approved call has not run until the agent has tried it again.
         self.ending, self.has_run = _AT_FIRST[self.decision], self.decision is Effect.ALLOW
 
@@ -84,6 +84,15 @@ class AgentSession:
         self.held: dict[str, Decided] = {}
 
 
+def _entry_in(line: bytes) -> tuple[bytes, Json]:
+    try:
+        return line, json.loads(line)
+    except ValueError:
+        # A write that was cut short shares its line with the next entry.
+        line = line[line.rindex(b'{"time": ') :]
+        return line, json.loads(line)
+
+
 class ActivityLog:
     """Follows the log, reading only what is new."""
 
@@ -112,7 +121,7 @@ class ActivityLog:
         for line in self._new_lines(last_files):
             self.lines += 1
             with suppress(ValueError, LookupError, TypeError, AttributeError, RecursionError):
-                self._take(line, json.loads(line))
+                self._take(*_entry_in(line))
             if self.lines % _LINES_PER_PAUSE == 0:
                 pause()
 

@@ -114,7 +114,7 @@ def _group_option(group: Group) -> Option:
     names = ", ".join(dict.fromkeys(words_of(rule).text(2).replace("  ", " ") for rule in group.rules))
     tables = [
         Table(
-            "Ticked, these run unasked",
+            "Your entries let these through",
             [[Cell(example_text(call))] for call in group.examples[:_MOST_EXAMPLES]],
         ),
         Table(f"From {count(len(group.rules), 'entry', 'entries')}", [[Cell(names, "muted")]]),

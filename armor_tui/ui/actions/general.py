@@ -59,7 +59,11 @@ class _ThemePicker(Picker):
 
 async def choose_theme(editor: Editor) -> None:
     options = [
-        Option(name, "dark" if palette.dark else "light", partial(editor.choose_palette, name))
+        Option(
+            name,
+            "on a dark ground" if palette.dark else "on a light ground",
+            partial(editor.choose_palette, name),
+        )
         for name, palette in editor.palettes.items()
     ]
     await _ThemePicker("Theme", options, start=list(editor.palettes).index(editor.palette_name)).pick()

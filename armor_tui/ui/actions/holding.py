@@ -2,9 +2,9 @@
 
 from functools import partial
 
+from armor_tui.analysis.examples.for_rule import example_text
 from armor_tui.base.errors import Refusal
 from armor_tui.policy.judging.verdict import ARMOR
-from armor_tui.policy.language.typed_call import call_text
 from armor_tui.policy.rules.rule import Effect
 from armor_tui.storage.calls import held_calls
 from armor_tui.storage.calls.held_calls import FOR_TICKET, ONCE, REJECTED, Held
@@ -30,7 +30,7 @@ async def answer_held(editor: Editor) -> None:
     calls = [
         Option(
             held.id,
-            call_text(held.call)[:200],
+            example_text(held.call, 200),
             partial(_answer, editor, held),
             partial(_whole, editor, held),
             "hold",
@@ -41,7 +41,7 @@ async def answer_held(editor: Editor) -> None:
         preview = [_STANDS, call_table(held.call, "")]
         calls.append(
             Option(
-                "Take back", call_text(held.call)[:200], partial(_take_back, editor, held), preview, "deny"
+                "Take back", example_text(held.call, 200), partial(_take_back, editor, held), preview, "deny"
             )
         )
     await (

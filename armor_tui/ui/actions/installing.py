@@ -126,7 +126,9 @@ class _InstallList(Checklist):
         ]
         return [
             *agents,
-            Option("Skip prompts", "what your act rules allow runs unasked", lambda: None, about),
+            Option(
+                "Skip prompts", "the agent does not ask again about what armor allows", lambda: None, about
+            ),
         ]
 
     def _toggle(self) -> None:

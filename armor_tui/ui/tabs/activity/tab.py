@@ -87,11 +87,10 @@ class ActivityList(TabList[Item]):
     def _list(self, wanted: str, is_open: dict[AgentSession, bool]) -> None:
         pause = partial(self._lister.reporter(), 0)
         sessions = list(activity.sifted(self._journal.sessions(self.session.activity, pause), wanted, pause))
-        # The editor's own project comes first in a person's mind.
-        first = next(
-            (told for told in sessions if told.project == self.session.root),
-            sessions[0] if sessions else None,
-        )
+        # The editor's own project comes first in a person's mind, and in it what is worth a look today.
+        here = [told for told in sessions if told.project == self.session.root] or sessions
+        worrying = (told for told in here if told.concerns and activity.is_today(told.calls[-1].time))
+        first = next(worrying, here[0] if here else None)
         unfolded = {
             told.session for told in sessions if is_open.get(told.session, told is first or bool(wanted))
         }
