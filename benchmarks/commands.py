@@ -1,4 +1,4 @@
-"""`armor check`, and staging one rule with its review, as a person runs them."""
+"""`armor check`, and staging one rule or a tidy with its review, as a person runs them."""
 
 import shutil
 import subprocess
@@ -15,8 +15,9 @@ _NEW_RULES = ('allow bash starting with "make docs"', "deny writing in migration
 
 
 def _milliseconds(policy: Path, *words: str) -> float:
-    shutil.rmtree(policy.with_name(".armor"), ignore_errors=True)
-    policy.with_name("policy-pending.json").unlink(missing_ok=True)
+    if "pending" not in words:
+        shutil.rmtree(policy.with_name(".armor"), ignore_errors=True)
+        policy.with_name("policy-pending.json").unlink(missing_ok=True)
     started = time.perf_counter()
     result = subprocess.run([ARMOR, *words, "--policy", policy], capture_output=True, cwd=realistic.project())
     assert result.returncode < 2, result.stderr
@@ -29,10 +30,16 @@ def measure() -> Iterator[Ratio]:
         realistic.write_rules("empty", RuleSet()),
     )
 
-    def best(*words: str) -> list[float]:
-        rounds = ([_milliseconds(policy, *words) for policy in policies] for _ in range(9))
+    def best(*words: str, tries: int = 9) -> list[float]:
+        rounds = ([_milliseconds(policy, *words) for policy in policies] for _ in range(tries))
         return list(map(min, zip(*rounds, strict=True)))
 
     yield Ratio("armor check: the imported policy / an empty one", *best("check"), 3)
-    staged = zip(*(best("policy", "add", words) for words in _NEW_RULES), strict=True)
-    yield Ratio("Staging one rule: the imported policy / an empty one", *map(mean, staged), 2.5)
+    staged = zip(*(best("policy", "add", words, tries=5) for words in _NEW_RULES), strict=True)
+    one_rule, on_an_empty_one = map(mean, staged)
+    yield Ratio("Staging one rule: the imported policy / an empty one", one_rule, on_an_empty_one, 2.5)
+    tidy, again = (
+        min(_milliseconds(policies[0], "policy", verb) for _ in range(3)) for verb in ("tidy", "pending")
+    )
+    yield Ratio("Tidying the imported policy / staging on an empty one", tidy, on_an_empty_one, 8)
+    yield Ratio("Showing that again / tidying", again, tidy, 0.6)

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import subprocess
 from itertools import count, cycle, islice
 from pathlib import Path
@@ -13,8 +14,8 @@ from armor_tui.policy.rules.guards import GUARDS
 from armor_tui.policy.rules.rule import RuleSet
 from benchmarks.common import ARMOR
 
-# A settings file of this many entries imports as about 420 rules.
-ENTRIES = 330
+# This many entries import as about 400 rules.
+ENTRIES = 350
 _EVERYDAY = (
     'grep -rn "{word}" src/{word}/ --include="*.py"',
     "sed -n '{number},{number}9p' src/{word}.py",
@@ -65,6 +66,28 @@ def write_settings(entries: int = ENTRIES) -> Path:
     return path
 
 
+def write_codex_rules(entries: int) -> Path:
+    """As Codex's own file grows: longer forms of earlier prefixes, alternatives, and whole lines for a shell."""
+    chance, lines = random.Random(2), []
+    examples = sorted(
+        line.split() for line, _ in bundled_examples() if re.fullmatch(r"[a-z]+( [\w./-]+)+", line)
+    )
+    for at in range(entries):
+        words = chance.choice(examples[:: len(examples) * 3 // entries or 1])
+        pattern: list[str | list[str]] = [*words[: chance.randint(1, 4)]]
+        if at % 4 == 0:
+            pattern.append(chance.sample(("list", "view", "status", "--json", "--all", "-n", *_WORDS), 4))
+        elif at % 10 == 1:
+            pattern = ["/bin/zsh", "-lc", f"cd {chance.choice(_WORDS)} && {' '.join(words)}"]
+        elif at % 10 == 3:
+            pattern[0] = [words[0], f"bin/{words[0]}", f"./bin/{words[0]}"]
+        decision = chance.choices(("allow", "prompt", "forbidden"), (7, 2, 1))[0]
+        lines.append(f"prefix_rule(pattern={json.dumps(pattern)}, decision={json.dumps(decision)})\n")
+    path = Path.home() / f"default-{entries}.rules"
+    path.write_text("".join(lines))
+    return path
+
+
 def _typed(rules: RuleSet, *commands: str) -> RuleSet:
     for command in commands:
         rules = parse(f"policy {command}").action.apply(rules)
@@ -76,8 +99,10 @@ def coding(*more: str) -> RuleSet:
 
 
 def imported(entries: int = ENTRIES) -> RuleSet:
-    """Every guard, on top of an import, with the rest held."""
-    rules = read_import(write_settings(entries)).apply(RuleSet())
+    """Every guard, on top of an import from Claude Code and one from Codex, with the rest held."""
+    rules = RuleSet()
+    for path in (write_settings(entries // 2), write_codex_rules(entries // 2)):
+        rules = read_import(path).apply(rules)
     return _typed(rules, "default hold", *(f"guard {name}" for name in GUARDS))
 
 

@@ -1,10 +1,11 @@
 """What a command answers."""
 
+from functools import partial
 from typing import NamedTuple
 
 from armor_tui.analysis.checks.findings import Finding
 from armor_tui.analysis.proof.change import Proof
-from armor_tui.analysis.review.change import Change, review
+from armor_tui.analysis.review.change import Change, prove, review
 from armor_tui.analysis.review.diff import Difference, changes, diff
 from armor_tui.base.errors import ArmorError
 from armor_tui.base.js import Json
@@ -18,6 +19,7 @@ from armor_tui.storage.policies.policy_file import Stored
 from armor_tui.views.review import Hints, review_tables, without_the_plugin
 from armor_tui.views.table import Table, say
 from armor_tui.workflow.context import Context
+from armor_tui.workflow.kept_proof import kept_or
 from armor_tui.workflow.recent_calls import replay_recent
 
 
@@ -105,13 +107,9 @@ def reviewed_between(
         tests, notes = read_tests(context.paths), []
     except ArmorError as error:
         tests, notes = [], [say(f"The saved tests were not run. {error}", "hold")]
-    result = review(
-        rows,
-        before,
-        after,
-        [*tests, *new_tests(tests, attached.tests)],
-        caveats=attached.caveats,
-    )
+    tests = [*tests, *new_tests(tests, attached.tests)]
+    proof = kept_or(partial(prove, rows, before, after, tests), context.paths, before, after)
+    result = review(rows, before, after, tests, caveats=attached.caveats, proof=proof)
     if attached.tests:
         notes.append(
             say(f"Applying it also saves {count(len(attached.tests), 'example')} as tests.", "muted")

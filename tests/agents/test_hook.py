@@ -200,3 +200,13 @@ def test_prose_passes(paths, text):
 def test_the_prompt_is_left_to_the_plugin(paths, home):
     (home / ".codex" / "config.toml").write_text('[plugins."armorcodex@market"]\nenabled = true\n')
     assert typed("armor policy list") == ""
+
+
+def test_a_held_write_of_megabytes_is_kept_by_its_size_alone(paths):
+    write_rules(paths, rule("rest", "hold", "*"))
+    answer = hook(payload({"file_path": "big.txt", "content": "4111 a@b.example key=x\n" * 300_000}, "Write"))
+    assert "armor approve" in answer
+    assert (
+        sum(file.stat().st_size for file in paths.private.rglob("*") if file.parent.name != "checked")
+        < 100_000
+    )

@@ -146,3 +146,13 @@ def test_the_catalogue_marks_a_users_entries():
     (folder / "mine.toml").write_text('[frob]\ndoes = "raed here"\n')
     result = armor("catalogue")
     assert (result.returncode, "mine.toml" in result.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("words", [("test", "cat notes.md"), ("check",), ("access",), ("doctor",)])
+def test_a_command_works_in_a_folder_that_was_deleted(home, paths, monkeypatch, words):
+    write_rules(paths, rule("rest", "hold", "*"))
+    (gone := home / "gone").mkdir()
+    monkeypatch.chdir(gone)
+    gone.rmdir()
+    result = armor(*words)
+    assert (result.returncode, result.stderr) == (0, "")

@@ -97,6 +97,12 @@ def use_parsed(lines: bytes) -> None:
     _parsed[:] = [lines]
 
 
+def examples_of(program: str) -> Iterator[tuple[str, str]]:
+    """Those of one program's entries, which spares parsing the rest."""
+    for family, name in entries_by_program().get(program, ()):
+        yield from _entry(family, name)["examples"].items()
+
+
 def bundled_examples() -> Iterator[tuple[str, str]]:
     """Each example's line and its acts, such as "read project, write home"."""
     for family in FAMILIES:

@@ -12,11 +12,12 @@ from armor_tui.analysis.cells import GRID_CELLS, ActCell
 from armor_tui.analysis.examples.at_cell import calls_at
 from armor_tui.analysis.proof.scenarios import beside, files_here, scenarios
 from armor_tui.policy.call import Call
-from armor_tui.policy.judging.evaluator import judge
+from armor_tui.policy.judging.evaluator import judge_reading
+from armor_tui.policy.judging.reading import Reading
 from armor_tui.policy.policies import Policies
 from armor_tui.policy.rules.rule import Effect, Rule
 
-_MOST_RULES = 1000
+_MOST_RULES, _MOST_THAT_TIGHTEN = 1000, 40
 
 
 class CellChange(NamedTuple):
@@ -81,7 +82,13 @@ def _changed_rules(before: Policies, after: Policies) -> list[Rule]:
     old, new = _counted_rules(before), _counted_rules(after)
     was, now = ([(rule.effect, rule.reach) for rule in rules] for rules in (old, new))
     edits = SequenceMatcher(None, was, now, autojunk=False).get_opcodes()
-    return [rule for tag, a, b, c, d in edits if tag != "equal" for rule in (*new[c:d], *old[a:b])]
+    gone = [rule for tag, start, end, _, _ in edits if tag != "equal" for rule in old[start:end]]
+    added = [rule for tag, _, _, start, end in edits if tag != "equal" for rule in new[start:end]]
+    # A sample will do of those that can only tighten.
+    tightening = [rule for rule in added if rule.effect is Effect.DENY]
+    tightening += (rule for rule in gone if rule.effect is Effect.ALLOW)
+    left_out = set(tightening[_MOST_THAT_TIGHTEN:]) - (set(gone) & set(added))
+    return [rule for rule in (*added, *gone) if rule not in left_out]
 
 
 def _parts(before: Policies, after: Policies, known: Sequence[Call]) -> Iterator[CellChange]:
@@ -91,7 +98,8 @@ def _parts(before: Policies, after: Policies, known: Sequence[Call]) -> Iterator
     calls += [call for cell in GRID_CELLS for call in calls_at(cell)] if changed else []
     old, new = (beside(Policies(side.rules, machine=model), files_here(side)) for side in (before, after))
     for call in {repr(call): call for call in (*calls, *known)}.values():
-        was = {each.act: each.decision for each in judge(old, call).acts}
-        for act, now, *_ in judge(new, call).acts:
+        reading = Reading(call, model)
+        was = {each.act: each.decision for each in judge_reading(old, reading).acts}
+        for act, now, *_ in judge_reading(new, reading).acts:
             if was.get(act, now) is not now and ActCell(act.kind, act.place) in GRID_CELLS:
                 yield CellChange(act.kind, act.place, was[act], now, True, call)

@@ -1,11 +1,13 @@
 """The search for calls that one side of a change treats more loosely than the other."""
 
+import math
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
 from armor_tui.analysis.examples.in_scope import on_occasions
+from armor_tui.analysis.examples.real_lines import real_lines
 from armor_tui.analysis.examples.texts import LONGEST_EXAMPLE, samples
 from armor_tui.analysis.proof import layer_change
 from armor_tui.analysis.proof.budget import Budget, Unknown
@@ -35,6 +37,8 @@ _TRIES_AFTER_THE_FIRST = 25
 _TRIES_FOR_A_LIKE_ONE = 4
 # A pair's likeliest calls come first. The rest wait, since another pair's first few may settle the matter.
 _LIKELIEST_CALLS, _MOST_WAITING = 12, 12
+# An example or a doubt ends all hope of a proof. Only this much more goes into finding examples.
+_STEPS_FOR_AN_EXAMPLE, _STEPS_FOR_MORE, _STEPS_FOR_A_TRIAL = 120_000, 20_000, 300
 
 
 class Example(NamedTuple):
@@ -88,13 +92,28 @@ def _as_shell_rules(rules: Sequence[Rule], tool: str) -> RuleSet:
 
 def _calls_for_changed_rules(old: RuleSet, new: RuleSet) -> list[Call]:
     kept = set.intersection(*({(rule.effect, rule.reach) for rule in rules.entries} for rules in (old, new)))
-    changed = (
+    changed = [
         rule
         for rule in (*old.entries, *new.entries)
         if rule.tool == SHELL and (rule.effect, rule.reach) not in kept
-    )
+    ]
+    # A new allow is the likeliest to loosen.
+    changed.sort(key=lambda rule: not (rule.effect is Effect.ALLOW and rule in new.positions))
     lines = (line for rule in changed for _, tests in rule.texts for line in samples(tests[0])[:2])
-    return [shell_call(line) for line in islice(lines, _MOST_LIKELY_CALLS)]
+    # An allow by command also takes its program by a full path, which an allow of text does not.
+    allows = (
+        rule.act
+        for rule in new.act_rules
+        if rule.effect is Effect.ALLOW and (rule.effect, rule.reach) not in kept
+    )
+    by_path = (
+        f"/usr/bin/{line}"
+        for act in allows
+        if act
+        for text in act.commands[:3]
+        for line, _ in real_lines(text)[:1]
+    )
+    return list(map(shell_call, (*islice(lines, _MOST_LIKELY_CALLS), *islice(by_path, _MOST_LIKELY_CALLS))))
 
 
 def _is_for_a_script(rule: Rule) -> bool:
@@ -121,6 +140,7 @@ class Search:
         self.examples: list[Example] = []
         self.doubt = ""
         self._is_settled = False
+        self._gives_up_at = math.inf
         self._trials = Trials(old, new)
         self._scoped = [
             rule.act
@@ -179,11 +199,25 @@ class Search:
         self.examples.sort(key=lambda example: example.after.strictness - example.before.strictness)
         return self
 
+    def _has_looked_enough(self) -> bool:
+        if not (self.examples or self.doubt or self._is_settled):
+            return False
+        effort = _STEPS_FOR_A_TRIAL * self._trials.made - self._budget.left
+        self._gives_up_at = min(
+            self._gives_up_at, effort + (_STEPS_FOR_MORE if self.examples else _STEPS_FOR_AN_EXAMPLE)
+        )
+        if effort <= self._gives_up_at:
+            return False
+        self.doubt = self.doubt or "there are too many cases to go through"
+        return True
+
     def _comparison(self, old: RuleSet, new: RuleSet, enforcer: str = ARMOR) -> Comparison:
         def is_needless(strict: Rule, loose: Rule) -> bool:
             shift = strict.effect, loose.effect
             enough = _EXAMPLES_PER_SHIFT if enforcer == ARMOR else 1
             most = _TRIES_FOR_A_LIKE_ONE if self._shifts[shift] else _TRIES_AFTER_THE_FIRST
+            if self._has_looked_enough():
+                return True
             return bool(self.examples) and (
                 self._shifts[shift] >= enough or self._tries[enforcer, *shift] >= most
             )
@@ -266,7 +300,7 @@ class Search:
 
     def _try_the_waiting(self) -> None:
         """Try the pairs' remaining calls in turns, until there is an example or no call is left."""
-        while self._waiting and not self.examples:
+        while self._waiting and not (self.examples or self._has_looked_enough()):
             loophole, calls, enforcer = each = self._waiting.popleft()
             if (call := next(calls, None)) is not None:
                 self._shows(loophole, [call], enforcer)

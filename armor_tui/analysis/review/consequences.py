@@ -21,6 +21,8 @@ from armor_tui.policy.tools import SHELL
 
 UNDER_THE_PLUGIN = "under the plugin"
 _MOST_RULES_TRIED, _TRIES_PER_RULE = 400, 3
+# Where this many rules have shown nothing, they were merged or repeated, and so most likely were the rest.
+_MOST_IN_VAIN = 40
 _MOST_REAL_CALLS, _REAL_CALLS_PER_RULE = 60, 8
 
 
@@ -124,9 +126,19 @@ class Tracer:
         """A call for each changed rule that has none yet, since a proof stops at its first few examples."""
         shown = {each.cause for each in known}
         rows = [row for row in self._rows if row not in shown and not (row.new or row.old).error]
-        rows.sort(key=lambda row: row.old is None and row.new.effect is Effect.DENY)
+        rows.sort(key=_least_likely_to_loosen)
+        in_vain = 0
         for row in rows[:_MOST_RULES_TRIED]:
             if is_cancelled():
                 raise Cancelled
             calls = islice(typical_calls(row.new or row.old), _TRIES_PER_RULE)
-            yield from islice(filter(None, (self.trace(call, "", enforcer) for call in calls)), 1)
+            if found := next(filter(None, (self.trace(call, "", enforcer) for call in calls)), None):
+                yield found
+            elif (in_vain := in_vain + 1) >= _MOST_IN_VAIN:
+                return
+
+
+def _least_likely_to_loosen(row: Difference) -> int:
+    if row.new is None:
+        return 2 if row.old.effect is Effect.ALLOW else 1
+    return 3 if row.old is None and row.new.effect is Effect.DENY else 0

@@ -27,6 +27,10 @@ class Trials:
         self._old, self._new = old, new
         self._known: dict[tuple[str, str], Shift | None] = {}
 
+    @property
+    def made(self) -> int:
+        return len(self._known)
+
     def loosened(self, call: Call, enforcer: str) -> Shift | None:
         if (key := (repr(call), enforcer)) not in self._known:
             self._known[key] = _rules_first(_loosened, self._old, self._new, call, enforcer)

@@ -30,7 +30,7 @@ class Header(Bar):
         room = self.size.width - row_width(flag)
         if row_width(tabs) > room:
             tabs = tabs[current : current + 1]
-        while facts and row_width(tabs) + sum(map(row_width, facts)) > room:
+        while facts and row_width(tabs) + sum(map(row_width, facts)) >= room:
             facts = facts[1:]
         self.show(tabs, [*(cell for fact in facts for cell in fact), *flag])
 

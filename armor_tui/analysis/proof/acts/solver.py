@@ -55,6 +55,7 @@ def wanted_by(*rules: Rule) -> list[Wanted]:
     ]
 
 
+@lru_cache(maxsize=16384)
 def _choices(wanted: Wanted, kind: Kind, place: Place | None) -> list[Sketch]:
     (wanted_kind, places, commands, flags, on, *_), is_allow, is_hold = wanted
     if not is_of_kind(wanted_kind, kind, is_allow=is_allow):
@@ -100,8 +101,10 @@ class ActSolver:
 
     def sketches(self, cells: Iterable[ActCell] = EVERY_CELL) -> Iterator[Sketch]:
         """The acts that are possible. If it yields nothing, that proves that there is no such act."""
+        if (wanted := _with_commands_that_may_meet(self._wanted)) is None:
+            return
         for kind, place in cells:
-            for chosen in product(*(_choices(each, kind, place) for each in self._wanted)):
+            for chosen in product(*(_choices(each, kind, place) for each in wanted)):
                 self._budget.spend(self._cost)
                 sketch = Sketch(
                     kind,
@@ -176,6 +179,28 @@ class ActSolver:
             each.is_by_command and (self._is_plain or set(each.flags) <= set(allow.flags))
             for each in self._allows
         )
+
+
+def _with_commands_that_may_meet(wanted: Sequence[Wanted]) -> Sequence[Wanted] | None:
+    """Two long lists of commands have few in common, which is found once and not at each cell. None if they have none."""
+    if len(wanted) != 2 or not all(each.condition.commands for each in wanted):
+        return wanted
+    ours, theirs = (
+        [(text, Invoked(reading, is_allow)) for text in condition.commands for reading in readings(text)]
+        for condition, is_allow, _ in wanted
+    )
+    meeting = [
+        (one, other)
+        for (one, left), (other, right) in product(ours, theirs)
+        if patterns.commands_may_meet(left, right)
+    ]
+    if not meeting:
+        return None
+    kept = (tuple(dict.fromkeys(texts)) for texts in zip(*meeting, strict=True))
+    return [
+        each._replace(condition=each.condition._replace(commands=texts))
+        for each, texts in zip(wanted, kept, strict=True)
+    ]
 
 
 def _able_to_catch(wanted: Sequence[Wanted], rules: Sequence[Rule]) -> list[Rule]:

@@ -1,6 +1,6 @@
 """A test as an automaton whose states are built only when they are reached."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from armor_tui.analysis.proof.budget import Budget
@@ -62,6 +62,8 @@ class Automaton:
         self.masks |= {WORD} if self._minds_words else set()
         self.start = AutomatonState(frozenset([(entry, _NO_DEBTS)]), None)
         self._steps: dict[tuple[AutomatonState, int], tuple[AutomatonState, int]] = {}
+        # Many threads owe the same lookahead.
+        self._advance = cache(self._advanced)
 
     def _node(self, *node: object) -> int:
         if len(self._graph) > _MOST_NODES:
@@ -108,25 +110,38 @@ class Automaton:
         """The state after one character. After END, its threads are MATCHED or none."""
         if (known := self._steps.get((state, code))) is None:
             is_word = code != END and bool(WORD >> code & 1)
-            work = [0]
-            threads = self._advance(state.threads, state.after_word, code, is_word, work)
+            threads, work = self._advanced(state.threads, state.after_word, code, is_word)
             following = AutomatonState(
                 threads, is_word and self._minds_words and threads not in (MATCHED, frozenset())
             )
-            known = self._steps[state, code] = following, work[0] // 8
+            known = self._steps[state, code] = following, work // 8
         # Charged whether it was remembered or not, so that an answer does not depend on earlier questions.
         if known[1]:
             budget.spend(known[1])
         return known[0]
 
-    def _advance(
-        self, threads: Threads, after_word: bool | None, code: int, is_word: bool, work: list[int]
-    ) -> Threads:
+    def may_take(self, state: AutomatonState) -> int:
+        """A set of characters, outside of which the next one ends every thread."""
+        mask, stack = 0, [at for at, _ in state.threads]
+        seen = set(stack)
+        while stack and mask != -1:
+            kind, *rest = self._graph[stack.pop()]
+            if kind in ("accept", "char"):
+                mask |= rest[0] if rest else -1
+                continue
+            reached = set(rest[2:] if kind == "look" else rest) - seen
+            seen |= reached
+            stack += reached
+        return mask
+
+    def _advanced(
+        self, threads: Threads, after_word: bool | None, code: int, is_word: bool
+    ) -> tuple[Threads, int]:
+        """With the work that it takes."""
         at_boundary = bool(after_word) != is_word
         holds = {"^": after_word is None, "$": code == END, "b": at_boundary, "B": not at_boundary}
         stack, seen, moved = list(threads), set(threads), set()
         while stack:
-            work[0] += 1
             at, debts = stack.pop()
             kind, *rest = self._graph[at]
             reached: list[Thread] = []
@@ -138,14 +153,16 @@ class Automaton:
                 reached = [(rest[2], debts | {(rest[0], frozenset([(rest[1], _NO_DEBTS)]))})]
             stack += (thread for thread in reached if thread not in seen)
             seen.update(reached)
-        survivors = set()
+        survivors, work = set(), len(seen)
         for at, debts in moved:
-            owed = {
-                (negated, self._advance(inner, after_word, code, is_word, work)) for negated, inner in debts
-            }
+            owed = set()
+            for negated, inner in debts:
+                inner_threads, inner_work = self._advance(inner, after_word, code, is_word)
+                owed.add((negated, inner_threads))
+                work += inner_work
             if not owed & {(True, MATCHED), (False, frozenset())}:
                 survivors.add((at, frozenset(debt for debt in owed if debt[1] and debt[1] != MATCHED)))
-        return MATCHED if survivors >= MATCHED else frozenset(survivors)
+        return MATCHED if survivors >= MATCHED else frozenset(survivors), work
 
 
 @lru_cache(maxsize=2048)

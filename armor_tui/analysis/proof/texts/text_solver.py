@@ -108,7 +108,8 @@ def _shortest(wanted: Tests, avoided: Sequence[Tests], budget: Budget) -> str | 
         budget.spend(len(machines) + len(alphabet) * len(machines) // 8)
         if after(states, END) is not None:
             return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "surrogatepass")
-        for code in alphabet:
+        possible = machines[0].may_take(states[0]) if wanted else -1
+        for code in (code for code in alphabet if possible >> code & 1):
             if (following := after(states, code)) and following not in seen:
                 seen.add(following)
                 queue.append((following, text + chr(code)))
