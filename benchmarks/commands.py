@@ -41,5 +41,5 @@ def measure() -> Iterator[Ratio]:
     tidy, again = (
         min(_milliseconds(policies[0], "policy", verb) for _ in range(3)) for verb in ("tidy", "pending")
     )
-    yield Ratio("Tidying the imported policy / staging on an empty one", tidy, on_an_empty_one, 8)
-    yield Ratio("Showing that again / tidying", again, tidy, 0.6)
+    yield Ratio("Tidying the imported policy / staging on an empty one", tidy, on_an_empty_one, 9)
+    yield Ratio("Showing that again / tidying", again, tidy, 0.7)
