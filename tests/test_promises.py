@@ -1,50 +1,23 @@
 """Both promises, on a home folder that release 0.1.0 wrote and on what that release printed for it."""
 
 import json
-import re
-import shlex
-import subprocess
-import sys
-from datetime import UTC, datetime, timedelta
-from pathlib import Path
 
 import pytest
 
 import armor_tui
 from armor_tui.agents.context import full_context
 from armor_tui.storage.paths import find_paths
-from tests.support import CASES, PERSON, armor, cases, on_disk
+from tests.stored_homes import filled, keeps, run_hook, unpack
+from tests.support import PERSON, armor, cases, on_disk
 from tests.ui.driver import flow, opened
 
-STORED = CASES / "release-0.1.0" / "home"
 ANSWERS = cases("release-0.1.0/answers")
-# Sentences for people may be reworded, and a time is the test's own.
-FREE_TO_CHANGE = {"reason", "note", "message", "detail", "expiresAt"}
-
-
-def filled(text, home):
-    return text.replace("@HOME@", str(home)).replace("@BIN@", str(Path(sys.executable).parent))
 
 
 @pytest.fixture
 def paths(home):
-    soon = (datetime.now(UTC) + timedelta(minutes=20)).strftime("%Y-%m-%dT%H:%M:%S.000Z")
-    for file in filter(Path.is_file, STORED.rglob("*")):
-        target = home.joinpath(*(re.sub("^dot-", ".", part) for part in file.relative_to(STORED).parts))
-        target.parent.mkdir(parents=True, exist_ok=True)
-        target.write_text(re.sub(r'(?<="expiresAt": ")[^"]+', soon, filled(file.read_text(), home)))
+    unpack("release-0.1.0", home)
     return find_paths()
-
-
-def keeps(now, was):
-    """Whether all that was printed still is. Keys and list items may have been added."""
-    if isinstance(was, dict):
-        return isinstance(now, dict) and all(
-            key in now and (key in FREE_TO_CHANGE or keeps(now[key], value)) for key, value in was.items()
-        )
-    if isinstance(was, list):
-        return isinstance(now, list) and all(any(keeps(each, item) for each in now) for item in was)
-    return now == was
 
 
 @pytest.mark.parametrize("case", ANSWERS, ids=lambda case: " ".join(case["words"]))
@@ -60,16 +33,6 @@ def test_the_waiting_proposal_applies_and_no_version_is_lost(paths):
     assert on_disk(paths)["policy"]["rules"][0]["tool"] == "websearch"
     history = json.loads(armor("policy", "history", "--json").stdout)["history"]
     assert [each["version"] for each in history] == list(range(55))
-
-
-def run_hook(settings, line):
-    command = json.loads(settings.read_text())["hooks"]["PreToolUse"][0]["hooks"][0]["command"]
-    event = {"hook_event_name": "PreToolUse", "session_id": "s1", "cwd": "/srv/shop", "tool_name": "Bash"}
-    payload = json.dumps({**event, "tool_input": {"command": line}})
-    printed = subprocess.run(
-        shlex.split(command), input=payload, capture_output=True, text=True, check=True
-    ).stdout
-    return printed and json.loads(printed)["hookSpecificOutput"]["permissionDecision"]
 
 
 @pytest.mark.parametrize("settings", [".claude/settings.json", ".codex/hooks.json"])
