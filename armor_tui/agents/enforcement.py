@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from armor_tui.acts.location import location_of
 from armor_tui.agents.dialect import CALL
 from armor_tui.agents.hook_flags import NO_SANDBOX, SANDBOX, SWITCHES, read_flags
 from armor_tui.agents.registry import AGENTS
@@ -113,6 +114,16 @@ def stops_anything(paths: Paths) -> bool:
     return has_command_policies or any(rule.effect is not Effect.ALLOW for rule in rules)
 
 
+def _closes_any_file(paths: Paths) -> bool:
+    from armor_tui.sandbox.building import needs_a_sandbox
+
+    try:
+        policies = Context(paths, current_actor()).policies()
+    except ArmorError:
+        return True
+    return needs_a_sandbox(policies, location_of(policies.machine, None, None, None))
+
+
 def open_route(status: Status, paths: Paths) -> str | None:
     """Sentences on a way round the hook that the agent's settings leave open. None if the policy stops nothing."""
     agent = AGENTS.get(status.name)
@@ -144,8 +155,8 @@ def _why_no_sandbox(agent: Agent, hook: Hook, paths: Paths) -> str | None:
         return f"{fault.rstrip('.')}. {then}"
     if SANDBOX not in hook.words:
         return f"it was installed without one, so the hook vouches for no call that runs code. {again} again"
-    if not stops_anything(paths):
-        return "no rule denies or holds anything. `armor policy template coding` is a start"
+    if not _closes_any_file(paths):
+        return "no rule denies or holds any reading or writing. `armor policy template coding` is a start"
     return agent.prevents_sandbox(paths)
 
 

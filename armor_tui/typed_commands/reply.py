@@ -108,7 +108,13 @@ def reviewed_between(
     except ArmorError as error:
         tests, notes = [], [say(f"The saved tests were not run. {error}", "hold")]
     tests = [*tests, *new_tests(tests, attached.tests)]
-    proof = kept_or(partial(prove, rows, before, after, tests), context.paths, before, after)
+    proof = kept_or(
+        partial(prove, rows, before, after, tests),
+        context.paths,
+        before,
+        after,
+        [test.call for test in tests],
+    )
     result = review(rows, before, after, tests, caveats=attached.caveats, proof=proof)
     if attached.tests:
         notes.append(

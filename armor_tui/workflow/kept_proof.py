@@ -5,7 +5,7 @@ It is only ever shown. Whatever applies a change without asking proves it anew.
 
 import json
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from hashlib import sha256
 
@@ -27,7 +27,7 @@ from armor_tui.storage.paths import Paths
 _KEPT_SECONDS = 30 * 60
 
 
-def _key(before: Policies, after: Policies) -> str:
+def _key(before: Policies, after: Policies, tests: Sequence[Call]) -> str:
     sides = [
         [
             without_expired(side.rules, side.machine.now()).to_json(),
@@ -37,7 +37,7 @@ def _key(before: Policies, after: Policies) -> str:
         ]
         for side in (before, after)
     ]
-    return sha256(json.dumps([__version__, sides]).encode()).hexdigest()
+    return sha256(json.dumps([__version__, sides, [call.to_json() for call in tests]]).encode()).hexdigest()
 
 
 def _to_json(proof: Proof) -> Json:
@@ -59,11 +59,13 @@ def _still_holds(example: Example, before: Policies, after: Policies) -> bool:
     return verdicts == [example.before, example.after]
 
 
-def kept_or(prove: Callable[[], Proof], paths: Paths, before: Policies, after: Policies) -> Proof:
+def kept_or(
+    prove: Callable[[], Proof], paths: Paths, before: Policies, after: Policies, tests: Sequence[Call]
+) -> Proof:
     # Shared files, and files that cannot be understood, are not part of the key.
     if before.errors or after.errors or after.rules_are_shared or scenarios(before, after):
         return prove()
-    file, key = paths.private / "proof", _key(before, after)
+    file, key = paths.private / "proof", _key(before, after, tests)
     with suppress(OSError, ValueError, LookupError, TypeError, ArmorError):
         kept = json.loads(read_with_checksum(file))
         if kept["key"] == key and 0 <= time.time() - kept["time"] < _KEPT_SECONDS:

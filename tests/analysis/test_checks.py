@@ -9,7 +9,7 @@ from armor_tui.storage.calls.calls_file import read_tests
 from armor_tui.storage.paths import find_paths
 from armor_tui.workflow.demo import sample_names
 from tests.analysis.test_change import GIT, PUSH, layered
-from tests.support import ROOT, policies, rule, rule_set
+from tests.support import ROOT, command_rule, policies, rule, rule_set
 from tests.support import command_rule as on
 
 
@@ -179,3 +179,12 @@ def test_what_we_ship_raises_no_needless_alarm(context):
             # Where no rule decides, that is what `open-default` says already.
             if alarm.entry or alarm.check != "destructive-call"
         ] == []
+
+
+@pytest.mark.parametrize("programs", [10, 25])
+def test_a_deny_under_many_allows_is_found_to_be_hidden(programs):
+    names = [f"{chr(97 + at)}amctl" for at in range(programs)]
+    allows = (command_rule(name, "allow", "matches", rf"^{name}(\s|$)") for name in names)
+    deny = command_rule("no", "deny", "matches", rf"^({'|'.join(names)}) (delete|destroy|drop)\b")
+    found = run_checks(Policies(rule_set(*allows, deny)))
+    assert [each.severity for each in found if each.check == "hidden-rule"] == ["risk"]

@@ -16,7 +16,7 @@ from armor_tui.policy.policies import Policies
 from armor_tui.policy.rules import editing
 from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
 
-_STEPS_PER_QUESTION = 8_000
+_STEPS_PER_QUESTION = 20_000
 _STEPS_PER_ENTRY = 1_500
 _LONGEST_NAME = 44
 
@@ -108,7 +108,7 @@ class Audit:
 
     @cached_property
     def _budget(self) -> Budget:
-        return Budget(60 * _STEPS_PER_QUESTION + _STEPS_PER_ENTRY * len(self._matchers), self._is_cancelled)
+        return Budget(25 * _STEPS_PER_QUESTION + _STEPS_PER_ENTRY * len(self._matchers), self._is_cancelled)
 
     def budget(self) -> Budget:
         """The budget for one question to a solver."""

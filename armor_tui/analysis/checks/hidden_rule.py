@@ -16,6 +16,9 @@ from armor_tui.policy.rules.conditions import COMMAND, Condition, HasAct, HasDat
 from armor_tui.policy.rules.rule import Effect, Rule
 from armor_tui.policy.tools import SHELL
 
+# Where the rules in the way act alike, there is at most a note to be had.
+_STEPS_FOR_A_NOTE = 4_000
+
 
 def _hiders(audit: Audit, rule: Rule, tool: str) -> list[Rule]:
     at = COMMAND if tool == SHELL else None
@@ -30,14 +33,17 @@ def _hiders(audit: Audit, rule: Rule, tool: str) -> list[Rule]:
     wanted = atoms_of(rule, at)
     if rule.data_class == "PCI" and rule.effect is Effect.ALLOW:
         wanted.append(HasData("PAYMENT"))
-    solver = Solver(
-        Question(tool, wanted, [Earlier(audit.rules, audit.rules.positions[rule] - 1)], atoms, at),
-        audit.budget(),
-    )
-    with suppress(Unknown):
-        if solver.solve() is None:
-            return sorted(set(solver.catchers), key=audit.rules.positions.__getitem__)
-    return []
+    question = Question(tool, wanted, [Earlier(audit.rules, audit.rules.positions[rule] - 1)], atoms, at)
+    for budget in (audit.budget().part(_STEPS_FOR_A_NOTE), audit.budget()):
+        solver = Solver(question, budget)
+        with suppress(Unknown):
+            is_hidden = solver.solve() is None
+            return sorted(set(solver.catchers), key=audit.rules.positions.__getitem__) if is_hidden else []
+        if solver.catchers and all(each.effect is rule.effect for each in solver.catchers):
+            return []
+    # No way to it was found in time, so a deny or hold cannot be counted on.
+    looser = {each for each in solver.catchers if each.effect.strictness < rule.effect.strictness}
+    return sorted(looser, key=audit.rules.positions.__getitem__) if budget.left < 0 else []
 
 
 def hiders_of_acts(

@@ -39,6 +39,8 @@ _TRIES_FOR_A_LIKE_ONE = 4
 _LIKELIEST_CALLS, _MOST_WAITING = 12, 12
 # An example or a doubt ends all hope of a proof. Only this much more goes into finding examples.
 _STEPS_FOR_AN_EXAMPLE, _STEPS_FOR_MORE, _STEPS_FOR_A_TRIAL = 120_000, 20_000, 300
+# For a change of no more rules, the first example is worth the whole budget.
+_FEW_RULES = 20
 
 
 class Example(NamedTuple):
@@ -141,6 +143,8 @@ class Search:
         self.doubt = ""
         self._is_settled = False
         self._gives_up_at = math.inf
+        was, now = ({(rule.effect, rule.reach) for rule in side.rules.entries} for side in (old, new))
+        self._steps_for_the_first = _STEPS_FOR_AN_EXAMPLE if len(was ^ now) > _FEW_RULES else math.inf
         self._trials = Trials(old, new)
         self._scoped = [
             rule.act
@@ -204,7 +208,7 @@ class Search:
             return False
         effort = _STEPS_FOR_A_TRIAL * self._trials.made - self._budget.left
         self._gives_up_at = min(
-            self._gives_up_at, effort + (_STEPS_FOR_MORE if self.examples else _STEPS_FOR_AN_EXAMPLE)
+            self._gives_up_at, effort + (_STEPS_FOR_MORE if self.examples else self._steps_for_the_first)
         )
         if effort <= self._gives_up_at:
             return False

@@ -21,7 +21,7 @@ from armor_tui.policy.tools import SHELL
 
 UNDER_THE_PLUGIN = "under the plugin"
 _MOST_RULES_TRIED, _TRIES_PER_RULE = 400, 3
-# Where this many rules have shown nothing, they were merged or repeated, and so most likely were the rest.
+# Where this many rules that can only tighten have shown nothing, they were merged or repeated, and so most likely were the rest.
 _MOST_IN_VAIN = 40
 _MOST_REAL_CALLS, _REAL_CALLS_PER_RULE = 60, 8
 
@@ -134,7 +134,7 @@ class Tracer:
             calls = islice(typical_calls(row.new or row.old), _TRIES_PER_RULE)
             if found := next(filter(None, (self.trace(call, "", enforcer) for call in calls)), None):
                 yield found
-            elif (in_vain := in_vain + 1) >= _MOST_IN_VAIN:
+            elif _least_likely_to_loosen(row) > 1 and (in_vain := in_vain + 1) >= _MOST_IN_VAIN:
                 return
 
 
