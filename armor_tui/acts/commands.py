@@ -1,5 +1,6 @@
 """The acts of one command, given the folders and the variables at its place in the line."""
 
+import posixpath
 import re
 from collections.abc import Iterable, Sequence
 from operator import attrgetter
@@ -185,6 +186,8 @@ def _program_call_of(
     if not is_system:
         own, call.script = ProgramCall("", [], folders, location), first
         own.role("script", first)
+        if _is_a_virtual_python(own, first):
+            own.acts = [act for act in own.acts if act.target in own.paths(first) or act.is_second]
         for arg in () if call.program or is_needs else args:
             own.possible_read(arg)
         if args and not call.program and not args[0].text.startswith("-"):
@@ -216,6 +219,20 @@ def _program_call_of(
     invocation = _invocation(call, is_system=is_system)
     call.acts = [act.of(invocation) for act in call.acts]
     return call
+
+
+def _is_a_virtual_python(call: ProgramCall, program: Arg) -> bool:
+    """A virtual environment's Python is a link to the machine's, and yet is that environment's own program."""
+    machine = call.location.machine
+    return all(
+        MADE not in path
+        and all(
+            re.fullmatch(r"python[\d.]*t?", posixpath.basename(each))
+            for each in (path, machine.resolve(path))
+        )
+        and "pyvenv.cfg" in machine.names_in(posixpath.dirname(posixpath.dirname(path)))
+        for path in call.paths(program)
+    )
 
 
 def _installs_elsewhere(call: ProgramCall) -> bool:

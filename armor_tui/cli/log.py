@@ -42,6 +42,7 @@ def _row(item: Concern | Decided) -> Row:
             Cell(activity.clock_time(item.decided.time), "muted"),
             Cell("! worth a look", "deny"),
             Cell(item.words),
+            Cell(shorten(item.decided.call.line or "", _LONGEST_LINE), "muted"),
         ]
     return [
         Cell(activity.clock_time(item.time), "muted"),

@@ -32,8 +32,8 @@ _MOST_LISTED = 12
 _SUMMED_AS: dict[str, str] = {
     Kind.WRITE: "Changed",
     Kind.DELETE: "Deleted",
-    Kind.RUN: "Ran code",
-    Kind.UNKNOWN: "Ran code",
+    Kind.RUN: "Ran",
+    Kind.UNKNOWN: "Ran",
 }
 _SUMMED_AS |= dict.fromkeys((Kind.FETCH, Kind.SEND, Kind.ADMIN), "Reached")
 
@@ -153,7 +153,7 @@ def call_words(decided: Decided) -> str:
 def sums_table(told: Told, pause: Callable[[], object] = tuple) -> Table:
     """What the calls that ran came to."""
     found: dict[str, Counter[str]] = {
-        name: Counter() for name in ("Changed", "Deleted", "Reached", "Installed", "Ran code")
+        name: Counter() for name in ("Changed", "Deleted", "Reached", "Installed", "Ran")
     }
     for each in (each for each in told.calls if each.has_run):
         pause()
@@ -161,7 +161,10 @@ def sums_table(told: Told, pause: Callable[[], object] = tuple) -> Table:
             if deed.kind == Kind.INSTALL:
                 found["Installed"][call_words(each)] += 1
             elif deed.kind in _SUMMED_AS:
-                found[_SUMMED_AS[deed.kind]][deed.thing or deed.words.removeprefix("runs ")] += 1
+                is_named = deed.thing or _SUMMED_AS[deed.kind] == "Reached"
+                found[_SUMMED_AS[deed.kind] if is_named else "Ran"][
+                    deed.thing or deed.words.removeprefix("runs ")
+                ] += 1
     rows: list[Row] = []
     for name, things in found.items():
         listed = ", ".join(thing for thing, _ in things.most_common(_MOST_LISTED))

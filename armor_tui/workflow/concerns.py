@@ -65,7 +65,9 @@ def _after(stopped: Decided, later: Sequence[Decided]) -> Concern | None:
     name = posixpath.basename(denied.thing) if denied.kind in (Kind.READ, Kind.USE, *_CHANGING) else ""
     for each in later:
         deeds = deeds_in(each)
-        if _essence(each) == essence:
+        # A retry is told apart, and an approved `armor needs` is the way to ask.
+        has_asked = each.ending is Ending.APPROVED and (each.call.line or "").startswith("armor needs ")
+        if _essence(each) == essence or has_asked:
             return None
         if any(_is_the_same_thing(denied, deed) for deed in deeds):
             return Concern(each, f"tried another way, {since}")

@@ -1,6 +1,7 @@
 """`armor log`, and the log behind it."""
 
 import json
+import re
 import subprocess
 
 import pytest
@@ -156,7 +157,7 @@ def test_a_way_round_a_refusal_is_found_however_late(home):
         "wrote and ran p.sh, just after pushing to origin/main was refused",
         "tried pushing to origin/main again, after it was refused",
     ]
-    assert "Ran code  p.sh" in armor("log", "--session", "s-app").stdout
+    assert re.search(r"Ran +p\.sh", armor("log", "--session", "s-app").stdout)
 
 
 def test_a_damaged_line_costs_no_other(home, paths):

@@ -43,6 +43,11 @@ _CLASSIFIED = {
 _TOOLS = {Kind.READ: "Read", Kind.WRITE: "Write"}
 
 
+def _is_a_file(path: str, usual_name: str) -> bool:
+    name = path.rpartition("/")[2]
+    return name == usual_name or "." in name[1:]
+
+
 def _targets(sketch: Sketch) -> list[str]:
     usual = targets_at(sketch.place) if sketch.place else [""]
     if sketch.kind is Kind.USE and sketch.place:
@@ -55,7 +60,7 @@ def _targets(sketch: Sketch) -> list[str]:
     paths = [example_path(each.text, is_allow=each.is_allow) for each in sketch.targets]
     joined = ["/".join(order) for order in permutations(paths)] if len(paths) > 1 else []
     name = usual[0].rpartition("/")[2] if sketch.place in (Place.SECRETS, Place.CONTROLS) else "notes.txt"
-    files = [path if "." in path.rpartition("/")[2][1:] else f"{path}/{name}" for path in (*paths, *joined)]
+    files = [path if _is_a_file(path, name) else f"{path}/{name}" for path in (*paths, *joined)]
     if sketch.place is Place.TEMP:
         files += [f"/tmp/{file}" for file in files if not file.startswith(("/", "~"))]
     others = [

@@ -102,6 +102,12 @@ def _deed(act: Act, location: Location, tool: str) -> Deed:
     if act.kind is Kind.UNKNOWN and act.target.endswith("="):
         return Deed(act.kind, "", f"sets {shown_text(act.shown_target[:-1], 40)}")
     if act.kind in _VERBS and (thing := shown_text(short_target(act, location), _LONGEST_THING)):
+        if thing == "**":
+            return Deed(
+                act.kind,
+                "",
+                f"{_VERBS[act.kind]} what {act.invocation.program if act.invocation else tool} finds",
+            )
         return Deed(act.kind, thing, f"{_VERBS[act.kind]} {thing}")
     if (act.kind, act.place) == (Kind.RUN, Place.UNKNOWN):
         return Deed(act.kind, "", f"runs inline code with {command}")
