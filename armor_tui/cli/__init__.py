@@ -4,8 +4,8 @@ import gc
 import os
 import sys
 
-# More objects than a usual hook call makes. With Python's own 700, collecting is a tenth of a command's time.
-_OBJECTS_BEFORE_COLLECTING = 200_000
+# More objects than a review of a long policy makes. With Python's own 700, collecting is a tenth of a command's time.
+_OBJECTS_BEFORE_COLLECTING = 500_000
 
 
 def _hook(name: str, flags: list[str], *, owns_the_process: bool) -> int | None:
