@@ -23,6 +23,9 @@ _LOCK_WAIT_SECONDS = 0.15
 _RECHECK_SECONDS = 20
 _LONG_LOG_BYTES = 2**19
 
+# Fewer than for a command, since the editor stays open all day.
+_OBJECTS_BEFORE_COLLECTING = 200_000
+
 
 class ArmorApp(Editor):
     TITLE = "armor"
@@ -48,6 +51,7 @@ class ArmorApp(Editor):
 
         self.state.is_painted = True
         gc.freeze()
+        gc.set_threshold(_OBJECTS_BEFORE_COLLECTING)
         gc.enable()
         self.state.survey()
         self._read_a_long_log()
