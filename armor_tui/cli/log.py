@@ -38,17 +38,14 @@ def _named(sessions: list[Told], name: str) -> list[Told]:
 
 def _row(item: Concern | Decided) -> Row:
     if isinstance(item, Concern):
-        return [
-            Cell(activity.clock_time(item.decided.time), "muted"),
-            Cell("! worth a look", "deny"),
-            Cell(item.words),
-            Cell(shorten(item.decided.call.line or "", _LONGEST_LINE), "muted"),
-        ]
+        decided, ending, words = item.decided, Cell("! worth a look", "deny"), item.words
+    else:
+        decided, ending, words = item, activity.ending_cell(item), activity.summary_of(item)
+    line = shorten(decided.call.line or "", _LONGEST_LINE)
     return [
-        Cell(activity.clock_time(item.time), "muted"),
-        activity.ending_cell(item),
-        Cell(activity.summary_of(item)),
-        Cell(shorten(item.call.line or "", _LONGEST_LINE), "muted"),
+        Cell(activity.clock_time(decided.time), "muted"),
+        ending,
+        Cell(words if line in words else f"{words} · {line}"),
     ]
 
 

@@ -107,7 +107,8 @@ def alerts(session: Session, shown: OpenPolicy[Any]) -> Iterator[Status]:
     for held in session.held[:1]:
         others = f" (and {len(session.held) - 1} more)" if len(session.held) > 1 else ""
         call = shown_call(held.call._replace(scope=Scope()), 100).removeprefix("bash ")
-        text = f"{call}{others} · {shorten(held.reason, 80)}"
+        # What it does. Why it is asked is one key away.
+        text = f"{call}{others} · {shorten(held.reason.partition(' · ')[0], 60)}"
         yield Status(Cell("HELD", "hold"), text, "{waiting} to answer")
     for open_policy in session.open_policies.values():
         active, name = open_policy.active, open_policy.active.path.name

@@ -102,7 +102,7 @@ def past_tables(
     verdict = decide(policies, call)
     now, *rest = verdict_tables(policies, call, verdict, ARMOR, with_plugin=with_plugin)
     then: Row = [effect_cell(decision), Cell(reason)]
-    if (verdict.decision, verdict.reason) == (decision, reason):
+    if verdict.decision is decision and reason in (verdict.reason, verdict.prompt):
         return [now, *rest]
     return [Table("", [then]), now._replace(title="As it is judged now"), *rest]
 

@@ -45,7 +45,7 @@ async def test_one_key_leads_from_a_held_call_to_its_rule(context, paths):
     async with opened(context, (80, 24)) as editor:
         await editor.sees("NOT ENFORCED")
         waiting = start_hook(payload("git push origin main"))
-        await editor.sees("HELD  git push origin main · pushes to origin/main · no rule allows sending")
+        await editor.sees("HELD  git push origin main · pushes to origin/main · w to answer")
         await editor.press("w a")
         await editor.sees("git push  to branch main")
         await editor.press("enter escape")
