@@ -4,12 +4,12 @@ It is only ever shown. Whatever applies a change without asking proves it anew.
 """
 
 import json
+import os
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from hashlib import sha256
 
-from armor_tui import __version__
 from armor_tui.analysis.proof.change import Direction, Proof
 from armor_tui.analysis.proof.scenarios import scenarios
 from armor_tui.analysis.proof.search import Example
@@ -37,7 +37,8 @@ def _key(before: Policies, after: Policies, tests: Sequence[Call]) -> str:
         ]
         for side in (before, after)
     ]
-    return sha256(json.dumps([__version__, sides, [call.to_json() for call in tests]]).encode()).hexdigest()
+    installed = os.stat(__file__).st_ctime_ns
+    return sha256(json.dumps([installed, sides, [call.to_json() for call in tests]]).encode()).hexdigest()
 
 
 def _to_json(proof: Proof) -> Json:
