@@ -51,7 +51,7 @@ def assert_all_known(agent, tools, among_them):
 
 def assert_allowed_and_replayed(paths, *tools):
     """The hook allowed these calls and saw no other. A replay has each once, with the hook's log or without."""
-    logged = [json.loads(line) for line in log_files(paths)[1].read_text().splitlines()]
+    logged = [json.loads(line) for line in log_files(paths)[-1].read_text().splitlines()]
     assert Counter((each["tool"], each["decision"]) for each in logged) == Counter(
         (tool, "allow") for tool in tools
     )
