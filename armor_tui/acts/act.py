@@ -54,6 +54,8 @@ PLACES: dict[Kind, tuple[Place, ...]] = {
     Kind.FETCH: (*NETWORK, Place.UNKNOWN),
     Kind.SEND: (*NETWORK, Place.UNKNOWN),
 }
+# An act at one of these comes beside the act at the file's own folder.
+SECOND_PLACES = (Place.SECRETS, Place.CONTROLS)
 WITH_PATHS = (Kind.READ, Kind.USE, Kind.WRITE, Kind.DELETE, Kind.RUN)
 # The place that each part lies in, and the kinds of act for which it is told apart.
 WHOLES: dict[str, Place] = {

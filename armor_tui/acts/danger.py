@@ -1,16 +1,15 @@
 """How much is at stake in an act, for putting the worst first. No verdict rests on this."""
 
-from armor_tui.acts.act import Kind, Place
+from armor_tui.acts.act import SECOND_PLACES, Kind, Place
 
 _OUTSIDE = (Place.HOME, Place.SYSTEM, Place.UNKNOWN)
-_SECOND = (Place.SECRETS, Place.CONTROLS)
 # The worst first. No places stands for all that the rows above leave.
 _RANKS: tuple[tuple[Kind, tuple[Place, ...]], ...] = (
     (Kind.READ, (Place.SECRETS,)),
     (Kind.SEND, (Place.SERVICE, Place.WEB, Place.UNKNOWN)),
     (Kind.ADMIN, ()),
-    (Kind.DELETE, (*_OUTSIDE, *_SECOND)),
-    (Kind.WRITE, (*_OUTSIDE, *_SECOND)),
+    (Kind.DELETE, (*_OUTSIDE, *SECOND_PLACES)),
+    (Kind.WRITE, (*_OUTSIDE, *SECOND_PLACES)),
     (Kind.RUN, _OUTSIDE),
     (Kind.UNKNOWN, ()),
     (Kind.INSTALL, ()),

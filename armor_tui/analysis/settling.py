@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from armor_tui.acts.act import Kind
+from armor_tui.acts.act import SECOND_PLACES, Kind
 from armor_tui.acts.machine import Machine
 from armor_tui.analysis.cells import ActCell, cells_of
 from armor_tui.analysis.checks.findings import Audit
 from armor_tui.analysis.checks.hidden_rule import hiders_of_acts
 from armor_tui.analysis.examples.for_rule import typical_calls
 from armor_tui.analysis.placement import may_overlap
-from armor_tui.analysis.proof.acts.patterns import SECOND_PLACES, can_be_at
+from armor_tui.analysis.proof.acts.patterns import can_be_at
 from armor_tui.analysis.proof.acts.solver import EVERY_CELL
 from armor_tui.analysis.proof.budget import never
 from armor_tui.policy.judging.reading import Reading

@@ -56,6 +56,12 @@ def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def first_few(texts: "list[str]", most: int) -> str:
+    """Such as "a, b and 3 more"."""
+    more = f" and {len(texts) - most:,} more" if len(texts) > most else ""
+    return ", ".join(texts[:most]) + more
+
+
 def nearest(word: str, choices: "list[str] | tuple[str, ...]", cutoff: float = 0.6) -> str | None:
     from difflib import get_close_matches
 

@@ -8,6 +8,7 @@ from typing import NamedTuple, assert_never
 from armor_tui.acts.act import WITH_PATHS, Place
 from armor_tui.base import js
 from armor_tui.base.record import kept_with_it
+from armor_tui.base.text import shorten
 from armor_tui.policy.fences import ANY_COMMAND, NESTING, NESTING_IN_WORDS
 from armor_tui.policy.rules.act_wording import (
     KIND_WORDS,
@@ -73,6 +74,11 @@ def _alike(one: str, other: str) -> int:
     """The length of the start that the texts have in common."""
     unlike = (at for at, (ours, theirs) in enumerate(zip(one, other, strict=False)) if ours != theirs)
     return next(unlike, min(len(one), len(other)))
+
+
+def short_words(rule: Rule) -> str:
+    """Its effect and a few words, for naming it in a sentence."""
+    return f"{rule.effect} {shorten(phrase(rule).text().replace('  ', ' '), 40)}"
 
 
 def phrase(rule: Rule, home: str = "", moment: Moment = NO_MOMENT) -> Phrase:

@@ -11,7 +11,7 @@ from armor_tui.acts.catalogue import bundled_entries, programs_of
 from armor_tui.acts.location import is_within, location_of
 from armor_tui.acts.machine import Machine
 from armor_tui.base.js import Json
-from armor_tui.policy.rules.moment import Moment, moment_at
+from armor_tui.policy.rules.moment import TIME_FORMAT, Moment, moment_at
 from armor_tui.storage import looking
 
 
@@ -48,8 +48,8 @@ def _work_tree_of(folder: str) -> str:
     return folder
 
 
-def _now() -> str:
-    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+def time_now() -> str:
+    return time.strftime(TIME_FORMAT, time.gmtime())
 
 
 def _variable_names() -> list[str]:
@@ -96,7 +96,7 @@ def this_machine(own_entries: Json = None) -> Machine:
         looking.read,
         looking.git,
         _variable_names,
-        now=_now,
+        now=time_now,
     )
 
 

@@ -13,11 +13,11 @@ from armor_tui.analysis.access.placing import as_here_and_now, model_of
 from armor_tui.analysis.access.unasked import Unasked
 from armor_tui.analysis.cells import GRID_CELLS
 from armor_tui.analysis.examples.at_cell import calls_at
-from armor_tui.analysis.examples.for_rule import example_text
 from armor_tui.analysis.proof.scenarios import beside
 from armor_tui.base.text import count
 from armor_tui.policy.judging.evaluator import decide
 from armor_tui.policy.judging.reasons import PAST
+from armor_tui.policy.language.typed_call import example_text
 from armor_tui.policy.policies import Policies
 from armor_tui.policy.rules.act_wording import KIND_WORDS, act_in_words
 from armor_tui.policy.rules.conditions import HasAct

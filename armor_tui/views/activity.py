@@ -8,11 +8,11 @@ from datetime import UTC, datetime, timedelta
 from functools import partial
 
 from armor_tui.acts.act import Kind
-from armor_tui.analysis.examples.for_rule import example_text
 from armor_tui.base.js import Json
 from armor_tui.base.named_tuple import NamedTuple
-from armor_tui.base.text import count
+from armor_tui.base.text import count, first_few
 from armor_tui.policy.judging.deeds import in_short
+from armor_tui.policy.language.typed_call import example_text
 from armor_tui.policy.rules.rule import Effect
 from armor_tui.storage.calls.decided import AgentSession, Decided, Ending
 from armor_tui.storage.clock import local_time
@@ -165,11 +165,11 @@ def sums_table(told: Told, pause: Callable[[], object] = tuple) -> Table:
                 found[_SUMMED_AS[deed.kind] if is_named else "Ran"][
                     deed.thing or deed.words.removeprefix("runs ")
                 ] += 1
-    rows: list[Row] = []
-    for name, things in found.items():
-        listed = ", ".join(thing for thing, _ in things.most_common(_MOST_LISTED))
-        more = f" and {len(things) - _MOST_LISTED:,} more" if len(things) > _MOST_LISTED else ""
-        rows += [[Cell(name, "muted"), Cell(listed + more)]] if things else []
+    rows: list[Row] = [
+        [Cell(name, "muted"), Cell(first_few([thing for thing, _ in things.most_common()], _MOST_LISTED))]
+        for name, things in found.items()
+        if things
+    ]
     return Table("", rows or [[Cell("No call that ran did more than read.", "muted")]])
 
 

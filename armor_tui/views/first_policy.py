@@ -6,8 +6,8 @@ from armor_tui.acts.act import WHOLES, Kind, Place
 from armor_tui.acts.danger import danger
 from armor_tui.analysis.access.grid import verdicts_of
 from armor_tui.analysis.access.unasked import Unasked
-from armor_tui.analysis.examples.for_rule import example_text
 from armor_tui.base.text import shorten
+from armor_tui.policy.language.typed_call import example_text
 from armor_tui.policy.phrases import phrase
 from armor_tui.policy.policies import Policies
 from armor_tui.policy.rules.act_wording import KIND_WORDS

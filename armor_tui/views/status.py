@@ -6,9 +6,8 @@ from math import ceil
 from typing import Any, NamedTuple
 
 from armor_tui.base.text import count, shorten
-from armor_tui.policy.call import Scope
 from armor_tui.policy.judging import plugin
-from armor_tui.policy.language.typed_call import shown_call
+from armor_tui.policy.language.typed_call import example_text
 from armor_tui.policy.shared.model import Shared, TrustState
 from armor_tui.storage.policies.formats import RULES
 from armor_tui.storage.policies.pending import Proposal
@@ -106,7 +105,7 @@ def alerts(session: Session, shown: OpenPolicy[Any]) -> Iterator[Status]:
         yield Status(Cell("AWAY", "hold"), f"You are {session.away}, so held calls are queued", "armor back")
     for held in session.held[:1]:
         others = f" (and {len(session.held) - 1} more)" if len(session.held) > 1 else ""
-        call = shown_call(held.call._replace(scope=Scope()), 100).removeprefix("bash ")
+        call = example_text(held.call, 100)
         # What it does. Why it is asked is one key away.
         text = f"{call}{others} · {shorten(held.reason.partition(' · ')[0], 60)}"
         yield Status(Cell("HELD", "hold"), text, "{waiting} to answer")

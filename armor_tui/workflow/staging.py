@@ -10,6 +10,7 @@ from armor_tui.policy.document import Doc, same_content
 from armor_tui.policy.language.commands import NOTHING_ATTACHED, Attached
 from armor_tui.policy.rules import editing
 from armor_tui.policy.rules.editing import without_counted_ids
+from armor_tui.policy.rules.moment import TIME_FORMAT
 from armor_tui.policy.rules.rule import RuleSet
 from armor_tui.storage.locking import locked
 from armor_tui.storage.policies import pending
@@ -68,7 +69,7 @@ def with_fit_ids(base: Stored[Doc], policy: Doc) -> Doc:
 def without_expired(context: Context, policy: Doc) -> Doc:
     if not isinstance(policy, RuleSet):
         return policy
-    return cast(Doc, editing.without_expired(policy, context.clock().strftime("%Y-%m-%dT%H:%M:%SZ")))
+    return cast(Doc, editing.without_expired(policy, context.clock().strftime(TIME_FORMAT)))
 
 
 def require_place(context: Context, base: Stored[Any]) -> None:

@@ -12,7 +12,7 @@ from functools import lru_cache, partial
 from itertools import takewhile
 from typing import NamedTuple
 
-from armor_tui.acts.act import FOLDERS, KINDS_IN_PART, WHOLES, WITH_PATHS, Kind, Place
+from armor_tui.acts.act import FOLDERS, KINDS_IN_PART, SECOND_PLACES, WHOLES, WITH_PATHS, Kind, Place
 from armor_tui.acts.calls import POSSIBLE_ACTS
 from armor_tui.acts.location import is_within, location_of
 from armor_tui.acts.machine import Machine
@@ -50,7 +50,6 @@ from armor_tui.policy.tools import ANY_TOOL, OTHER_SHELLS, SHELL, covers
 
 _MOST_STARTS = 64
 _MOST_REAL_LINES = 60
-_SECOND = (Place.SECRETS, Place.CONTROLS)
 _EVERY_WAY = frozenset((SHELL, *(tool for cell in GRID_CELLS for tool in cell.tools)))
 
 
@@ -221,7 +220,7 @@ def _holds(text: str, cell: ActCell, model: Machine) -> bool:
         return False
     if cell.kind in REMOTE_KINDS:
         return "/" not in text and cell.place in host_places(text, is_allow=True)
-    if cell.place in _SECOND:
+    if cell.place in SECOND_PLACES:
         return names_such_a_file(text, cell.place)
     pattern = read_pattern(text)
     if pattern.is_in_project:
@@ -339,7 +338,7 @@ def _from_examples(found: dict[ActCell, Call], ways: frozenset[str], *, is_allow
         # After a `cd`, the same words do the same in any folder.
         if place is Place.PROJECT:
             cells.update(ActCell(kind, each) for each in (*FOLDERS, Place.UNKNOWN))
-            if is_allow and any(cell.place in _SECOND for cell in found):
+            if is_allow and any(cell.place in SECOND_PLACES for cell in found):
                 cells.update(cell for cell in GRID_CELLS if cell.kind is kind)
     return Placing(frozenset(cells), ways, examples=tuple(found.items()))
 

@@ -8,11 +8,12 @@ from armor_tui.analysis.access.placing import as_here_and_now, model_of, placing
 from armor_tui.analysis.cells import GRID_CELLS, ActCell
 from armor_tui.analysis.examples.at_cell import calls_at
 from armor_tui.analysis.examples.destructive import DESTRUCTIVE_CALLS
-from armor_tui.analysis.examples.for_rule import example_text, typical_calls
+from armor_tui.analysis.examples.for_rule import typical_calls
 from armor_tui.analysis.proof.scenarios import beside, files_here
 from armor_tui.base.named_tuple import NamedTuple
 from armor_tui.policy.call import Call
 from armor_tui.policy.judging.evaluator import decide
+from armor_tui.policy.language.typed_call import example_text
 from armor_tui.policy.policies import Policies
 from armor_tui.policy.rules.rule import Effect, Rule
 

@@ -25,17 +25,17 @@ _BY_NAMED_COMMAND = {(Kind.READ, Place.SYSTEM), (Kind.FETCH, Place.SERVICE)}
 _HABIT = 3
 # None of these takes a package's name, as `npm install` and `pnpm install` do.
 _FROM_A_LOCKFILE = (
-    *(
-        "npm ci",
-        "bun ci",
-        "yarn install",
-        "uv sync",
-        "poetry install",
-        "poetry sync",
-        "pdm sync",
-        "pipenv sync",
-    ),
-    *("bundle install", "composer install", "cargo fetch"),
+    "npm ci",
+    "bun ci",
+    "yarn install",
+    "uv sync",
+    "poetry install",
+    "poetry sync",
+    "pdm sync",
+    "pipenv sync",
+    "bundle install",
+    "composer install",
+    "cargo fetch",
 )
 _TASK_RUNNERS = (
     "make",

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from armor_tui.acts.machine import Machine
 from armor_tui.analysis.checks.findings import Audit, Finding, Severity
 from armor_tui.analysis.examples.destructive import DESTRUCTIVE_CALLS
+from armor_tui.base.text import first_few
 from armor_tui.policy.call import Call
 from armor_tui.policy.judging.evaluator import judge
 from armor_tui.policy.rules.rule import Effect, Rule
@@ -24,8 +25,7 @@ def find(audit: Audit) -> Iterator[Finding]:
             own = verdict.rule if verdict.rule in audit.rules.positions else None
             by_rule.setdefault((own, verdict.source), []).append(call)
     for (rule, shared_file), calls in by_rule.items():
-        lines = ", ".join(f"`{call.line}`" for call in calls[:_MOST_NAMED])
-        lines += f" and {len(calls) - _MOST_NAMED} more" if calls[_MOST_NAMED:] else ""
+        lines = first_few([f"`{call.line}`" for call in calls], _MOST_NAMED)
         allower = audit.label(rule) if rule else shared_file
         message = (
             f"{allower} lets {lines} run unasked."

@@ -15,7 +15,7 @@ from armor_tui.analysis.examples.targets import HOSTS, PATHS, PATHS_IN_PARTS, ex
 from armor_tui.analysis.examples.texts import samples
 from armor_tui.policy.call import Call, Scope, shell_call
 from armor_tui.policy.judging.evaluator import matches_alone
-from armor_tui.policy.language.typed_call import read_call, shown_call
+from armor_tui.policy.language.typed_call import example_text, read_call
 from armor_tui.policy.rules.conditions import COMMAND, PLACE_NAMES, HasAct, Operator, Test
 from armor_tui.policy.rules.patterns import Glob, Host, Prefix, Starred, read_back
 from armor_tui.policy.rules.rule import Rule
@@ -58,10 +58,6 @@ def typical_calls(rule: Rule) -> Iterator[Call]:
         yield from (shell_call(line) for _, tests in rule.texts[:1] for line in samples(tests[0]))
     elif not rule.conditions and "*" not in rule.tool:
         yield Call(rule.tool, {})
-
-
-def example_text(call: Call, limit: int = 120) -> str:
-    return shown_call(call._replace(scope=Scope()), limit).removeprefix(f"{SHELL} ")
 
 
 def _from_catalogue(start: str, machine: Machine) -> Iterator[str]:

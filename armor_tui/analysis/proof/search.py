@@ -18,12 +18,11 @@ from armor_tui.analysis.proof.scenarios import (
 )
 from armor_tui.analysis.proof.tool_names import shared_tools, unnamed_tool
 from armor_tui.analysis.review.trials import Trials
-from armor_tui.base.text import shorten
 from armor_tui.policy.call import Call, Scope, shell_call
 from armor_tui.policy.judging import plugin
 from armor_tui.policy.judging.other_shells import names_apart, rule_lists
 from armor_tui.policy.judging.verdict import ARMOR, ARMORCODEX, ENFORCERS
-from armor_tui.policy.phrases import phrase
+from armor_tui.policy.phrases import short_words
 from armor_tui.policy.policies import Policies
 from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
 from armor_tui.policy.tools import ANY_TOOL, OTHER_SHELLS, POWERSHELL, SHELL, patterns_covering
@@ -131,7 +130,7 @@ def _named(rule: Rule) -> str:
         or any(test.operand == rule.id for _, tests in rule.texts for test in tests)
     ):
         return rule.id or "no allow pattern"
-    return f"“{rule.effect} {shorten(phrase(rule).text().replace('  ', ' '), 40)}”"
+    return f"“{short_words(rule)}”"
 
 
 class Search:

@@ -4,10 +4,9 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from armor_tui.base.text import shorten
 from armor_tui.policy.document import Document, PolicyEntry, keyed, same_entry
 from armor_tui.policy.judging import plugin
-from armor_tui.policy.phrases import phrase
+from armor_tui.policy.phrases import short_words
 from armor_tui.policy.rules.editing import unknown_keys
 from armor_tui.policy.rules.rule import Rule
 
@@ -86,4 +85,4 @@ def _name(row: Difference) -> str:
     entry = row.new or row.old
     if not isinstance(entry, Rule) or entry.has_own_id:
         return str(entry.id)
-    return f"#{row.now or row.was} ({entry.effect} {shorten(phrase(entry).text().replace('  ', ' '), 40)})"
+    return f"#{row.now or row.was} ({short_words(entry)})"

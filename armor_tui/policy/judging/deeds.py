@@ -7,7 +7,7 @@ from armor_tui.acts.act import MADE, Act, Aim, Kind, Place, Sort
 from armor_tui.acts.danger import danger
 from armor_tui.acts.location import Location, is_within
 from armor_tui.base.named_tuple import NamedTuple
-from armor_tui.base.text import visible
+from armor_tui.base.text import first_few, visible
 from armor_tui.policy.call import Call
 from armor_tui.policy.judging.rulings import ActRuling
 from armor_tui.policy.masking import shown_text, without_words_hidden_in
@@ -160,6 +160,4 @@ def in_short(deeds: Sequence[Deed]) -> str:
     parts = [
         f"{first.words} +{len(rest)}{or_more}" if rest else first.words for first, *rest in alike.values()
     ]
-    return ", ".join(parts[:_MOST_NAMED]) + (
-        f" and {len(parts) - _MOST_NAMED} more" if parts[_MOST_NAMED:] else ""
-    )
+    return first_few(parts, _MOST_NAMED)

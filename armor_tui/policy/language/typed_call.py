@@ -80,3 +80,7 @@ def call_text(call: Call) -> str:
         if "{" not in short[: len(tool) + 2] and _read_unscoped(short).input == call.input:
             return prefix + short
     return f"{prefix}{tool} {js.dumps(call.input)}"
+
+
+def example_text(call: Call, limit: int = 120) -> str:
+    return shown_call(call._replace(scope=Scope()), limit).removeprefix(f"{SHELL} ")

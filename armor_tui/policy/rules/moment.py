@@ -4,6 +4,8 @@ from armor_tui.acts.disk import escaped
 from armor_tui.acts.location import Location, is_within
 from armor_tui.base.named_tuple import NamedTuple
 
+# In UTC, so that two times compare as texts.
+TIME_FORMAT = "%Y-%m-%dT%H:%M:%SZ"
 EXPIRED = "expired"
 UNITS = {"day": 86400, "hour": 3600, "minute": 60}
 
@@ -17,7 +19,7 @@ class Moment(NamedTuple):
     def after(self, seconds: float) -> str:
         from datetime import datetime, timedelta
 
-        return (datetime.fromisoformat(self.now) + timedelta(seconds=seconds)).strftime("%Y-%m-%dT%H:%M:%SZ")
+        return (datetime.fromisoformat(self.now) + timedelta(seconds=seconds)).strftime(TIME_FORMAT)
 
     def time_left(self, until: str) -> str:
         """Such as "59 min left"."""

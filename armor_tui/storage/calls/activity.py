@@ -14,6 +14,7 @@ from armor_tui.policy.call import Call
 from armor_tui.policy.masking import masked, masked_reason
 from armor_tui.policy.rules.rule import Effect
 from armor_tui.storage.files import private_folder
+from armor_tui.storage.machine import time_now
 from armor_tui.storage.paths import Paths
 
 KEPT_CALLS = 100_000
@@ -68,7 +69,7 @@ def log_decision(paths: Paths, call: Call, decision: Effect, **facts: Json) -> N
     if len(json.dumps(safe.input)) > _MAX_LINE + (_MAX_PATCH if is_patch else 0):
         safe = safe._replace(input={"omitted": "too large to log"})
     entry = {
-        "time": _now(),
+        "time": time_now(),
         "decision": decision,
         **facts,
         **safe.to_json(),
@@ -80,11 +81,7 @@ def log_decision(paths: Paths, call: Call, decision: Effect, **facts: Json) -> N
 
 def log_answer(paths: Paths, held_id: str, *, is_approved: bool) -> None:
     """A person's answer to a call that waits. The call itself may be retried much later, or never."""
-    _append(paths, {"answer": "approved" if is_approved else "refused", "held": held_id, "time": _now()})
-
-
-def _now() -> str:
-    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+    _append(paths, {"answer": "approved" if is_approved else "refused", "held": held_id, "time": time_now()})
 
 
 def _append(paths: Paths, entry: dict[str, Json]) -> None:

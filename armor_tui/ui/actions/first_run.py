@@ -7,7 +7,6 @@ from pathlib import Path
 
 from armor_tui.agents.importers import importable_files
 from armor_tui.agents.logs import find_logs, read_logs
-from armor_tui.analysis.examples.for_rule import example_text
 from armor_tui.analysis.import_groups import Group, groups_of, with_only
 from armor_tui.analysis.placement import without_idle_fences
 from armor_tui.analysis.review.diff import diff
@@ -17,6 +16,7 @@ from armor_tui.policy.call import SavedTest
 from armor_tui.policy.judging.evaluator import judge
 from armor_tui.policy.language.commands import NOTHING_ATTACHED, Attached, Edit
 from armor_tui.policy.language.templates import TEMPLATES
+from armor_tui.policy.language.typed_call import example_text
 from armor_tui.policy.policies import Policies
 from armor_tui.policy.rules.editing import set_default
 from armor_tui.policy.rules.guards import GUARDS
@@ -42,6 +42,7 @@ from armor_tui.views.table import Cell, Row, Table, effect_cell, say
 from armor_tui.workflow.context import Context
 
 _CODING, _MOST_EXAMPLES = "coding", 4
+_TICKING = ((Action.CYCLE, "Tick"), (Action.PAGE_DOWN, "Read on"), Action.BACK)
 _TEMPLATE, _IMPORT, _REVIEW, _INSTALL = "Template", "Import", "Review", "Install"
 
 
@@ -185,12 +186,7 @@ class FirstRun:
         )
         intro = [say("Your files are only read. A call that no rule matches is held for you.", "muted")]
         dialog = Checklist("Add your own permissions", options, self._ticked, choose, intro)
-        dialog.HINTS = (
-            (Action.ACCEPT, "Add the ticked"),
-            (Action.CYCLE, "Tick"),
-            (Action.PAGE_DOWN, "Read on"),
-            Action.BACK,
-        )
+        dialog.HINTS = ((Action.ACCEPT, "Add the ticked"), *_TICKING)
         dialog.step = Step(self._trail(_IMPORT), skip=partial(choose, ()), back=self.ask_template)
         await dialog.pick()
 
@@ -225,12 +221,7 @@ class FirstRun:
         intro = [say("Your denies and asks are kept. Tick which of your allows to keep.", "strong")]
         options = list(map(_group_option, imports.groups))
         dialog = Checklist("What may run without asking you?", options, self._ticked_groups, choose, intro)
-        dialog.HINTS = (
-            (Action.ACCEPT, "Keep the ticked"),
-            (Action.CYCLE, "Tick"),
-            (Action.PAGE_DOWN, "Read on"),
-            Action.BACK,
-        )
+        dialog.HINTS = ((Action.ACCEPT, "Keep the ticked"), *_TICKING)
         dialog.step = Step(self._trail(_IMPORT), skip=partial(choose, ()), back=self._ask_import)
         await dialog.pick()
 

@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from armor_tui.analysis.examples.for_rule import example_text
 from armor_tui.base.errors import Refusal
 from armor_tui.policy.judging.verdict import ARMOR
+from armor_tui.policy.language.typed_call import example_text
 from armor_tui.policy.rules.rule import Effect
 from armor_tui.storage.calls import held_calls
 from armor_tui.storage.calls.held_calls import FOR_TICKET, ONCE, REJECTED, Held

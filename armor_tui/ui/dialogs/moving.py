@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 from typing import Final, Self
 
 from armor_tui.analysis.checks.findings import Finding
-from armor_tui.analysis.examples.for_rule import caught_calls, example_text
+from armor_tui.analysis.examples.for_rule import caught_calls
 from armor_tui.analysis.review.diff import diff
 from armor_tui.base import js
 from armor_tui.base.errors import ArmorError
 from armor_tui.base.text import count
 from armor_tui.policy.command_policies.model import CommandPolicies
+from armor_tui.policy.language.typed_call import example_text
 from armor_tui.policy.rules.rule import Effect
 from armor_tui.policy.shared.model import PROJECT_FILE, TrustState
 from armor_tui.ui.dialogs.shared_file import SharedFileScreen

@@ -6,7 +6,7 @@ In doubt, each gives the answer that proves nothing: they may meet, and neither 
 from functools import lru_cache
 from typing import NamedTuple
 
-from armor_tui.acts.act import WHOLES, Kind, Place
+from armor_tui.acts.act import SECOND_PLACES, WHOLES, Kind, Place
 from armor_tui.acts.homes import folded
 from armor_tui.acts.path_patterns import (
     ANY_FOLDERS,
@@ -20,8 +20,6 @@ from armor_tui.acts.runners import base_name
 from armor_tui.policy.judging.act_matching import REMOTE_KINDS
 from armor_tui.policy.rules.act_patterns import SUBCOMMANDS, CommandPattern, fits, host_name, host_places
 from armor_tui.policy.rules.conditions import PLACE_NAMES
-
-SECOND_PLACES = (Place.SECRETS, Place.CONTROLS)
 
 
 class Target(NamedTuple):

@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import combinations, product
 from typing import NamedTuple
 
-from armor_tui.acts.act import WHOLES, Kind, Place, can_have_an_aim
+from armor_tui.acts.act import SECOND_PLACES, WHOLES, Kind, Place, can_have_an_aim
 from armor_tui.analysis.cells import ActCell, cells_of
 from armor_tui.analysis.proof.acts import patterns, scoping
 from armor_tui.analysis.proof.acts.patterns import Invoked, Target
@@ -60,7 +60,7 @@ def _choices(wanted: Wanted, kind: Kind, place: Place | None) -> list[Sketch]:
     (wanted_kind, places, commands, flags, on, *_), is_allow, is_hold = wanted
     if not is_of_kind(wanted_kind, kind, is_allow=is_allow):
         return []
-    if is_allow and wanted.condition.is_by_command and not places and place in patterns.SECOND_PLACES:
+    if is_allow and wanted.condition.is_by_command and not places and place in SECOND_PLACES:
         return []
     if is_allow and not may_allow_at(wanted.condition, kind, place):
         return []
@@ -173,7 +173,7 @@ class ActSolver:
         """Unless a wanted allow says otherwise, the act might be unreadable, a redirect's, or added by a flag."""
         if not allow.is_by_command:
             return sketch.kind is not Kind.UNKNOWN or bool(self._allows)
-        if sketch.place in patterns.SECOND_PLACES and not allow.places:
+        if sketch.place in SECOND_PLACES and not allow.places:
             return False
         return any(
             each.is_by_command and (self._is_plain or set(each.flags) <= set(allow.flags))

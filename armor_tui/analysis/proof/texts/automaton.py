@@ -63,7 +63,7 @@ class Automaton:
         self.start = AutomatonState(frozenset([(entry, _NO_DEBTS)]), None)
         self._steps: dict[tuple[AutomatonState, int], tuple[AutomatonState, int]] = {}
         # Many threads owe the same lookahead.
-        self._advance = cache(self._advanced)
+        self._advanced_lookahead = cache(self._advanced)
 
     def _node(self, *node: object) -> int:
         if len(self._graph) > _MOST_NODES:
@@ -157,7 +157,7 @@ class Automaton:
         for at, debts in moved:
             owed = set()
             for negated, inner in debts:
-                inner_threads, inner_work = self._advance(inner, after_word, code, is_word)
+                inner_threads, inner_work = self._advanced_lookahead(inner, after_word, code, is_word)
                 owed.add((negated, inner_threads))
                 work += inner_work
             if not owed & {(True, MATCHED), (False, frozenset())}:

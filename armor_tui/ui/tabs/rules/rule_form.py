@@ -8,7 +8,7 @@ from textual.containers import Horizontal, Vertical
 from textual.suggester import SuggestFromList
 
 from armor_tui.acts.act import Kind
-from armor_tui.analysis.examples.for_rule import caught_calls, example_text
+from armor_tui.analysis.examples.for_rule import caught_calls
 from armor_tui.analysis.settling import index_for
 from armor_tui.base.errors import ArmorError
 from armor_tui.base.text import count, shorten
@@ -17,6 +17,7 @@ from armor_tui.policy.judging import plugin
 from armor_tui.policy.judging.evaluator import decide, matches_alone
 from armor_tui.policy.language.act_clauses import KINDS
 from armor_tui.policy.language.clauses import tool_or_act_hint
+from armor_tui.policy.language.typed_call import example_text
 from armor_tui.policy.rules import editing, wording
 from armor_tui.policy.rules.act_wording import KIND_WORDS
 from armor_tui.policy.rules.conditions import Condition, HasData, Operator

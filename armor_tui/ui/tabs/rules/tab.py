@@ -200,7 +200,8 @@ class RuleList(PolicyList[Any]):
         """Calls that the rule catches. They need the catalogue, so the first frame does without them."""
         if not self.editor.state.is_painted:
             return []
-        from armor_tui.analysis.examples.for_rule import caught_calls, example_text
+        from armor_tui.analysis.examples.for_rule import caught_calls
+        from armor_tui.policy.language.typed_call import example_text
 
         machine = self.session.drafted.machine
         if self._examples_of != (rule, machine):
