@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from armor_tui.acts.act import Act, Kind, Place
 from armor_tui.acts.danger import danger
 from armor_tui.acts.machine import Machine
-from armor_tui.analysis.access.placing import model_of, placing_of
+from armor_tui.analysis.access.model import model_of
+from armor_tui.analysis.access.placing import placing_of
 from armor_tui.analysis.examples.destructive import DESTRUCTIVE_CALLS
 from armor_tui.analysis.examples.for_rule import caught_calls, typical_calls
 from armor_tui.analysis.placement import without_idle_fences

@@ -46,7 +46,7 @@ def _run(words: list[str], *, owns_the_process: bool) -> int:
     from armor_tui.base.text import visible
 
     try:
-        from armor_tui.cli.arguments import run
+        from armor_tui.cli.dispatch import run
 
         code = run(words)
         sys.stdout.flush()

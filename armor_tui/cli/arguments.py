@@ -1,10 +1,7 @@
 """The commands that take flags, and their help."""
 
 import argparse
-import gc
-import os
 import re
-import signal
 from collections.abc import Callable
 from importlib import import_module
 from typing import TYPE_CHECKING, NoReturn
@@ -12,18 +9,10 @@ from typing import TYPE_CHECKING, NoReturn
 from armor_tui.agents.dialects import DIALECTS
 from armor_tui.base.errors import ArmorError
 from armor_tui.base.text import did_you_mean
-from armor_tui.cli import progress
 from armor_tui.policy.judging.verdict import ARMOR, ENFORCERS
 from armor_tui.version import __version__
 
-_LANGUAGE = ("policy", "profile", "mcp", "command-policy", "ticket", "yes", "no", "say", "help", "armor")
-_DOING = {
-    "test": "Judging calls",
-    "access": "Working out access",
-    "check": "Checking",
-    "diff": "Proving",
-    "shared": "Reviewing",
-}
+LANGUAGE_WORDS = ("policy", "profile", "mcp", "command-policy", "ticket", "yes", "no", "say", "help", "armor")
 _EXAMPLES = """\
 changing the policy (each has its own --help):
   policy                add, remove, move and list rules; templates, guards, history
@@ -83,7 +72,7 @@ else:
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         if unknown := re.match(r"argument COMMAND: invalid choice: '(.*?)' \(choose from (.*)\)", message):
-            choices = [*re.findall(r"[\w-]+", unknown[2]), *_LANGUAGE]
+            choices = [*re.findall(r"[\w-]+", unknown[2]), *LANGUAGE_WORDS]
             raise ArmorError(
                 f'There is no command "{unknown[1]}".{did_you_mean(unknown[1], choices)} See `armor --help`.'
             )
@@ -335,52 +324,3 @@ def build_parser() -> argparse.ArgumentParser:
     _add_sandbox(commands)
     _add_needs(commands)
     return parser
-
-
-def _is_language(words: list[str]) -> bool:
-    skipped = 2 if words[:1] == ["--policy"] else 1 if words and words[0].startswith("--policy=") else 0
-    first = " ".join(words[skipped:]).lower().split()[:1]
-    return bool(first) and first[0] in _LANGUAGE
-
-
-def run(words: list[str]) -> int:
-    on_interrupt = signal.getsignal(signal.SIGINT)
-    try:
-        return _dispatch(words)
-    finally:
-        if signal.getsignal(signal.SIGINT) is not on_interrupt:
-            signal.signal(signal.SIGINT, on_interrupt)
-
-
-def _parse(words: list[str]) -> argparse.Namespace:
-    parser = build_parser()
-    arguments, rest = parser.parse_known_args(words)
-    if rest:
-        problem = f"unrecognized arguments: {' '.join(rest)}"
-        if getattr(arguments, "line", None):
-            problem += ". A shell line goes in quotes, as in 'npm test'"
-        parser.error(problem)
-    return arguments
-
-
-def _dispatch(words: list[str]) -> int:
-    if _is_language(words):
-        with progress.showing("Working"):
-            from armor_tui.cli.language import run_words
-
-            return run_words(words)
-    if words[:1] == ["needs"]:
-        # Its paths may stand between its flags, which argparse cannot sort in a subcommand.
-        arguments, rest = build_parser().parse_known_args(words)
-        if all(not word.startswith("-") for word in rest):
-            return int(arguments.handler(arguments))
-    arguments = _parse(words)
-    if arguments.command in (None, "edit", "demo"):
-        # Start-up makes no garbage worth collecting. The editor turns the collector on after its first frame.
-        gc.disable()
-        # Spares pydantic a search through every installed package.
-        os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
-    elif arguments.command != "hook":
-        with progress.showing(_DOING.get(arguments.command, "Working")):
-            return int(arguments.handler(arguments))
-    return int(arguments.handler(arguments))

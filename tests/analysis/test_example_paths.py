@@ -1,6 +1,7 @@
 import pytest
 
-from armor_tui.analysis.access.placing import model_of, placing_of
+from armor_tui.analysis.access.model import model_of
+from armor_tui.analysis.access.placing import placing_of
 from armor_tui.analysis.proof.change import compare
 from armor_tui.policy.policies import Policies
 from tests.support import policies, typed_rules

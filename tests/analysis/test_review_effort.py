@@ -5,7 +5,7 @@ import pytest
 from armor_tui.acts.act import Kind
 from armor_tui.acts.machine import Machine
 from armor_tui.analysis.access import changed_cells
-from armor_tui.analysis.access.placing import model_of
+from armor_tui.analysis.access.model import model_of
 from armor_tui.analysis.access.sampling import trial_calls
 from armor_tui.analysis.checks import lifts_deny
 from armor_tui.analysis.proof.change import Direction, compare

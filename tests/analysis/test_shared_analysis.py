@@ -20,7 +20,7 @@ from armor_tui.policy.judging.evaluator import decide
 from armor_tui.policy.policies import Policies
 from armor_tui.policy.rules.rule import Effect, RuleSet
 from armor_tui.policy.shared.model import Shared, Sharing
-from armor_tui.views.access import cell_tables
+from armor_tui.views.access_cell import cell_tables
 from tests.analysis.test_shared_proofs import DENY, HERE, HOLD, NO_PUSH, PUSH, THERE, rules, team
 from tests.support import rule_set
 

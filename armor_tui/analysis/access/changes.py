@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from armor_tui.acts.act import Kind, Place
 from armor_tui.analysis.access.grid import verdicts_of
-from armor_tui.analysis.access.placing import as_here_and_now, model_of
+from armor_tui.analysis.access.model import as_here_and_now, model_of
 from armor_tui.analysis.access.sampling import trial_calls
 from armor_tui.analysis.cells import GRID_CELLS, ActCell
 from armor_tui.analysis.examples.at_cell import calls_at

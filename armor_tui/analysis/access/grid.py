@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from armor_tui.acts.location import location_of
 from armor_tui.acts.machine import Machine
+from armor_tui.analysis.access.model import model_of
 from armor_tui.analysis.access.naming import SharedOrigin, origins_of
-from armor_tui.analysis.access.placing import model_of, placing_of
+from armor_tui.analysis.access.placing import placing_of
 from armor_tui.analysis.cells import GRID_CELLS, ActCell
 from armor_tui.analysis.proof.scenarios import beside, files_here, lists_of
 from armor_tui.base.js import Json

@@ -40,11 +40,10 @@ from armor_tui.policy.judging.subject import Subject
 from armor_tui.policy.policies import Policies
 from armor_tui.policy.rules.act_patterns import host_places
 from armor_tui.policy.rules.conditions import PLACE_NAMES, Condition, HasAct, Operator, Test
-from armor_tui.policy.rules.editing import with_conditions
 from armor_tui.policy.rules.guards import GUARDS
 from armor_tui.policy.rules.literals import UNKNOWN, spelled_out, tree_of
 from armor_tui.policy.rules.rule import Effect, Rule, RuleSet
-from armor_tui.policy.rules.scopes import is_in_force, may_allow_at
+from armor_tui.policy.rules.scopes import may_allow_at
 from armor_tui.policy.rules.wording import guard_of
 from armor_tui.policy.tools import ANY_TOOL, OTHER_SHELLS, SHELL, covers
 
@@ -76,26 +75,6 @@ class Starts(NamedTuple):
     def every(self) -> list[str]:
         plain = [f"{each} {flag}" for each in self.commands for flag in self.flags] or self.commands
         return [*plain, *(f"{start} {target}" for start in plain for target in self.targets)]
-
-
-def model_of(machine: Machine) -> Machine:
-    """The grid is about any project, so nothing on the disk may change it but the user's catalogue."""
-    return Machine(machine.home, posixpath.join(machine.home, "project"), entries_of=machine.entries_of)
-
-
-def as_here_and_now(policies: Policies) -> RuleSet:
-    """The rules as the model's calls must meet them: each is in force, whatever the project and time, or is gone."""
-    rules = policies.rules
-    if not any(rule.act and (rule.act.projects or rule.act.until) for rule in rules.act_rules):
-        return rules
-    location, model = location_of(policies.machine), model_of(policies.machine)
-    return rules.with_entries(
-        with_conditions(rule, [act._replace(projects=act.projects and (model.cwd,), until="")])
-        if (act := rule.act) and act.is_scoped
-        else rule
-        for rule in rules.entries
-        if not rule.act or is_in_force(rule.act, location, is_allow=rule.effect is Effect.ALLOW)
-    )
 
 
 def placing_of(rule: Rule, model: Machine) -> Placing:

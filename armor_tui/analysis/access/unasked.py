@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 
 from armor_tui.acts.danger import danger
-from armor_tui.analysis.access.placing import as_here_and_now, model_of, placing_of
+from armor_tui.analysis.access.model import as_here_and_now, model_of
+from armor_tui.analysis.access.placing import placing_of
 from armor_tui.analysis.cells import GRID_CELLS, ActCell
 from armor_tui.analysis.examples.at_cell import calls_at
 from armor_tui.analysis.examples.destructive import DESTRUCTIVE_CALLS

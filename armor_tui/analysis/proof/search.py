@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
+from armor_tui.analysis.examples.for_change import calls_for_changed_rules
 from armor_tui.analysis.examples.in_scope import on_occasions
-from armor_tui.analysis.examples.real_lines import real_lines
 from armor_tui.analysis.examples.texts import LONGEST_EXAMPLE, samples
 from armor_tui.analysis.proof import layer_change
 from armor_tui.analysis.proof.budget import Budget, Unknown
@@ -18,7 +18,7 @@ from armor_tui.analysis.proof.scenarios import (
 )
 from armor_tui.analysis.proof.tool_names import shared_tools, unnamed_tool
 from armor_tui.analysis.review.trials import Trials
-from armor_tui.policy.call import Call, Scope, shell_call
+from armor_tui.policy.call import Call, Scope
 from armor_tui.policy.judging import plugin
 from armor_tui.policy.judging.other_shells import names_apart, rule_lists
 from armor_tui.policy.judging.verdict import ARMOR, ARMORCODEX, ENFORCERS
@@ -29,7 +29,6 @@ from armor_tui.policy.tools import ANY_TOOL, OTHER_SHELLS, POWERSHELL, SHELL, pa
 
 STEPS = 1_000_000
 _EXAMPLES_PER_SHIFT = 3
-_MOST_LIKELY_CALLS = 20
 # Once a direction has an example the verdict is known, and only this many more pairs are tried for others.
 _TRIES_AFTER_THE_FIRST = 25
 # Fewer, where an example already goes from the same verdict to the same.
@@ -65,7 +64,7 @@ def calls_between(
     """
     search = _PairSearch(before, after, Budget(STEPS, is_cancelled), is_wanted)
     yield from (search.candidates(loophole, Scope()) for loophole in search.rule_loopholes(enforcer))
-    yield iter(_calls_for_changed_rules(before.rules, after.rules))
+    yield iter(calls_for_changed_rules(before.rules, after.rules))
 
 
 def _by_tool(rules: RuleSet) -> Callable[[str], list[Rule]]:
@@ -89,32 +88,6 @@ def _as_shell_rules(rules: Sequence[Rule], tool: str) -> RuleSet:
         rule for rule in rules if not (tool == POWERSHELL and rule.effect is Effect.ALLOW and rule.conditions)
     )
     return RuleSet(tuple(rule if rule.act else rule._replace(tool=SHELL) for rule in able))
-
-
-def _calls_for_changed_rules(old: RuleSet, new: RuleSet) -> list[Call]:
-    kept = set.intersection(*({(rule.effect, rule.reach) for rule in rules.entries} for rules in (old, new)))
-    changed = [
-        rule
-        for rule in (*old.entries, *new.entries)
-        if rule.tool == SHELL and (rule.effect, rule.reach) not in kept
-    ]
-    # A new allow is the likeliest to loosen.
-    changed.sort(key=lambda rule: not (rule.effect is Effect.ALLOW and rule in new.positions))
-    lines = (line for rule in changed for _, tests in rule.texts for line in samples(tests[0])[:2])
-    # An allow by command also takes its program by a full path, which an allow of text does not.
-    allows = (
-        rule.act
-        for rule in new.act_rules
-        if rule.effect is Effect.ALLOW and (rule.effect, rule.reach) not in kept
-    )
-    by_path = (
-        f"/usr/bin/{line}"
-        for act in allows
-        if act
-        for text in act.commands[:3]
-        for line, _ in real_lines(text)[:1]
-    )
-    return list(map(shell_call, (*islice(lines, _MOST_LIKELY_CALLS), *islice(by_path, _MOST_LIKELY_CALLS))))
 
 
 def _is_for_a_script(rule: Rule) -> bool:
@@ -157,7 +130,7 @@ class Search:
         self._tries: Counter[tuple[str, Effect, Effect]] = Counter()
 
     def run(self, known: Sequence[Call]) -> "Search":
-        likely = [*known, *_calls_for_changed_rules(self._old.rules, self._new.rules)]
+        likely = [*known, *calls_for_changed_rules(self._old.rules, self._new.rules)]
         # The examples built for each pair say more, but one plain hit spares them the effort of a proof.
         self._is_settled = any(self._loosened(call, ARMOR) for call in likely)
         try:
@@ -191,7 +164,7 @@ class Search:
                 heirs = [rules for other, rules in news if other == name] or [RuleSet()]
                 others = (rules for other, rules in news if other != name)
                 if all(any(self._between(old, new, ARMOR)) for new in chain(heirs, others)):
-                    likely += (*known, *_calls_for_changed_rules(old, heirs[0]))
+                    likely += (*known, *calls_for_changed_rules(old, heirs[0]))
                     for loophole in chain.from_iterable(self._between(old, new, ARMOR) for new in heirs):
                         self._look_into(loophole, scope, ARMOR)
             self._try_the_waiting()

@@ -192,7 +192,7 @@ class AccessGrid(TabList[None]):
         return self.act_cell.words.capitalize() + hits
 
     def detail(self) -> list[Table]:
-        from armor_tui.views.access import cell_tables
+        from armor_tui.views.access_cell import cell_tables
 
         if self._access is None:
             return []
@@ -249,7 +249,7 @@ class AccessGrid(TabList[None]):
 
     def _cycle(self) -> None:
         from armor_tui.analysis.access.set_cell import with_verdict
-        from armor_tui.views.access import exceptions_in_words
+        from armor_tui.views.access_cell import exceptions_in_words
 
         self.session.rules.require_editable()
         drafted, act_cell, last = self.session.drafted, self.act_cell, self._cycling
